@@ -1,0 +1,45 @@
+// Compiles the kernels, then bundles the client, the server, its worker and the command line.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+
+function compileKernels(): void {
+  const binary = 'dist/kernels.wasm';
+  execFileSync(
+    process.execPath,
+    [
+      'node_modules/assemblyscript/bin/asc.js',
+      'server/src/crf/kernels/index.ts',
+      ...['--outFile', binary, '-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--importMemory'],
+    ],
+    { stdio: 'inherit' },
+  );
+  // Embedded as text, so that the core needs no file access and every bundle is one file.
+  const source = `export const KERNELS_BASE64: string = '${readFileSync(binary).toString('base64')}';\n`;
+  writeFileSync('server/src/crf/kernels.generated.ts', source);
+  rmSync(binary);
+}
+
+function bundle(): void {
+  buildSync({
+    entryPoints: Object.fromEntries(Object.entries({
+      client: 'client/src/extension.ts',
+      server: 'server/src/lsp/main.ts',
+      worker: 'server/src/worker.ts',
+      cli: 'server/src/cli/main.ts',
+    }).filter(([, path]) => existsSync(path))),
+    outdir: 'dist',
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    external: ['vscode', './server.js'],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    sourcemap: 'linked',
+  });
+}
+
+mkdirSync('dist', { recursive: true });
+if (existsSync('server/src/crf/kernels/index.ts') && !process.argv.includes('--no-kernels')) compileKernels();
+bundle();

@@ -1,0 +1,18 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'core', include: ['test/{unit,cli,lsp}/**/*.test.ts'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 120_000,
+          hookTimeout: 300_000,
+        },
+      },
+    ],
+  },
+});
