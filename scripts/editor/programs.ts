@@ -1,0 +1,57 @@
+// Finds the programs that the editor needs, and installs code-server on first use.
+import { execFileSync } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const CODE_SERVER_VERSION = '4.114.0';
+
+export const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), '../..');
+export const VSIX = join(ROOT, 'marginalia.vsix');
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'marginalia');
+
+/** The first of these programs that is on the PATH. */
+export function findProgram(...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  return names
+    .flatMap((name) => folders.flatMap((folder) => suffixes.map((suffix) => join(folder, name + suffix))))
+    .find((path) => existsSync(path));
+}
+
+/** Desktop VS Code, if it is installed and has a screen. `cli` returns at once; `application` runs until it closes. */
+export function findDesktop(): { cli: string; application?: string } | undefined {
+  const cli = findProgram('code');
+  const headless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+  if (!cli || headless) return undefined;
+  const application = ['../code', '../Code.exe', '../../../MacOS/Code', '../../../MacOS/Electron']
+    .map((path) => resolve(dirname(realpathSync(cli)), path))
+    .find((path) => existsSync(path));
+  return { cli, application };
+}
+
+export function findChromium(): string {
+  const path = process.env.CHROMIUM_PATH || findProgram('chromium', 'chromium-browser', 'google-chrome');
+  if (!path) throw new Error('The editor tests need Chromium. Put it on the PATH, or name it in CHROMIUM_PATH.');
+  return path;
+}
+
+/** The package's own wrapper takes whichever Node is on the PATH, so its entry point is run directly. */
+export function ensureCodeServer(): { node: string; entry: string } {
+  const prefix = join(CACHE, `code-server-${CODE_SERVER_VERSION}`);
+  const node = join(prefix, 'bin/node');
+  const entry = join(prefix, 'share/code-server/out/node/entry.js');
+  if (existsSync(node) && existsSync(entry)) return { node, entry };
+
+  const installer = findProgram('micromamba', 'mamba', 'conda');
+  if (!installer) {
+    throw new Error('code-server comes from conda-forge. Install micromamba, mamba or conda, and try again.');
+  }
+  console.error(`Installing code-server ${CODE_SERVER_VERSION} in ${prefix}`);
+  const spec = `code-server=${CODE_SERVER_VERSION}`;
+  execFileSync(installer, ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec], {
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
+  return { node, entry };
+}
