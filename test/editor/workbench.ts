@@ -1,11 +1,10 @@
 // Drives the packaged extension in code-server as a user would. Lines and columns count from 1, as on screen.
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { startCodeServer } from '../../scripts/editor/codeServer';
-import { changeSetting } from '../../scripts/editor/profile';
 import { ROOT, VSIX } from '../../scripts/editor/programs';
 
 export const EXAMPLE = join(ROOT, 'examples/entities');
@@ -28,10 +27,11 @@ export interface Row {
 }
 
 export class Workbench {
+  private readonly settings: Record<string, unknown> = {};
+
   private constructor(
     readonly page: Page,
     readonly folder: string,
-    private readonly profile: string,
     readonly close: () => Promise<void>,
   ) {}
 
@@ -44,11 +44,13 @@ export class Workbench {
     const browser = await launchBrowser();
     const server = await startCodeServer({ profile, vsix: VSIX, auth: 'none' });
     const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
-    const workbench = new Workbench(page, folder, profile, async () => {
+    const workbench = new Workbench(page, folder, async () => {
       await browser.close();
       await server.stop();
       rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
     });
+    mkdirSync(join(folder, '.vscode'), { recursive: true });
+    workbench.setSetting('files.exclude', { '.vscode': true });
     try {
       await page.goto(server.url(folder, { openFile: join(folder, file) }));
       await workbench.editor.locator('.view-line').first().waitFor({ timeout: 90_000 });
@@ -147,8 +149,28 @@ export class Workbench {
       .map(({ text, captions }) => [text, ...captions.map((caption) => `‹${caption}›`)].join(' '));
   }
 
+  /** How the first such token on screen is drawn: its font style and weight, and its WCAG contrast with the page. */
+  look(token: string): Promise<{ font: string; contrast: number }> {
+    const span = this.editor.locator('.view-line').getByText(token, { exact: true }).first();
+    return span.evaluate((element) => {
+      const { color, fontStyle, fontWeight } = getComputedStyle(element);
+      const canvas = document.createElement('canvas').getContext('2d')!;
+      const [text, page] = [color, getComputedStyle(element.closest('.monaco-editor')!).backgroundColor].map((fill) => {
+        canvas.fillStyle = fill;
+        canvas.fillRect(0, 0, 1, 1);
+        const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(
+          (byte) => ((byte / 255 + 0.055) / 1.055) ** 2.4,
+        );
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+      });
+      return { font: `${fontStyle} ${fontWeight}`, contrast: Math.max(text / page, page / text) };
+    });
+  }
+
+  /** Sets it for the workspace, since code-server does not watch the user's settings. `undefined` removes it. */
   setSetting(name: string, value: unknown): void {
-    changeSetting(this.profile, name, value);
+    this.settings[name] = value;
+    writeFileSync(join(this.folder, '.vscode/settings.json'), JSON.stringify(this.settings));
   }
 
   async setTheme(theme: keyof typeof THEMES): Promise<void> {
