@@ -10,17 +10,18 @@ const layers = {
   corpus: ['protocol'],
   tagger: ['protocol', 'crf', 'features', 'corpus'],
   workspace: ['protocol', 'corpus', 'tagger'],
-  lsp: ['protocol', 'corpus', 'tagger', 'workspace'],
-  cli: ['protocol', 'corpus', 'tagger', 'workspace'],
+  host: ['protocol', 'corpus', 'tagger', 'workspace'],
+  lsp: ['protocol', 'corpus', 'tagger', 'workspace', 'host'],
+  cli: ['protocol', 'corpus', 'tagger', 'workspace', 'host'],
 };
-const adapters = ['lsp', 'cli'];
+const adapters = ['host', 'lsp', 'cli'];
 
 function layerRule([name, allowed]) {
   const others = Object.keys(layers).filter((other) => other !== name && !allowed.includes(other));
   const patterns = [{ regex: `^\\.\\./(${others.join('|')})/`, message: `${name} may import only: ${allowed}.` }];
   if (!adapters.includes(name)) {
     patterns.push({
-      regex: '^(node:(fs|child_process|worker_threads|net|http)|vscode)',
+      regex: '^(node:(fs|child_process|worker_threads|net|http)|vscode(?!-uri))',
       allowTypeImports: name === 'protocol',
       message: 'Only the adapters touch the outside.',
     });

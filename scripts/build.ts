@@ -1,7 +1,9 @@
 // Compiles the kernels, then bundles the client, the server, its worker and the command line.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
+import { toJSONSchema } from 'zod';
+import { projectFileSchema } from '../server/src/workspace/project-file';
 
 function compileKernels(): void {
   const binary = 'dist/kernels.wasm';
@@ -10,7 +12,19 @@ function compileKernels(): void {
     [
       'node_modules/assemblyscript/bin/asc.js',
       'server/src/crf/kernels/index.ts',
-      ...['--outFile', binary, '-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--importMemory'],
+      ...[
+        '--outFile',
+        binary,
+        '-O3',
+        '--noAssert',
+        '--enable',
+        'simd',
+        '--runtime',
+        'stub',
+        '--importMemory',
+        '--disableWarning',
+        '112',
+      ],
     ],
     { stdio: 'inherit' },
   );
@@ -22,18 +36,18 @@ function compileKernels(): void {
 
 function bundle(): void {
   buildSync({
-    entryPoints: Object.fromEntries(Object.entries({
+    entryPoints: {
       client: 'client/src/extension.ts',
       server: 'server/src/lsp/main.ts',
       worker: 'server/src/worker.ts',
       cli: 'server/src/cli/main.ts',
-    }).filter(([, path]) => existsSync(path))),
+    },
     outdir: 'dist',
     bundle: true,
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
-    external: ['vscode', './server.js'],
+    external: ['vscode'],
     minifyWhitespace: true,
     minifySyntax: true,
     sourcemap: 'linked',
@@ -41,5 +55,13 @@ function bundle(): void {
 }
 
 mkdirSync('dist', { recursive: true });
-if (existsSync('server/src/crf/kernels/index.ts') && !process.argv.includes('--no-kernels')) compileKernels();
+compileKernels();
 bundle();
+writeFileSync(
+  'dist/marginalia.schema.json',
+  JSON.stringify({
+    ...toJSONSchema(projectFileSchema, { target: 'draft-7' }),
+    allowComments: true,
+    allowTrailingCommas: true,
+  }),
+);

@@ -1,0 +1,80 @@
+import { InputError, inFile } from '../corpus/input-error';
+import { readTags, spellTags } from '../corpus/schemes';
+import { lengthOf, withOutside } from '../corpus/sentence';
+import type { TableFormat } from '../corpus/table';
+import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
+import { loadModel } from '../host/files';
+import { Scorer, type Report, type Score } from '../tagger/scoring';
+import type { Tagger } from '../tagger/tagger';
+import { Input, type InputOptions } from './input';
+import { plain, print, printJson, say } from './terminal';
+
+export interface EvalArguments extends InputOptions {
+  model?: string;
+  json?: boolean;
+}
+
+export async function runEval(path: string, options: EvalArguments): Promise<void> {
+  const tagger = options.model === undefined ? undefined : loadModel(options.model);
+  const input = new Input(path, options, tagger?.design);
+  const report = tagger ? await scoreModel(tagger, input) : await scoreColumns(input);
+  if (report.tokens === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
+  if (tagger) input.showWarnings();
+  if (report.unlabelled > 0) say(`${report.unlabelled} tokens have no gold label and were not scored.`);
+  await (options.json ? printJson(report) : print(formatReport(report)));
+}
+
+async function scoreModel(tagger: Tagger, input: Input): Promise<Report> {
+  const scorer = new Scorer(tagger.labels.task);
+  for await (const { format, sentences } of input.read()) {
+    inFile(input.name, () => tagger.tag(sentences)).forEach((spans, index) => {
+      const [gold, length] = [sentences[index].spans, lengthOf(sentences[index])];
+      const guessed = withOutside(spans, { start: 0, end: length });
+      scorer.addSpans(gold, guessed);
+      scorer.addTags(spellTags(gold, length, format.spelling), spellTags(guessed, length, format.spelling));
+    });
+  }
+  return scorer.report();
+}
+
+/** Gold and guess are the last two columns. Tags are compared as they are written, as conlleval does. */
+async function scoreColumns(input: Input): Promise<Report> {
+  const { format, lines, sentences } = await input.readWhole();
+  if (sentences.length > 0 && (input.formatName !== 'conll' || format.inputCount < 2)) {
+    throw new InputError(
+      'without a model (-m), each row needs a token, a gold label and a guess',
+      input.name,
+      sentences[0].line,
+    );
+  }
+  const census = new TagCensus();
+  for (const { columns } of sentences) for (const cell of columns.at(-1)!) census.count(cell, undefined, 1);
+  const spelling = census.spelling(input.options);
+  const scorer = new Scorer(spelling.task);
+  for (const sentence of sentences) {
+    const gold = sentence.columns.at(-1)!.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell));
+    const guessed = (format as TableFormat).locate(lines, sentence).map(({ line, cell }) => {
+      const text = lines[line].slice(cell!.start, cell!.end);
+      if (text === '') throw new InputError('this row lacks its gold label or its guess', input.name, line);
+      return text === UNLABELLED ? undefined : (guessIn(text) ?? text).replace(/\/[01]\.\d+$/, '');
+    });
+    scorer.addSpans(readTags(gold, spelling), readTags(guessed, spelling));
+    scorer.addTags(gold, guessed);
+  }
+  return scorer.report();
+}
+
+/** The layout of conlleval, which many scripts already read. */
+function formatReport(report: Report): string {
+  const figure = (value: number): string => value.toFixed(2).padStart(6);
+  const scores = ({ precision, recall, f1 }: Score): string =>
+    `precision: ${figure(precision)}%; recall: ${figure(recall)}%; FB1: ${figure(f1)}`;
+  return [
+    `processed ${report.tokens} tokens with ${report.gold} phrases; found: ${report.found} phrases; correct: ${report.correct}.`,
+    `accuracy: ${figure(report.accuracy)}%; ${scores(report)}`,
+    ...Object.entries(report.labels).map(
+      ([label, score]) => `${plain(label).padStart(17)}: ${scores(score)}  ${score.found}`,
+    ),
+    '',
+  ].join('\n');
+}

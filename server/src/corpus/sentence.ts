@@ -1,0 +1,75 @@
+import { OUTSIDE } from '../protocol/messages';
+
+/** Tokens from `start` up to, but not including, `end`. */
+export interface Extent {
+  start: number;
+  end: number;
+}
+
+export interface Span extends Extent {
+  label: string;
+}
+
+/** What a file says about one sentence. Each list is in order and free of overlaps. */
+export interface Annotation {
+  /** The known labels. Tokens known to be outside lie in spans labelled `O`; every other token is unknown. */
+  spans: Span[];
+  /** Written guesses, on unknown tokens. They are never trained on. */
+  guesses: Span[];
+  reviewed: boolean;
+}
+
+export interface Sentence extends Annotation {
+  /** The tokens, then each feature column. */
+  columns: string[][];
+}
+
+/** The label of every span in a segmentation. */
+export const WORD = 'WORD';
+
+export const MOST_TOKENS_IN_A_SENTENCE = 20_000;
+
+export function lengthOf(sentence: Sentence): number {
+  return sentence.columns[0].length;
+}
+
+export function overlaps(a: Extent, b: Extent): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
+export function contains(extent: Extent, token: number): boolean {
+  return extent.start <= token && token < extent.end;
+}
+
+export function byStart(a: Extent, b: Extent): number {
+  return a.start - b.start;
+}
+
+export function coveredTokens(spans: readonly Extent[]): number {
+  return spans.reduce((count, span) => count + span.end - span.start, 0);
+}
+
+/** The runs of `within` that no span covers. The spans are in order. */
+export function uncovered(spans: readonly Extent[], within: Extent): Extent[] {
+  const runs: Extent[] = [];
+  let start = within.start;
+  for (const span of [...spans, { start: within.end, end: within.end }]) {
+    const end = Math.min(span.start, within.end);
+    if (start < end) runs.push({ start, end });
+    start = Math.max(start, span.end);
+  }
+  return runs;
+}
+
+/** Adds `O` spans for the tokens of `within` that have no span. */
+export function withOutside(spans: readonly Span[], within: Extent): Span[] {
+  return [...spans, ...uncovered(spans, within).map((run) => ({ ...run, label: OUTSIDE }))].sort(byStart);
+}
+
+/** Takes out every span that overlaps the extent, whole. `O` is a fact about single tokens, so it is only trimmed. */
+export function without(spans: readonly Span[], extent: Extent): Span[] {
+  return spans.flatMap((span) => {
+    if (!overlaps(span, extent)) return [span];
+    return span.label === OUTSIDE ? uncovered([extent], span).map((run) => ({ ...run, label: OUTSIDE })) : [];
+  });
+}

@@ -1,0 +1,62 @@
+// AdaGrad (Duchi et al. 2011) with one accumulator for each row of weights. A row's L2 term is spread over its
+// occurrences, so one pass over the training set applies it exactly once and no step touches an unused row.
+import {
+  attributes,
+  rowStates,
+  stateGradient,
+  tokenStarts,
+  transitionGradient,
+  transitionSquares,
+  transitions,
+  values,
+  weights,
+} from './buffers';
+import { collectTransitionGradient } from './gradient';
+import { firstToken, length, prepareTransitions } from './scores';
+import { VECTOR_BYTES, dot, float, int, labelCount, row, rowBytes } from './vectors';
+
+/** Where every accumulator starts. It keeps a rare attribute's first, tiny gradient from taking a full step. */
+const INITIAL_SQUARES: f32 = 0.1;
+
+/** Follows `stateGradient` with the weights of the sentence's attributes. */
+export function stepStates(rate: f32, c2: f32): void {
+  const bytes = rowBytes;
+  for (let k = 0; k < length; k++) {
+    const gradient = row(stateGradient, k);
+    const squares = inline.always(dot(gradient, gradient));
+    const end = int(tokenStarts, firstToken + k + 1);
+    for (let j = int(tokenStarts, firstToken + k); j < end; j++) {
+      const attribute = int(attributes, j);
+      const value: f32 = values ? float(values, j) : 1;
+      const state = rowStates + ((<usize>attribute) << 3);
+      const sum = load<f32>(state) + squares * value * value;
+      store<f32>(state, sum);
+      const step = rate / sqrt<f32>(sum + INITIAL_SQUARES);
+      // The implicit form of the L2 step, w / (1 + 2 c2 step / count), is stable for any c2.
+      const count = load<f32>(state, 4);
+      const shrink = f32x4.splat(count / (count + 2 * c2 * step + 1e-30));
+      const steps = f32x4.splat(step * value);
+      const target = weights + <usize>attribute * bytes;
+      for (let at: usize = 0; at < bytes; at += VECTOR_BYTES) {
+        const moved = f32x4.add(v128.load(target + at), f32x4.mul(steps, v128.load(gradient + at)));
+        v128.store(target + at, f32x4.mul(moved, shrink));
+      }
+    }
+  }
+}
+
+/** Follows the transitions' gradient and clears it. `c2` is the share of the L2 term that these sentences carry. */
+export function stepTransitions(rate: f32, c2: f32): void {
+  collectTransitionGradient();
+  const end = <usize>(labelCount + 2) * rowBytes;
+  for (let at: usize = 0; at < end; at += VECTOR_BYTES) {
+    const gradient = v128.load(transitionGradient + at);
+    const squares = f32x4.add(v128.load(transitionSquares + at), f32x4.mul(gradient, gradient));
+    const step = f32x4.div(f32x4.splat(rate), f32x4.sqrt(f32x4.add(squares, f32x4.splat(1))));
+    const moved = f32x4.add(v128.load(transitions + at), f32x4.mul(step, gradient));
+    v128.store(transitions + at, f32x4.div(moved, f32x4.add(f32x4.splat(1), f32x4.mul(step, f32x4.splat(2 * c2)))));
+    v128.store(transitionSquares + at, squares);
+    v128.store(transitionGradient + at, f32x4.splat(0));
+  }
+  prepareTransitions();
+}

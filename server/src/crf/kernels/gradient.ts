@@ -1,0 +1,101 @@
+// d log p(y | x) / d w_j = E_constrained[F_j] - E[F_j]. With every label known, the first term is just F_j(x, y).
+// With some unknown, the likelihood is Z(constrained) / Z (Tsuboi et al. 2008).
+import {
+  attributes,
+  tokenStarts,
+  values,
+  constraints,
+  forward,
+  marginals,
+  pairSums,
+  startRow,
+  stateGradient,
+  stateScores,
+  stopRow,
+  transitionFactors,
+  transitionGradient,
+  transitionScores,
+  weightedBackward,
+} from './buffers';
+import { addPairMarginals, forwardBackward, isBalanced } from './marginals';
+import { addColumnProduct } from './products';
+import { firstToken, length } from './scores';
+import {
+  addScaled,
+  addToCell,
+  cell,
+  fillRow,
+  float,
+  int,
+  labelCount,
+  multiply,
+  row,
+  rowBytes,
+  scaleRow,
+} from './vectors';
+
+/** Sets `stateGradient`, adds to the transitions' gradient, and returns the sentence's negative log-likelihood. */
+export function differentiate(): f64 {
+  memory.fill(stateGradient, 0, <usize>length * rowBytes);
+  let known = 0;
+  while (known < length && int(constraints, firstToken + known) >= 0) known++;
+  const observed = known == length ? addPath() : addExpectation(true, 1);
+  return observed == -Infinity ? 0 : addExpectation(false, -1) - observed;
+}
+
+/** Adds `stateGradient` to the rows of `target`, which is shaped like the weights. */
+export function addStateGradient(target: usize): void {
+  for (let k = 0; k < length; k++) {
+    const end = int(tokenStarts, firstToken + k + 1);
+    for (let j = int(tokenStarts, firstToken + k); j < end; j++) {
+      const sums = row(target, int(attributes, j));
+      inline.always(addScaled(sums, sums, values ? float(values, j) : 1, row(stateGradient, k)));
+    }
+  }
+}
+
+/** Moves `pairSums` into `transitionGradient`. It must come before any change to the transition weights. */
+export function collectTransitionGradient(): void {
+  for (let u = 0; u < labelCount; u++) {
+    const sums = row(pairSums, u);
+    multiply(sums, sums, row(transitionFactors, u), 1);
+    addScaled(row(transitionGradient, u), row(transitionGradient, u), 1, sums);
+    fillRow(sums, 0);
+  }
+}
+
+/** Counts the features of the one labelled path and returns its score. */
+function addPath(): f64 {
+  let score: f64 = 0;
+  let previous = labelCount;
+  for (let k = 0; k < length; k++) {
+    const label = int(constraints, firstToken + k);
+    addToCell(row(stateGradient, k), label, 1);
+    addToCell(row(transitionGradient, previous), label, 1);
+    score += <f64>float(row(stateScores, k), label) + float(row(transitionScores, previous), label);
+    previous = label;
+  }
+  addToCell(stopRow(transitionGradient), previous, 1);
+  return score + float(stopRow(transitionScores), previous);
+}
+
+/** Adds the expected feature counts, times `sign`, and returns log Z. */
+function addExpectation(constrained: bool, sign: f32): f64 {
+  const logZ = forwardBackward(constrained);
+  if (logZ == -Infinity) return logZ;
+  for (let k = 0; k < length; k++) {
+    inline.always(addScaled(row(stateGradient, k), row(stateGradient, k), sign, row(marginals, k)));
+  }
+  addScaled(startRow(transitionGradient), startRow(transitionGradient), sign, marginals);
+  addScaled(stopRow(transitionGradient), stopRow(transitionGradient), sign, row(marginals, length - 1));
+  if (isBalanced) {
+    for (let k = 1; k < length; k++) addPairMarginals(k, transitionGradient, sign);
+    return logZ;
+  }
+  // All steps share their factors, so the sum over steps is one matrix product.
+  for (let k = 1; k < length; k++) inline.always(scaleRow(row(weightedBackward, k), sign));
+  for (let u = 0; u < labelCount; u++) {
+    addColumnProduct(row(pairSums, u), row(weightedBackward, 1), cell(forward, u), length - 1);
+  }
+  return logZ;
+}

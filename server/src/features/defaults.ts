@@ -1,0 +1,89 @@
+// The features that need no set-up. Saved models depend on these names and views.
+import { asWritten, type Rule, type View } from './rules';
+
+const lower: View = (word) => word.toLowerCase();
+
+/** Each kind of character as one letter: "McDonald's" gives "XxXxxxxx'x". */
+function spellShape(word: string): string {
+  let shape = '';
+  for (const character of word) shape += kindOf(character);
+  return shape;
+}
+
+function kindOf(character: string): string {
+  if (character >= 'a' && character <= 'z') return 'x';
+  if (character >= 'A' && character <= 'Z') return 'X';
+  if (character >= '0' && character <= '9') return 'd';
+  if (character < '\x80') return character;
+  return KINDS.find(([pattern]) => pattern.test(character))?.[1] ?? character;
+}
+
+const KINDS: [RegExp, string][] = [
+  [/[〇零一二三四五六七八九十百千万萬亿億两兩]/, 'n'],
+  [/\p{Script=Han}/u, 'h'],
+  [/\p{Script=Hiragana}/u, 'i'],
+  [/\p{Script=Katakana}/u, 'k'],
+  [/\p{Lu}/u, 'X'],
+  [/[\p{L}\p{M}]/u, 'x'],
+  [/\p{N}/u, 'd'],
+  [/\p{Extended_Pictographic}/u, 'e'],
+];
+
+const shortShape: View = (word) => {
+  let shape = '';
+  let last = '';
+  for (const character of word) {
+    const kind = kindOf(character);
+    if (kind !== last) shape += kind;
+    last = kind;
+  }
+  return shape;
+};
+
+const longShape: View = (word) => (word.length > 1 ? spellShape(word.slice(0, 8)) : undefined);
+const cased: View = (word) => (word.length > 1 || word < '\u2e80' ? word : undefined);
+
+// A word of one character has no affix, which spares character-based text a dozen copies of the same feature.
+function prefix(length: number): View {
+  return (word) => (word.length > length ? word.slice(0, length).toLowerCase() : undefined);
+}
+
+function suffix(length: number): View {
+  return (word) => (word.length > length ? word.slice(-length).toLowerCase() : undefined);
+}
+
+const suffix3 = suffix(3);
+
+/** A rule named like `word[-1,0]=`, over one view of one column. */
+function rule(name: string, view: View, offsets: number[], column: number = 0): Rule {
+  const place = offsets.length === 1 && offsets[0] === 0 ? '' : `[${offsets.map((at) => (at > 0 ? `+${at}` : at))}]`;
+  return {
+    texts: [`${name}${place}=`, ...offsets.map((_, index) => (index < offsets.length - 1 ? ' ' : ''))],
+    macros: offsets.map((offset) => ({ offset, column, view })),
+  };
+}
+
+const WINDOW = [[-2], [-1], [0], [1], [2]];
+const PAIRS = [
+  [-1, 0],
+  [0, 1],
+];
+
+/** `featureColumns` are the input columns to use besides the token. */
+export function defaultRules(featureColumns: number[]): Rule[] {
+  return [
+    { texts: ['bias'], macros: [] },
+    rule('exact word', cased, [0]),
+    ...[...WINDOW, ...PAIRS].map((offsets) => rule('word', lower, offsets)),
+    ...[1, 2, 3, 4].map((length) => rule('prefix', prefix(length), [0])),
+    ...[1, 2, 3, 4].map((length) => rule('suffix', suffix(length), [0])),
+    ...[[-1], [1]].map((offsets) => rule('suffix', suffix3, offsets)),
+    rule('long shape', longShape, [0]),
+    ...[...WINDOW, ...PAIRS, [-1, 0, 1]].map((offsets) => rule('shape', shortShape, offsets)),
+    ...featureColumns.flatMap((column) =>
+      [...WINDOW, ...PAIRS, [-2, -1], [1, 2], [-2, -1, 0], [-1, 0, 1], [0, 1, 2]].map((offsets) =>
+        rule(`column ${column + 1}`, asWritten, offsets, column),
+      ),
+    ),
+  ];
+}

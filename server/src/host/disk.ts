@@ -1,0 +1,24 @@
+import { statSync } from 'node:fs';
+import { glob } from 'tinyglobby';
+import { URI } from 'vscode-uri';
+import type { Host } from '../workspace/workspace';
+import { readText } from './text';
+import { createRefitter } from './workers';
+
+export function createHost(cacheDirectory: string): Host {
+  return {
+    exists(uri) {
+      try {
+        return statSync(URI.parse(uri).fsPath).isFile();
+      } catch {
+        return false;
+      }
+    },
+    readText: (uri, encoding) => readText(URI.parse(uri).fsPath, encoding),
+    async list(folder, globs) {
+      const paths = await glob(globs, { cwd: URI.parse(folder).fsPath, absolute: true, ignore: '**/node_modules/**' });
+      return paths.map((path) => URI.file(path).toString());
+    },
+    refit: createRefitter(cacheDirectory),
+  };
+}

@@ -1,0 +1,18 @@
+import { sync as writeAtomically } from 'write-file-atomic';
+import { inFile } from '../corpus/input-error';
+import { decodeModel } from '../tagger/model-file';
+import type { Tagger } from '../tagger/tagger';
+import { describeFileError, nameOf, readBytes } from './text';
+
+/** The file is either replaced whole or left as it was. */
+export function writeWhole(path: string, data: string | Uint8Array): void {
+  try {
+    writeAtomically(path, typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.length));
+  } catch (error) {
+    throw describeFileError(error, path);
+  }
+}
+
+export function loadModel(path: string): Tagger {
+  return inFile(nameOf(path), () => decodeModel(readBytes(path)));
+}

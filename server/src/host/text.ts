@@ -1,0 +1,94 @@
+// Bytes to text, with errors that name the file and the line.
+import { createReadStream, readFileSync } from 'node:fs';
+import { TextDecoder } from 'node:util';
+import { splitLines } from '../corpus/format';
+import { InputError } from '../corpus/input-error';
+
+export const STDIN = '-';
+const NEWLINE = 10;
+const CHUNK_BYTES = 1 << 18;
+
+export function nameOf(path: string): string {
+  return path === STDIN ? '<stdin>' : path;
+}
+
+export function readBytes(path: string): Buffer {
+  try {
+    return readFileSync(path === STDIN ? 0 : path);
+  } catch (error) {
+    throw describeFileError(error, path);
+  }
+}
+
+export function readText(path: string, encoding: string = 'utf-8'): string {
+  return decode(createDecoder(encoding), readBytes(path), false, path, 0);
+}
+
+/** Yields whole lines, a chunk at a time. The last line is empty if the file ends with a line break. */
+export async function* streamLines(path: string, encoding: string = 'utf-8'): AsyncGenerator<string[]> {
+  const decoder = createDecoder(encoding);
+  // Bytes cut at a line break decode on their own, which is much faster than a decoder that keeps state.
+  const isWide = decoder.encoding.startsWith('utf-16');
+  let waiting: Buffer[] = [];
+  let rest = '';
+  let line = 0;
+  try {
+    const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      const cut = isWide ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
+      if (cut > 0) {
+        const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
+        const end = text.lastIndexOf('\n') + 1;
+        const lines = splitLines(text.slice(0, end)).slice(0, -1);
+        [waiting, rest, line] = [[], text.slice(end), line + lines.length];
+        yield lines;
+      }
+      waiting.push(chunk.subarray(cut));
+    }
+  } catch (error) {
+    throw describeFileError(error, path);
+  }
+  yield splitLines(rest + decode(decoder, Buffer.concat(waiting), false, path, line));
+}
+
+const FILE_ERRORS: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EISDIR: 'this is a folder, not a file',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the file system is read-only',
+  ENOSPC: 'the disk is full',
+  ERR_FS_FILE_TOO_LARGE: 'the file is too large to read at once; split it',
+};
+
+export function describeFileError(error: unknown, path: string): unknown {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return code === undefined ? error : new InputError(FILE_ERRORS[code] ?? message, nameOf(path));
+}
+
+function createDecoder(encoding: string): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  } catch {
+    throw new InputError(`unknown encoding "${encoding}"; try utf-8, utf-16le, gbk, shift_jis or latin1`);
+  }
+}
+
+function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean, path: string, firstLine: number): string {
+  const fail = (text: string, at: number): InputError => {
+    const reason = `this is not valid ${decoder.encoding.toUpperCase()} text; if the file has another encoding, name it with --encoding`;
+    return new InputError(reason, nameOf(path), firstLine + splitLines(text.slice(0, Math.max(0, at))).length - 1);
+  };
+  let text: string;
+  try {
+    text = decoder.decode(bytes, { stream });
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw new InputError(FILE_ERRORS.ERR_FS_FILE_TOO_LARGE, nameOf(path));
+    text = new TextDecoder(decoder.encoding).decode(bytes);
+    throw fail(text, text.indexOf('\ufffd'));
+  }
+  // NUL is valid UTF-8, but it is what UTF-16 and binary files look like.
+  if (text.includes('\0')) throw fail(text, text.indexOf('\0'));
+  return firstLine === 0 && text[0] === '\ufeff' ? text.slice(1) : text;
+}

@@ -1,0 +1,151 @@
+import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
+import type { PlacedSentence } from '../corpus/format';
+import { PROJECT_FILE } from '../protocol/messages';
+import { DoubtIndex } from '../workspace/doubt-index';
+import type { Member } from '../workspace/project';
+import { rangeOf, rangeOfPlace } from '../workspace/selection';
+import type { Session } from './session';
+import { nameOf, percent, quote } from './wording';
+
+export const LOW_CONFIDENCE = 'low-confidence';
+const SOURCE = 'marginalia';
+const DELAY_MS = 100;
+// Editors draw only the first 500, and fewer are more useful.
+const MOST_PROBLEMS = 200;
+const MOST_DOUBTS_IN_VIEW = 100;
+const MOST_DOUBTS_ELSEWHERE = 50;
+const MOST_SENTENCES_IN_VIEW = 200;
+
+interface Watch {
+  index: DoubtIndex;
+  view?: Range;
+  timer?: NodeJS.Timeout;
+  isScanning?: boolean;
+  published?: string;
+}
+
+/** Publishes each open file's problems, the doubts in view, and the worst doubts elsewhere. */
+export class Diagnostics {
+  private readonly watches: WeakMap<Member, Watch> = new WeakMap();
+  private brokenProjectFiles: string[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  /** The client is showing this range. */
+  setView(member: Member, view: Range): void {
+    const watch = this.watchOf(member);
+    if (JSON.stringify(view) === JSON.stringify(watch.view)) return;
+    watch.view = view;
+    this.schedule(member);
+  }
+
+  schedule(member: Member): void {
+    const watch = this.watchOf(member);
+    watch.timer ??= setTimeout(() => {
+      watch.timer = undefined;
+      if (watch.isScanning) this.publish(member, watch);
+      else void this.scan(member, watch);
+    }, DELAY_MS);
+  }
+
+  clear(member: Member): void {
+    clearTimeout(this.watches.get(member)?.timer);
+    this.watches.delete(member);
+    void this.session.connection.sendDiagnostics({ uri: member.uri!, diagnostics: [] });
+  }
+
+  publishProjectFiles(): void {
+    const { connection, workspace } = this.session;
+    const broken = workspace.projectFiles.filter((file) => file.error);
+    for (const uri of this.brokenProjectFiles) {
+      if (!broken.some((file) => file.key === uri)) void connection.sendDiagnostics({ uri, diagnostics: [] });
+    }
+    this.brokenProjectFiles = broken.map((file) => file.key);
+    for (const { key, error } of broken) {
+      const isOwn = error!.file === PROJECT_FILE;
+      const range = rangeOfPlace({ line: isOwn ? (error!.line ?? 0) : 0, start: 0, end: 1000 });
+      const diagnostic = {
+        range,
+        message: isOwn ? error!.reason : error!.message,
+        severity: DiagnosticSeverity.Error,
+        source: SOURCE,
+      };
+      void connection.sendDiagnostics({ uri: key, diagnostics: [diagnostic] });
+    }
+  }
+
+  private watchOf(member: Member): Watch {
+    if (!this.watches.has(member)) this.watches.set(member, { index: new DoubtIndex(member) });
+    return this.watches.get(member)!;
+  }
+
+  /** A long document is published at once with what is known, and again when all of it has been scored. */
+  private async scan(member: Member, watch: Watch): Promise<void> {
+    const isDone = (): boolean =>
+      this.session.workspace.member(member.key) !== member || !!member.project.misfit(member) || watch.index.scanSome();
+    watch.isScanning = true;
+    for (let slice = 0; !isDone(); slice++) {
+      if (slice === 5) this.publish(member, watch);
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    watch.isScanning = false;
+    this.publish(member, watch);
+  }
+
+  private publish(member: Member, watch: Watch): void {
+    if (this.session.workspace.member(member.key) !== member) return;
+    const { document } = member;
+    const { start, end } = watch.view ?? { start: { line: 0 }, end: { line: 100 } };
+    const inView = new Set(document.sentencesOn(start.line, end.line).slice(0, MOST_SENTENCES_IN_VIEW));
+    const faulty = new Set([
+      ...inView,
+      ...document.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
+    ]);
+    const diagnostics = [...faulty].flatMap(problemsOf).slice(0, MOST_PROBLEMS);
+    const misfit = member.project.misfit(member);
+    if (misfit) {
+      const range = rangeOfPlace({ line: 0, start: 0, end: document.lines[0].length });
+      diagnostics.push({
+        range,
+        message: `${misfit} It gets no suggestions and is not learned from.`,
+        severity: DiagnosticSeverity.Warning,
+        source: SOURCE,
+      });
+    } else {
+      const elsewhere = watch.index.worst(MOST_DOUBTS_ELSEWHERE).filter((sentence) => !inView.has(sentence));
+      diagnostics.push(
+        ...this.doubts(member, [...inView], MOST_DOUBTS_IN_VIEW),
+        ...this.doubts(member, elsewhere, MOST_DOUBTS_ELSEWHERE),
+      );
+    }
+    const message = { uri: member.uri!, version: document.version, diagnostics };
+    const text = JSON.stringify(message);
+    if (text !== watch.published) void this.session.connection.sendDiagnostics(message);
+    watch.published = text;
+  }
+
+  private doubts({ project, document }: Member, sentences: PlacedSentence[], most: number): Diagnostic[] {
+    return sentences
+      .flatMap((sentence) =>
+        project.adviser.doubts(sentence, this.session.settings.confidenceThreshold).map((span) => ({ sentence, span })),
+      )
+      .sort((a, b) => a.span.confidence - b.span.confidence)
+      .slice(0, most)
+      .map(({ sentence, span }) => ({
+        range: rangeOf(document.locate(sentence), span),
+        message: `Low confidence: ${quote(sentence, span)} as ${nameOf(span, document.format.spelling.task)} is only ${percent(span.confidence)} likely.`,
+        severity: DiagnosticSeverity.Information,
+        source: SOURCE,
+        code: LOW_CONFIDENCE,
+      }));
+  }
+}
+
+function problemsOf(sentence: PlacedSentence): Diagnostic[] {
+  return sentence.problems.map((problem) => ({
+    range: rangeOfPlace({ ...problem, line: sentence.line + problem.line }),
+    message: `${problem.message[0].toUpperCase()}${problem.message.slice(1)}.`,
+    severity: problem.severity === 'error' ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+    source: SOURCE,
+  }));
+}

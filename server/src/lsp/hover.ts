@@ -1,0 +1,96 @@
+import type { Hover, HoverParams } from 'vscode-languageserver';
+import type { PlacedSentence } from '../corpus/format';
+import type { Span } from '../corpus/sentence';
+import { APPLY_LABEL, type LabelIntent } from '../protocol/messages';
+import type { Explanation } from '../tagger/reading';
+import { spanAt } from '../workspace/labelling';
+import type { Member } from '../workspace/project';
+import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/selection';
+import type { Session } from './session';
+import { escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
+
+const MOST_LABELS = 5;
+const MOST_OTHER_EDGES = 3;
+const MOST_FEATURES = 4;
+const BAR_WIDTH = 12;
+
+export function hover(session: Session, { textDocument, position }: HoverParams): Hover | null {
+  const member = session.workspace.member(textDocument.uri);
+  const selection = member && !member.project.misfit(member) && tokenAt(member.document, position);
+  if (!selection) return null;
+  const { sentence, start: token } = selection;
+  const explanation = member.project.adviser.explain(sentence, token);
+  if (!explanation) return null;
+  const link = (text: string, span: Span): string => {
+    if (!session.options.commandLinks) return escapeMarkdown(text);
+    return `[${escapeMarkdown(text)}](${commandUri({ ...anchorOf(member.uri!, member.document, { ...span, sentence }), label: span.label })})`;
+  };
+  const parts = [
+    heading(member, sentence, token, explanation),
+    table(member, sentence, explanation, link),
+    otherEdges(sentence, explanation, link),
+    evidence(explanation),
+  ];
+  const place = member.document.locate(sentence)[token];
+  const range = rangeOfPlace(
+    place.cell ? { ...place, start: 0, end: member.document.lines[place.line].length } : place,
+  );
+  return { contents: { kind: 'markdown', value: parts.filter((part) => part !== '').join('\n\n') }, range };
+}
+
+type Link = (text: string, span: Span) => string;
+
+function heading(member: Member, sentence: PlacedSentence, token: number, { best }: Explanation): string {
+  const { task } = member.document.format.spelling;
+  const describe = (span: Span): string =>
+    `**${escapeMarkdown(nameOf(span, task))}** for ${escapeMarkdown(quote(sentence, span))}`;
+  const opinion = `${describe(best)}, with ${percent(best.confidence)} confidence.`;
+  const [known, guess] = [spanAt(sentence.spans, token), spanAt(sentence.guesses, token)];
+  if (known) return `Labelled ${describe(known)}.  \nWithout that label, the model would say ${opinion}`;
+  return `${guess ? `Guessed ${describe(guess)}.  \n` : ''}The model suggests ${opinion}`;
+}
+
+function table(member: Member, sentence: PlacedSentence, { marginals }: Explanation, link: Link): string {
+  const isSpans = member.document.format.spelling.task !== 'tags';
+  const rows = marginals
+    .filter(({ probability }, rank) => rank < 3 || (rank < MOST_LABELS && probability >= 0.001))
+    .map(({ label, probability, span }) => {
+      const filled = Math.round(probability * BAR_WIDTH);
+      const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
+      return `| ${link(label, span)} | \`${bar}\` | ${percent(probability)} |${isSpans ? ` ${escapeMarkdown(quote(sentence, span))} |` : ''}`;
+    });
+  return [`| Label | Marginal | |${isSpans ? ' Span |' : ''}`, `|:--|:--|--:|${isSpans ? ':--|' : ''}`, ...rows].join(
+    '\n',
+  );
+}
+
+function otherEdges(sentence: PlacedSentence, { alternatives, marginals }: Explanation, link: Link): string {
+  const others = alternatives.filter((span) => span.confidence >= 0.02 && !marginals.some((row) => row.span === span));
+  const links = others
+    .slice(0, MOST_OTHER_EDGES)
+    .map((span) => `${link(`${span.label} ${quote(sentence, span)}`, span)} ${percent(span.confidence)}`);
+  return links.length > 0 ? `Other edges: ${links.join(' · ')}` : '';
+}
+
+function evidence({ evidence: all, best, rival }: Explanation): string {
+  const list = (items: Explanation['evidence']): string =>
+    items
+      .slice(0, MOST_FEATURES)
+      .map(
+        ({ feature, weight }) =>
+          `${escapeMarkdown(shorten(feature))} *${weight > 0 ? '+' : '−'}${Math.abs(weight).toFixed(2)}*`,
+      )
+      .join(' · ') || 'nothing';
+  if (rival === undefined) return '';
+  const [favouring, opposing] = [
+    all.filter(({ weight }) => weight >= 0.005),
+    all.filter(({ weight }) => weight <= -0.005).reverse(),
+  ];
+  return `**For** ${escapeMarkdown(best.label)}: ${list(favouring)}  \n**Against**, for ${escapeMarkdown(rival)}: ${list(opposing)}`;
+}
+
+function commandUri(intent: LabelIntent): string {
+  // VS Code decodes the query twice, so a % in the text must not look like an escape. Brackets would end the link.
+  const json = JSON.stringify([intent]).replace(/[%()]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+  return `command:${APPLY_LABEL}?${encodeURIComponent(json)}`;
+}

@@ -1,0 +1,12 @@
+import type { ClientCapabilities, Connection } from 'vscode-languageserver';
+import type { InitializationOptions, Settings } from '../protocol/messages';
+import type { Workspace } from '../workspace/workspace';
+
+/** What every feature of the server shares. */
+export interface Session {
+  connection: Connection;
+  capabilities: ClientCapabilities;
+  options: InitializationOptions;
+  settings: Settings;
+  workspace: Workspace;
+}

@@ -1,0 +1,67 @@
+// The requests that show the model's view: decorations, inlay hints and the label picker.
+import { InlayHintKind, type InlayHint, type InlayHintParams } from 'vscode-languageserver';
+import {
+  OUTSIDE,
+  type ChoicesParams,
+  type ChoicesResult,
+  type SuggestionsParams,
+  type SuggestionsResult,
+} from '../protocol/messages';
+import { compare, isEmpty } from '../workspace/changes';
+import { anchorOf, tokensIn } from '../workspace/selection';
+import { suggestionsIn, viewOf, wholeSentences } from '../workspace/view';
+import type { Session } from './session';
+
+export async function suggestions({ workspace }: Session, params: SuggestionsParams): Promise<SuggestionsResult> {
+  let member = workspace.member(params.textDocument.uri);
+  // The file may move to another project while this waits.
+  for (let waited; params.settled && member !== waited; member = workspace.member(params.textDocument.uri)) {
+    waited = member;
+    await member?.project.settled();
+  }
+  if (!member) return { version: -1, modelRevision: 0, suggestions: [] };
+  const range = params.view ? wholeSentences(member, params.range) : params.range;
+  return {
+    version: member.document.version,
+    modelRevision: member.project.learner.revision,
+    suggestions: suggestionsIn(member, range),
+    view: params.view ? viewOf(member, range) : undefined,
+  };
+}
+
+export function inlayHints({ workspace }: Session, { textDocument, range }: InlayHintParams): InlayHint[] {
+  const member = workspace.member(textDocument.uri);
+  return (member ? viewOf(member, range).marks : [])
+    .filter((mark) => mark.kind === 'suggestion')
+    .flatMap((mark) => mark.captions)
+    .filter(({ position }) => compare(range.start, position) <= 0 && compare(position, range.end) <= 0)
+    .map(({ position, text }) => ({ position, label: text, kind: InlayHintKind.Type, paddingLeft: true }));
+}
+
+export function choices({ workspace }: Session, { textDocument: { uri }, range }: ChoicesParams): ChoicesResult | null {
+  const member = workspace.member(uri);
+  const selections = member ? tokensIn(member.document, range) : [];
+  if (!member || selections.length === 0) return null;
+  const { document, project } = member;
+  const [{ sentence, ...selected }] = selections;
+  const fits = !project.misfit(member);
+  const extent = isEmpty(range) && fits ? project.adviser.spanUnder(sentence, selected.start) : selected;
+  const { task } = document.format.spelling;
+  const names = [...project.labels.map((label) => label.name), ...(task === 'spans' ? [OUTSIDE] : [])];
+  const scores =
+    fits && selections.length === 1
+      ? project.adviser.score(
+          sentence,
+          names.map((label) => ({ ...extent, label })),
+        )
+      : undefined;
+  return {
+    anchor:
+      selections.length > 1
+        ? { uri, version: document.version, range }
+        : anchorOf(uri, document, { ...extent, sentence }),
+    choices: names
+      .map((label, index) => ({ label, probability: scores?.[index].confidence }))
+      .sort((a, b) => (b.probability ?? 0) - (a.probability ?? 0)),
+  };
+}

@@ -1,0 +1,37 @@
+import type { PlacedSentence } from '../corpus/format';
+import type { Extent, Span } from '../corpus/sentence';
+import { OUTSIDE, type Task } from '../protocol/messages';
+
+const LONGEST_QUOTE = 40;
+
+export function percent(probability: number): string {
+  // Rounding must not promise certainty.
+  if (probability > 0.999) return '>99.9%';
+  if (probability < 0.001) return '<0.1%';
+  return `${(100 * probability).toFixed(probability > 0.99 || probability < 0.1 ? 1 : 0)}%`;
+}
+
+export function shorten(text: string): string {
+  const characters = [...text.slice(0, 4 * LONGEST_QUOTE)];
+  return characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE - 1).join('')}…` : text;
+}
+
+/** The tokens as a reader would write them: with no spaces between Chinese or Japanese characters. */
+export function quote(sentence: PlacedSentence, { start, end }: Extent): string {
+  const text = sentence.columns[0].slice(start, end).join(' ');
+  return `“${shorten(text.replace(/(?<=[\u2e80-\u9fff\uff00-\uffef]) | (?=[\u2e80-\u9fff\uff00-\uffef])/g, ''))}”`;
+}
+
+export function nameOf({ label }: Pick<Span, 'label'>, task: Task): string {
+  return task === 'spans' && label === OUTSIDE ? 'O (no label)' : label;
+}
+
+/** Makes text inert in Markdown, by escaping every ASCII punctuation mark. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/[\p{Cc}\u2028\u2029]/gu, '\ufffd');
+}
+
+/** Messages in VS Code turn `[text](command:...)` into a link, and a token could spell that. */
+export function inertMessage(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
+}

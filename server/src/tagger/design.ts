@@ -1,0 +1,53 @@
+import type { ReadOptions, Shape } from '../corpus/format';
+import { InputError } from '../corpus/input-error';
+import { lengthOf, type Sentence } from '../corpus/sentence';
+import { defaultRules } from '../features/defaults';
+import type { Rule } from '../features/rules';
+import { parseTemplate } from '../features/template';
+import { OUTSIDE } from '../protocol/messages';
+
+/** What is fixed before training: the shape of the data, and the features. */
+export interface Design extends Shape {
+  /** How the training files were read, for reading others of that format alike. */
+  source?: { format: string } & ReadOptions;
+  /** The text of a feature template. Without one, the default features are used. */
+  template?: string;
+  /** Input columns that the default features leave out. */
+  ignoredColumns?: number[];
+}
+
+export function featuresOf({ template, inputCount, ignoredColumns = [] }: Design): {
+  rules: Rule[];
+  transitions: boolean;
+} {
+  if (template === undefined) {
+    const columns = Array.from({ length: inputCount - 1 }, (_, index) => index + 1);
+    return { rules: defaultRules(columns.filter((column) => !ignoredColumns.includes(column))), transitions: true };
+  }
+  const parsed = parseTemplate(template, inputCount);
+  const [problem] = parsed.problems;
+  if (problem) throw new InputError(problem.message, undefined, problem.line);
+  return parsed;
+}
+
+const SAMPLE_SENTENCES = 500;
+
+/** The feature columns that spell out the label, such as gold tags beside a copy that is being corrected. */
+export function findGiveaways(sentences: readonly Sentence[], inputCount: number): number[] {
+  const stride = Math.ceil(sentences.length / SAMPLE_SENTENCES);
+  const sample = sentences.filter((sentence, index) => index % stride === 0 && lengthOf(sentence) > 0);
+  const giveaways: number[] = [];
+  for (let column = 1; column < inputCount; column++) {
+    let [spans, copies] = [0, 0];
+    for (const { columns, spans: known } of sample) {
+      for (const { start, label } of known) {
+        if (label === OUTSIDE) continue;
+        const cell = columns[column][start];
+        spans++;
+        if (cell === label || cell.endsWith(`-${label}`)) copies++;
+      }
+    }
+    if (copies > spans * 0.98) giveaways.push(column);
+  }
+  return giveaways;
+}

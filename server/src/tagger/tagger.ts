@@ -1,0 +1,103 @@
+import { InputError } from '../corpus/input-error';
+import type { Sentence, Span } from '../corpus/sentence';
+import { FREE, type Batch } from '../crf/batch';
+import { Crf, type Weights } from '../crf/crf';
+import { bestPaths } from '../crf/lattice';
+import { AttributeTable } from '../features/attribute-table';
+import { Extractor } from '../features/extractor';
+import { featuresOf, type Design } from './design';
+import { LabelSet } from './label-set';
+import { emptyTally, labelsOf, spanPenalty, type Tally } from './tally';
+
+/** A whole model as plain data, which can be sent to another thread. */
+export interface TaggerState extends Weights {
+  design: Design;
+  tally: Tally;
+  c2: number;
+  slots: Int32Array;
+}
+
+/** How a batch treats the labels in its sentences. Training also adds the attributes that the model lacks. */
+export type Purpose = 'training' | 'constrained' | 'free';
+
+export const DEFAULT_C2 = 0.1;
+
+/** Features and a CRF, which together turn sentences into labelled spans. */
+export class Tagger {
+  labels: LabelSet;
+  crf: Crf;
+  readonly extractor: Extractor;
+
+  constructor(
+    readonly design: Design,
+    /** What the model was trained on. */
+    public tally: Tally = emptyTally(),
+    public c2: number = DEFAULT_C2,
+    table: AttributeTable = new AttributeTable(),
+  ) {
+    const { rules, transitions } = featuresOf(design);
+    this.extractor = new Extractor(rules, table);
+    this.labels = new LabelSet(design.spelling.task, labelsOf(tally));
+    this.crf = new Crf(this.labels.stateCount, this.labels.allows, transitions);
+  }
+
+  static fromState(state: TaggerState): Tagger {
+    const table = AttributeTable.fromSlots(state.slots, state.rowStates.length / 2);
+    const tagger = new Tagger(state.design, state.tally, state.c2, table);
+    tagger.crf.setWeights(state);
+    return tagger;
+  }
+
+  toState(): TaggerState {
+    const { design, tally, c2, crf } = this;
+    return {
+      design,
+      tally,
+      c2,
+      slots: this.extractor.table.slots.slice(),
+      weights: crf.weights.slice(),
+      rowStates: crf.rowStates.slice(),
+      transitions: crf.transitions.slice(),
+      transitionSquares: crf.transitionSquares.slice(),
+    };
+  }
+
+  /** The best spans of each sentence, without `O`. With `keepLabels`, they agree with the labels that it has. */
+  tag(sentences: readonly Sentence[], keepLabels: boolean = false): Span[][] {
+    const batch = this.batch(sentences, keepLabels ? 'constrained' : 'free');
+    const paths = bestPaths(this.crf, batch);
+    const starts = batch.sentenceStarts;
+    return sentences.map((_, index) => this.labels.spansOf(paths.subarray(starts[index], starts[index + 1])));
+  }
+
+  batch(sentences: readonly Sentence[], purpose: Purpose): Batch {
+    const { inputCount } = this.design;
+    const narrow = sentences.find((sentence) => sentence.columns.length < inputCount);
+    if (narrow)
+      throw new InputError(`the model needs ${inputCount} input columns, but the data has ${narrow.columns.length}`);
+    const isTraining = purpose === 'training';
+    const extracted = this.extractor.extract(
+      sentences.map((sentence) => sentence.columns),
+      isTraining,
+    );
+    if (isTraining) this.crf.growAttributes(this.extractor.table.size);
+    const constraints = new Int32Array(extracted.tokenStarts.length - 1);
+    if (purpose === 'free') constraints.fill(FREE);
+    else
+      sentences.forEach((sentence, index) =>
+        this.labels.constrain(sentence, constraints, extracted.sentenceStarts[index], isTraining),
+      );
+    return { ...extracted, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
+  }
+
+  /** Gives the model exactly the labels that its tally holds, and keeps the weights of those that stay. */
+  syncLabels(): void {
+    const names = labelsOf(this.tally);
+    if (names.length === this.labels.labels.length && names.every((name, index) => name === this.labels.labels[index]))
+      return;
+    const labels = new LabelSet(this.labels.task, names);
+    const crf = new Crf(labels.stateCount, labels.allows, this.crf.learnsTransitions);
+    crf.adopt(this.crf, labels.statesIn(this.labels));
+    [this.labels, this.crf] = [labels, crf];
+  }
+}

@@ -1,0 +1,184 @@
+import {
+  splitLines,
+  type Detector,
+  type Format,
+  type PlacedSentence,
+  type ReadOptions,
+  type Shape,
+  type TokenPlace,
+} from '../corpus/format';
+import { createDetector, type LineFormatName } from '../corpus/formats';
+import { follow, replaceItems, resolve, type Change, type Range, type Shift } from './changes';
+
+/** Enough to read a document again in another thread. */
+export interface DocumentSource {
+  formatName: LineFormatName;
+  options: ReadOptions;
+  fallback?: Shape;
+  text: string;
+}
+
+export interface SentenceChanges {
+  removed: PlacedSentence[];
+  added: PlacedSentence[];
+}
+
+/** A run of lines that a batch of changes has touched, with the sentences that stood there and their text. */
+interface Window {
+  from: number;
+  to: number;
+  old: Map<string, PlacedSentence[]>;
+}
+
+const MOST_REMEMBERED_SHIFTS = 5000;
+
+/** A file's lines and sentences, kept in step. An edit costs only the sentences that it touches. */
+export class Document {
+  readonly formatName: LineFormatName;
+  readonly options: ReadOptions;
+  readonly lines: string[];
+  format: Format;
+  sentences: PlacedSentence[];
+  private fallback?: Shape;
+  private readonly detector: Detector;
+  /** The changes since `oldestVersion`, each with the version that it led to. */
+  private history: { version: number; shift: Shift }[] = [];
+  private oldestVersion: number;
+
+  constructor(
+    source: DocumentSource,
+    public version: number = 0,
+  ) {
+    ({ formatName: this.formatName, options: this.options, fallback: this.fallback } = source);
+    this.oldestVersion = version;
+    this.lines = splitLines(source.text);
+    this.detector = createDetector(this.formatName, this.options);
+    this.detector.count(this.lines, 0, this.lines.length, 1);
+    this.format = this.detector.format(this.fallback);
+    this.sentences = this.format.parse(this.lines, 0, this.lines.length);
+  }
+
+  get source(): DocumentSource {
+    return { formatName: this.formatName, options: this.options, fallback: this.fallback, text: this.lines.join('\n') };
+  }
+
+  /** The format that the document's own labels show, if it has any. */
+  ownFormat(): Format | undefined {
+    return this.detector.hasLabels() ? this.detector.format() : undefined;
+  }
+
+  setFallback(fallback: Shape | undefined): SentenceChanges {
+    this.fallback = fallback;
+    return this.reformat() ?? { removed: [], added: [] };
+  }
+
+  /** Versions start again when an editor opens a file, so earlier ones can no longer be followed. */
+  restart(text: string, version: number): SentenceChanges {
+    const changes = this.apply([{ text }], version);
+    [this.history, this.oldestVersion] = [[], version];
+    return changes;
+  }
+
+  /** A sentence whose text did not change stays the same object. */
+  apply(changes: readonly Change[], version: number): SentenceChanges {
+    const [removed, added] = [new Set<PlacedSentence>(), new Set<PlacedSentence>()];
+    let window: Window | undefined;
+    for (const change of changes) {
+      const { replacement, ...shift } = resolve(this.lines, change);
+      // Many changes to one sentence, as when it is accepted, share one parse.
+      if (window && (shift.start.line < window.from || shift.oldEnd.line >= window.to)) {
+        this.close(window, removed, added);
+        window = undefined;
+      }
+      window ??= this.open(shift.start.line, shift.oldEnd.line + 1);
+      replaceItems(this.lines, shift.start.line, shift.oldEnd.line + 1, replacement);
+      const growth = shift.newEnd.line - shift.oldEnd.line;
+      if (growth !== 0) {
+        for (let index = this.indexAfter(window.to); index < this.sentences.length; index++)
+          this.sentences[index].line += growth;
+      }
+      window.to += growth;
+      this.history.push({ version, shift });
+    }
+    if (window) this.close(window, removed, added);
+    this.version = version;
+    if (this.history.length > 2 * MOST_REMEMBERED_SHIFTS) {
+      this.oldestVersion = this.history.splice(0, this.history.length - MOST_REMEMBERED_SHIFTS).at(-1)!.version;
+    }
+    const whole = this.reformat();
+    if (!whole) return { removed: [...removed], added: [...added] };
+    return { removed: [...removed, ...whole.removed.filter((sentence) => !added.has(sentence))], added: whole.added };
+  }
+
+  /** Where a range of an earlier version lies now, or undefined if its text is gone. */
+  follow(range: Range, version: number): Range | undefined {
+    if (version < this.oldestVersion || version > this.version) return undefined;
+    let current: Range | undefined = range;
+    const first = this.history.findLastIndex((entry) => entry.version <= version) + 1;
+    for (let index = first; current && index < this.history.length; index++)
+      current = follow(current, this.history[index].shift);
+    return current;
+  }
+
+  /** The sentences that have a line from `first` to `last`, both included. */
+  sentencesOn(first: number, last: number): PlacedSentence[] {
+    return this.sentences.slice(this.indexAfter(first), this.indexAfter(last, true));
+  }
+
+  locate(sentence: PlacedSentence): TokenPlace[] {
+    return this.format.locate(this.lines, sentence);
+  }
+
+  /** The index of the first sentence that ends after the line starts or, if `wholly`, that starts after it. */
+  indexAfter(line: number, wholly: boolean = false): number {
+    let [low, high] = [0, this.sentences.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const sentence = this.sentences[middle];
+      if (sentence.line + (wholly ? 0 : sentence.lineCount - 1) >= line + Number(wholly)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  /** Widens the lines to whole sentences, and takes those out of the index and the census. */
+  private open(from: number, to: number): Window {
+    const { lines, detector } = this;
+    while (from > 0 && !detector.isBoundary(lines[from - 1])) from--;
+    while (to < lines.length && !detector.isBoundary(lines[to])) to++;
+    detector.count(lines, from, to, -1);
+    const old = new Map<string, PlacedSentence[]>();
+    const first = this.indexAfter(from);
+    for (const sentence of this.sentences.splice(first, this.indexAfter(to) - first)) {
+      const text = this.textOf(sentence);
+      if (!old.get(text)?.push(sentence)) old.set(text, [sentence]);
+    }
+    return { from, to, old };
+  }
+
+  private close({ from, to, old }: Window, removed: Set<PlacedSentence>, added: Set<PlacedSentence>): void {
+    this.detector.count(this.lines, from, to, 1);
+    const sentences = this.format.parse(this.lines, from, to).map((sentence) => {
+      const same = old.size > 0 ? old.get(this.textOf(sentence))?.pop() : undefined;
+      if (!same) added.add(sentence);
+      return same ? Object.assign(same, { line: sentence.line }) : sentence;
+    });
+    const at = this.indexAfter(from);
+    replaceItems(this.sentences, at, at, sentences);
+    for (const gone of old.values()) for (const sentence of gone) if (!added.delete(sentence)) removed.add(sentence);
+  }
+
+  /** The first line is read differently from the rest, since it may be a header. */
+  private textOf({ line, lineCount }: PlacedSentence): string {
+    return (line === 0 ? '\n' : '') + this.lines.slice(line, line + lineCount).join('\n');
+  }
+
+  private reformat(): SentenceChanges | undefined {
+    const previous = this.format;
+    this.format = this.detector.format(this.fallback);
+    if (this.format.signature === previous.signature) return undefined;
+    const removed = this.sentences;
+    this.sentences = this.format.parse(this.lines, 0, this.lines.length);
+    return { removed, added: [...this.sentences] };
+  }
+}

@@ -1,0 +1,43 @@
+import type { PlacedSentence } from '../corpus/format';
+import type { Member } from './project';
+
+const SLICE_MS = 3;
+
+/** How unsure the model is of each sentence in one document. It is filled in between requests, once for each refit. */
+export class DoubtIndex {
+  private readonly lowest: WeakMap<PlacedSentence, { confidence: number; generation: number }> = new WeakMap();
+  private next: number = 0;
+
+  constructor(private readonly member: Member) {}
+
+  /** Scores sentences for one slice of time, and says whether the document is now covered. */
+  scanSome(): boolean {
+    const { project, document } = this.member;
+    const { generation, tagger } = project.learner;
+    const deadline = performance.now() + SLICE_MS;
+    for (; tagger && this.next < document.sentences.length; this.next++) {
+      const sentence = document.sentences[this.next];
+      if (sentence.reviewed || this.lowest.get(sentence)?.generation === generation) continue;
+      if (performance.now() > deadline) return false;
+      const confidence = project.adviser
+        .proposals(sentence)
+        .reduce((least, span) => Math.min(least, span.confidence), 1);
+      this.lowest.set(sentence, { confidence, generation });
+    }
+    this.next = 0;
+    return true;
+  }
+
+  /** The least certain sentences that have been scored. */
+  worst(count: number): PlacedSentence[] {
+    let kept: { sentence: PlacedSentence; confidence: number }[] = [];
+    let bar = Infinity;
+    const trim = (): typeof kept => kept.sort((a, b) => a.confidence - b.confidence).slice(0, count);
+    for (const sentence of this.member.document.sentences) {
+      const confidence = sentence.reviewed ? undefined : this.lowest.get(sentence)?.confidence;
+      if (confidence === undefined || confidence >= bar) continue;
+      if (kept.push({ sentence, confidence }) > 2 * count) [kept, bar] = [trim(), kept[count - 1].confidence];
+    }
+    return trim().map(({ sentence }) => sentence);
+  }
+}

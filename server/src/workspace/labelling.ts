@@ -1,0 +1,90 @@
+// What each command does to a sentence's labels. Formats turn the result into text edits.
+import { InputError } from '../corpus/input-error';
+import { parseTag } from '../corpus/schemes';
+import {
+  byStart,
+  contains,
+  coveredTokens,
+  lengthOf,
+  overlaps,
+  withOutside,
+  without,
+  type Annotation,
+  type Extent,
+  type Sentence,
+  type Span,
+} from '../corpus/sentence';
+import { OUTSIDE, type Task } from '../protocol/messages';
+
+const LONGEST_LABEL = 100;
+
+/** Checks a label that the user typed. A whole tag such as `B-PER` stands for its type. */
+export function cleanLabel(typed: string, task: Task): string {
+  const text = typed.trim();
+  const tag = task === 'tags' ? null : parseTag(text);
+  const label = tag?.role === 'outside' ? OUTSIDE : tag?.type || text;
+  if (
+    label === '' ||
+    label === '_' ||
+    /^\?./.test(label) ||
+    /[\s\p{Cc}]/u.test(label) ||
+    label.length > LONGEST_LABEL
+  ) {
+    throw new InputError(
+      `"${text}" cannot be a label. A label is one word of up to ${LONGEST_LABEL} characters, other than _, that does not start with ?.`,
+    );
+  }
+  return label;
+}
+
+/** Labels the tokens, or clears them. Spans that they overlap go whole, and the rest of those becomes unknown. */
+export function setLabel(sentence: Sentence, extent: Extent, label: string | null, task: Task): Annotation {
+  const { start, end } = extent;
+  const eachToken = (): Span[] =>
+    Array.from({ length: end - start }, (_, k) => ({ start: start + k, end: start + k + 1, label: label! }));
+  const added = label === null ? [] : task === 'tags' ? eachToken() : [{ start, end, label }];
+  const spans = [...without(sentence.spans, extent), ...added].sort(byStart);
+  return {
+    spans,
+    guesses: without(sentence.guesses, extent),
+    reviewed: sentence.reviewed && coveredTokens(spans) === lengthOf(sentence),
+  };
+}
+
+/** Makes labels of the proposals that touch the extent. In a span task, the extent's other unknown tokens become `O`. */
+export function accept(sentence: Sentence, extent: Extent, proposals: readonly Span[], task: Task): Annotation {
+  const taken = proposals
+    .filter((span) => overlaps(span, extent) && (task === 'tags' || span.label !== OUTSIDE))
+    .filter((span) => !sentence.spans.some((known) => overlaps(known, span)))
+    .map(({ start, end, label }) => ({ start, end, label }));
+  const known = [...sentence.spans, ...taken].sort(byStart);
+  const spans = task === 'spans' ? withOutside(known, extent) : known;
+  const isWhole = extent.start === 0 && extent.end === lengthOf(sentence);
+  return {
+    spans,
+    guesses: spans.reduce((guesses, span) => without(guesses, span), sentence.guesses),
+    reviewed: sentence.reviewed || (isWhole && coveredTokens(spans) === lengthOf(sentence)),
+  };
+}
+
+/** The span that holds a token. `O` never counts as more than the one token. */
+export function spanAt<T extends Span>(spans: readonly T[], token: number): T | undefined {
+  const span = spans.find((each) => contains(each, token));
+  return span?.label === OUTSIDE ? { ...span, start: token, end: token + 1 } : span;
+}
+
+/** The sentence as it would be if these tokens had no label. */
+export function released(sentence: Sentence, extent: Extent): Sentence {
+  return { ...sentence, spans: without(sentence.spans, extent), reviewed: false };
+}
+
+/** Whether a later version of a sentence takes back anything that the earlier one said. */
+export function retracts(earlier: Sentence, later: Sentence): boolean {
+  if (lengthOf(earlier) !== lengthOf(later)) return true;
+  if (earlier.columns.some((cells, column) => cells.some((cell, k) => cell !== later.columns[column]?.[k])))
+    return true;
+  return earlier.spans.some((span) => {
+    const same = later.spans.find((other) => contains(other, span.start) && other.label === span.label);
+    return !same || (span.label === OUTSIDE ? same.end < span.end : same.start !== span.start || same.end !== span.end);
+  });
+}

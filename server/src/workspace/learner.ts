@@ -1,0 +1,216 @@
+import { lengthOf, type Sentence } from '../corpus/sentence';
+import { QuickUpdater } from '../tagger/quick-update';
+import { Tagger, type TaggerState } from '../tagger/tagger';
+import { retracts } from './labelling';
+import type { RefitJob, Refitter } from './refit';
+import { Backlog, Pool } from './sentence-sets';
+
+/** Past this many changed sentences, a refit is quicker than an update for each. */
+const MOST_QUICK_UPDATES = 300;
+const SLICE_MS = 5;
+const UPDATE_DELAY_MS = 10;
+/** A label that the model lacks may still be half typed, and adding one moves every weight. */
+const NEW_LABEL_DELAY_MS = 400;
+const LEAST_REFIT_DELAY_MS = 1000;
+/** Growth alone earns a refit at this share of the training tokens. A retraction always does. */
+const REFIT_GROWTH = 0.03;
+
+export interface RefitRequest {
+  warm?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (done: number) => void;
+}
+
+interface Run {
+  controller: AbortController;
+  /** What has changed since the job took its copy of the files. */
+  since: Backlog;
+  /** The model is too far behind for quick updates, so `settled` waits for this run. */
+  isAwaited: boolean;
+  done: Promise<void>;
+}
+
+/** Keeps one model in step with a changing set of labelled sentences: quick updates at once, and refits behind them. */
+export class Learner {
+  /** Grows with every change to the model. `generation` grows only when a refit replaces it. */
+  revision: number = 0;
+  generation: number = 0;
+  /** Why the last refit or update failed. */
+  failure?: string;
+  private updater?: QuickUpdater;
+  private readonly learned: Pool<Sentence> = new Pool();
+  private backlog: Backlog = new Backlog();
+  private run?: Run;
+  private tokensSinceRefit: number = 0;
+  private lastRefitMs: number = 0;
+  private updateTimer?: NodeJS.Timeout;
+  private refitTimer?: NodeJS.Timeout;
+  private isStopped: boolean = true;
+
+  constructor(
+    private readonly refitter: Refitter,
+    private readonly createJob: () => Omit<RefitJob, 'isFirst'>,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** The model, once it has a label to suggest. */
+  get tagger(): Tagger | undefined {
+    return this.updater?.tagger.labels.labels.length ? this.updater.tagger : undefined;
+  }
+
+  get isTraining(): boolean {
+    return this.run !== undefined;
+  }
+
+  knows(sentence: Sentence): boolean {
+    return this.learned.has(sentence);
+  }
+
+  /** Drops the model and trains a new one. Until this is first called, changes only pile up. */
+  restart(): void {
+    this.isStopped = false;
+    this.updater = undefined;
+    this.revision++;
+    this.refitInBackground(true);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.updater = undefined;
+    this.run?.controller.abort();
+    clearTimeout(this.updateTimer);
+    this.cancelRefitTimer();
+  }
+
+  update(removed: readonly Sentence[], added: readonly Sentence[]): void {
+    if (removed.length + added.length === 0) return;
+    this.backlog.record(removed, added);
+    this.run?.since.record(removed, added);
+    if (this.isStopped) return;
+    const isRetraction =
+      removed.length > 20 || removed.some((old) => added.every((sentence) => retracts(old, sentence)));
+    for (const sentence of added) this.tokensSinceRefit += lengthOf(sentence);
+    if (isRetraction) this.tokensSinceRefit = Infinity;
+
+    const behind = this.run?.isAwaited ? this.run.since : this.backlog;
+    if (behind.size > MOST_QUICK_UPDATES || (!this.updater && !this.run)) return this.refitInBackground(true);
+    const labels = this.updater?.tagger.labels;
+    const hasNewLabel = added.some((sentence) => sentence.spans.some((span) => !labels?.statesOf(span)));
+    this.scheduleUpdates(hasNewLabel ? NEW_LABEL_DELAY_MS : UPDATE_DELAY_MS);
+    this.scheduleRefit();
+  }
+
+  /** Resolves when the model has learned every change so far. */
+  async settled(): Promise<void> {
+    for (;;) {
+      if (this.run?.isAwaited) await this.run.done.catch(() => {});
+      else if (this.updateSome()) await new Promise(setImmediate);
+      else return;
+    }
+  }
+
+  /** Takes the place of any refit that is running. It rejects if it fails or is cancelled, and the model stays. */
+  refit({ warm, signal, onProgress = () => {} }: RefitRequest, isAwaited: boolean = false): Promise<void> {
+    const controller = new AbortController();
+    signal?.addEventListener('abort', () => controller.abort());
+    const run: Run = {
+      controller,
+      since: new Backlog(),
+      isAwaited: isAwaited || !!this.run?.isAwaited,
+      done: Promise.resolve(),
+    };
+    this.run?.controller.abort();
+    this.run = run;
+    this.cancelRefitTimer();
+    const owed = this.tokensSinceRefit;
+    this.tokensSinceRefit = 0;
+    const started = performance.now();
+    const work = async (): Promise<void> => {
+      try {
+        const job = { ...this.createJob(), isFirst: !this.updater, init: warm ? this.tagger?.toState() : undefined };
+        const onPreview = (state: TaggerState): void => void (this.run === run && this.swap(state, run));
+        const state = await this.refitter(job, { onProgress, onPreview }, controller.signal);
+        controller.signal.throwIfAborted();
+        this.lastRefitMs = performance.now() - started;
+        this.swap(state, run);
+      } catch (error) {
+        this.tokensSinceRefit += owed;
+        if (!controller.signal.aborted) this.failure = (error as Error).message;
+        throw error;
+      } finally {
+        if (this.run === run) this.run = undefined;
+        this.onChange();
+      }
+      this.scheduleRefit();
+    };
+    run.done = work();
+    this.onChange();
+    return run.done;
+  }
+
+  private refitInBackground(isAwaited: boolean): void {
+    // A failure is kept in `failure`, and the next change tries again.
+    this.refit({}, isAwaited).catch(() => {});
+  }
+
+  /** Puts a refit's model in use, after it has caught up with the changes that it missed. */
+  private swap(state: TaggerState, run: Run): void {
+    this.updater = new QuickUpdater(Tagger.fromState(state));
+    for (const sentence of this.backlog.removed) this.learned.delete(sentence);
+    for (const sentence of this.backlog.added) this.learned.add(sentence);
+    for (const sentence of run.since.added) this.learned.delete(sentence);
+    this.backlog = run.since.copy();
+    this.failure = undefined;
+    this.generation++;
+    this.revision++;
+    while (this.updateSome());
+    this.onChange();
+  }
+
+  private scheduleUpdates(delay: number): void {
+    clearTimeout(this.updateTimer);
+    this.updateTimer = setTimeout(() => this.updateSome() && this.scheduleUpdates(0), delay);
+  }
+
+  /** Works for one slice of time, and says whether more is waiting. */
+  private updateSome(): boolean {
+    const { updater, backlog, learned } = this;
+    if (!updater || backlog.size === 0 || backlog.size > MOST_QUICK_UPDATES) return false;
+    const deadline = performance.now() + SLICE_MS;
+    try {
+      for (const sentence of backlog.removed) {
+        backlog.removed.delete(sentence);
+        learned.delete(sentence);
+        updater.forget(sentence);
+      }
+      for (const sentence of backlog.added) {
+        backlog.added.delete(sentence);
+        learned.add(sentence);
+        updater.learn(sentence, learned.items);
+        if (performance.now() > deadline) break;
+      }
+      if (backlog.size === 0) updater.finish();
+    } catch (error) {
+      this.failure = (error as Error).message;
+      this.updater = undefined;
+    }
+    this.revision++;
+    this.onChange();
+    return backlog.size > 0;
+  }
+
+  /** Refits take at most a fifth of the time, however fast the labels change. */
+  private scheduleRefit(): void {
+    const isDue = this.tokensSinceRefit > REFIT_GROWTH * (this.updater?.tagger.tally.tokens ?? 0);
+    if (!isDue || this.run || this.refitTimer) return;
+    this.refitTimer = setTimeout(
+      () => this.refitInBackground(false),
+      Math.max(LEAST_REFIT_DELAY_MS, 4 * this.lastRefitMs),
+    );
+  }
+
+  private cancelRefitTimer(): void {
+    clearTimeout(this.refitTimer);
+    this.refitTimer = undefined;
+  }
+}

@@ -1,0 +1,74 @@
+// marginalia.json. Its JSON schema is built from the same definition.
+import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import * as z from 'zod';
+import { splitLines } from '../corpus/format';
+import { InputError } from '../corpus/input-error';
+import { SCHEMES } from '../corpus/schemes';
+
+const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
+const labelName = z.string().regex(/^[^\s?]\S*$/, 'a label is one word that does not start with ?');
+const column = z.int().min(1).max(1000);
+
+export const projectFileSchema = z
+  .strictObject({
+    $schema: z.string(),
+    train: globs.describe('Files to learn from, as globs relative to this file.'),
+    unlabelled: globs.describe('Files still to be labelled. Labels added to them are learned too.'),
+    test: globs.describe('Files that are never learned from, even if another glob matches them.'),
+    task: z
+      .enum(['spans', 'tags', 'segment'])
+      .describe('What the labels mark: runs of tokens, every token, or words. By default it is told from the data.'),
+    scheme: z.enum(SCHEMES).describe('How column files spell spans. By default it is told from each file.'),
+    labels: z
+      .array(
+        z.union([
+          labelName,
+          z.strictObject({
+            name: labelName.describe('The label, without a prefix such as B-.'),
+            key: z
+              .string()
+              .regex(/^[a-z1-9]$/, 'a key is one of a to z or 1 to 9')
+              .describe('The key that applies it.')
+              .optional(),
+            color: z
+              .string()
+              .regex(/^#[0-9a-fA-F]{6}$/, 'a colour is written #rrggbb')
+              .meta({ description: 'Its colour, as #rrggbb.', format: 'color-hex' })
+              .optional(),
+          }),
+        ]),
+      )
+      .describe('The labels to offer, in order. Labels found in the files are offered too.'),
+    labelColumn: column.describe(
+      'The column that holds the label, from 1. By default it is the last, or UPOS in CoNLL-U.',
+    ),
+    featureColumns: z.array(column).describe('CoNLL-U columns, from 1, to use as features besides FORM.'),
+    template: z.string().min(1).describe('A CRF++ feature template to use in place of the default features.'),
+    c2: z.number().min(0).max(1e9).describe('The L2 penalty.'),
+    encoding: z.string().describe('The encoding of files that are not open in the editor. The default is utf-8.'),
+  })
+  .partial();
+
+export type ProjectFile = z.infer<typeof projectFileSchema>;
+
+/** Comments and trailing commas are allowed. */
+export function parseProjectFile(text: string): ProjectFile {
+  const lineAt = (offset: number): number => splitLines(text.slice(0, offset)).length - 1;
+  const errors: ParseError[] = [];
+  const options = { allowTrailingComma: true, allowEmptyContent: true };
+  const value: unknown = parse(text, errors, options) ?? {};
+  if (errors.length > 0) {
+    const cause = printParseErrorCode(errors[0].error)
+      .replace(/(?<=.)[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new InputError(`this is not valid JSON: ${cause}`, undefined, lineAt(errors[0].offset));
+  }
+  const result = projectFileSchema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])] as (
+    string | number
+  )[];
+  const node = findNodeAtLocation(parseTree(text, [], options)!, path);
+  throw new InputError(`${path.join('.') || 'the file'}: ${issue.message}`, undefined, lineAt(node?.offset ?? 0));
+}

@@ -1,0 +1,220 @@
+import type { PlacedSentence, ReadOptions, Shape } from '../corpus/format';
+import type { LineFormatName } from '../corpus/formats';
+import type { LabelInfo } from '../protocol/messages';
+import { addToTally, emptyTally, type Tally } from '../tagger/tally';
+import { Adviser } from './adviser';
+import type { Change } from './changes';
+import { Document, type SentenceChanges } from './document';
+import { Learner } from './learner';
+import { Palette } from './palette';
+import type { ProjectFile } from './project-file';
+import { isTrainable, type RefitJob, type Refitter } from './refit';
+
+/** A project file, with the files that it names read in. */
+export interface Setup {
+  file: ProjectFile;
+  template?: string;
+}
+
+export type Role = 'train' | 'test';
+
+export interface Member {
+  /** The file's normalised URI. */
+  readonly key: string;
+  readonly project: Project;
+  readonly role: Role;
+  readonly document: Document;
+  /** The URI as the editor spells it, while the file is open there. */
+  uri?: string;
+  /** Whether its labels are part of the training set. */
+  isLearned: boolean;
+}
+
+/** Files that train one model. */
+export class Project {
+  readonly members: Map<string, Member> = new Map();
+  readonly learner: Learner;
+  readonly adviser: Adviser;
+  /** What the training set holds now. The model may be a moment behind. */
+  tally: Tally = emptyTally();
+  /** Files that could not be read, with the reason. */
+  readonly unreadable: Map<string, string> = new Map();
+  /** Resolves when every file has been read. */
+  loaded: Promise<void> = Promise.resolve();
+  private shape?: Shape;
+  /** The member whose labels set the shape. */
+  private lead?: Member;
+  private isStarted: boolean = false;
+  private readonly palette: Palette = new Palette();
+
+  /** `key` is the URI of the project file or, for a file that is a project of its own, of that file. */
+  constructor(
+    readonly key: string,
+    readonly setup: Setup,
+    refitter: Refitter,
+    private readonly onChange: (project: Project) => void,
+  ) {
+    this.learner = new Learner(
+      refitter,
+      () => this.createJob(),
+      () => onChange(this),
+    );
+    this.adviser = new Adviser(this.learner);
+  }
+
+  get openMembers(): Member[] {
+    return [...this.members.values()].filter((member) => member.uri !== undefined);
+  }
+
+  get labels(): LabelInfo[] {
+    return this.palette.describe(
+      this.setup.file.labels,
+      this.lead?.document.format.standardLabels ?? [],
+      this.tally.labels,
+    );
+  }
+
+  /** Starts learning, once the first files are in. */
+  start(): void {
+    this.isStarted = true;
+    this.reshape();
+  }
+
+  dispose(): void {
+    this.isStarted = false;
+    this.learner.stop();
+  }
+
+  async settled(): Promise<void> {
+    await this.loaded;
+    await this.learner.settled();
+  }
+
+  add(key: string, role: Role, formatName: LineFormatName, text: string, version: number = 0): Member {
+    const { task, scheme, labelColumn, featureColumns } = this.setup.file;
+    const options: ReadOptions = {
+      task,
+      scheme,
+      labelColumn: labelColumn && labelColumn - 1,
+      featureColumns: featureColumns?.map((column) => column - 1),
+    };
+    const document = new Document({ formatName, options, fallback: this.shape ?? shapeByName(key), text }, version);
+    const member: Member = { key, project: this, role, document, isLearned: false };
+    this.remove(key);
+    this.members.set(key, member);
+    this.absorb(member, { removed: [], added: [] });
+    return member;
+  }
+
+  remove(key: string): void {
+    this.unreadable.delete(key);
+    const member = this.members.get(key);
+    if (!member) return;
+    this.members.delete(key);
+    if (member.isLearned) this.teach(member.document.sentences, []);
+    this.reshape();
+    this.onChange(this);
+  }
+
+  edit(member: Member, changes: readonly Change[], version: number): void {
+    this.absorb(member, member.document.apply(changes, version));
+  }
+
+  replace(member: Member, text: string, version: number): void {
+    this.absorb(member, member.document.restart(text, version));
+  }
+
+  /** Why the model cannot serve this file, if it cannot. */
+  misfit({ document: { format } }: Member): string | undefined {
+    const { shape } = this;
+    if (shape && format.spelling.task !== shape.spelling.task) {
+      return `This file's labels are for the task "${format.spelling.task}", but the project's are for "${shape.spelling.task}".`;
+    }
+    if (shape && format.inputCount !== shape.inputCount) {
+      return `This file has ${format.inputCount} columns before its label, but the project's other files have ${shape.inputCount}.`;
+    }
+    return undefined;
+  }
+
+  private absorb(member: Member, changes: SentenceChanges): void {
+    this.route(member, changes);
+    if (!this.lead || this.lead === member || rank(this.lead) < 2) this.reshape();
+    this.onChange(this);
+  }
+
+  /** Passes a member's changes to the learner, or all of its sentences if it has joined or left the training set. */
+  private route(member: Member, { removed, added }: SentenceChanges): void {
+    const wasLearned = member.isLearned;
+    member.isLearned = this.shape !== undefined && member.role === 'train' && !this.misfit(member);
+    if (wasLearned && member.isLearned) return this.teach(removed, added);
+    if (member.isLearned) return this.teach([], member.document.sentences);
+    if (!wasLearned) return;
+    const isNew = new Set(added);
+    this.teach([...removed, ...member.document.sentences.filter((sentence) => !isNew.has(sentence))], []);
+  }
+
+  private teach(allRemoved: readonly PlacedSentence[], allAdded: readonly PlacedSentence[]): void {
+    const [removed, added] = [allRemoved.filter(isTrainable), allAdded.filter(isTrainable)];
+    const { task } = this.shape!.spelling;
+    for (const sentence of removed) addToTally(this.tally, sentence, task, -1);
+    for (const sentence of added) addToTally(this.tally, sentence, task, 1);
+    this.learner.update(removed, added);
+  }
+
+  /** The training file with the clearest labels sets the shape, and files without labels follow it. */
+  private reshape(): void {
+    if (!this.isStarted) return;
+    const members = [...this.members.values()];
+    const training = members.filter((member) => member.role === 'train');
+    if (!this.lead || this.members.get(this.lead.key) !== this.lead || rank(this.lead) < 2) {
+      this.lead =
+        training.find((member) => rank(member) === 2) ?? training.find((member) => rank(member) === 1) ?? members[0];
+    }
+    if (!this.lead) return;
+    const { format } = this.lead.document;
+    const own = this.lead.document.ownFormat() ?? format;
+    // The format in use is preferred, since it remembers a scheme that the remaining labels no longer prove.
+    const { spelling, inputCount } = own.inputCount === format.inputCount ? format : own;
+    const [old, shape] = [this.shape, { spelling, inputCount }];
+    if (JSON.stringify(shape) === JSON.stringify(old)) return;
+    const needsNewModel = shape.spelling.task !== old?.spelling.task || shape.inputCount !== old.inputCount;
+    if (needsNewModel) {
+      this.learner.stop();
+      for (const member of members.filter((each) => each.isLearned)) {
+        this.teach(member.document.sentences, []);
+        member.isLearned = false;
+      }
+    }
+    this.shape = shape;
+    for (const member of members) this.route(member, member.document.setFallback(shape));
+    if (needsNewModel) this.learner.restart();
+  }
+
+  private createJob(): Omit<RefitJob, 'isFirst'> {
+    const lead = this.lead?.document;
+    const source = lead && {
+      format: lead.formatName,
+      labelColumn: lead.format.labelColumn,
+      featureColumns: lead.options.featureColumns,
+    };
+    const members = [...this.members.values()]
+      .filter((member) => member.isLearned)
+      .sort((a, b) => (a.key < b.key ? -1 : 1));
+    return {
+      cacheKey: this.key,
+      sources: members.map((member) => member.document.source),
+      design: { ...this.shape!, source, template: this.setup.template },
+      c2: this.setup.file.c2,
+    };
+  }
+}
+
+/** 2 for a file with labels, 1 if its last column may be a feature, 0 for a file with none. */
+function rank({ document }: Member): number {
+  const format = document.ownFormat();
+  return format ? (format.addLabelColumn ? 1 : 2) : 0;
+}
+
+function shapeByName(key: string): Shape | undefined {
+  return /\.bmes$/i.test(key) ? { spelling: { task: 'spans', scheme: 'BMES', bare: false }, inputCount: 1 } : undefined;
+}

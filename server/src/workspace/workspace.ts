@@ -1,0 +1,249 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { URI, Utils } from 'vscode-uri';
+import { formatOfPath, type LineFormatName } from '../corpus/formats';
+import { InputError, inFile } from '../corpus/input-error';
+import { PROJECT_FILE } from '../protocol/messages';
+import { Project, type Member, type Role, type Setup } from './project';
+import { parseProjectFile, type ProjectFile } from './project-file';
+import type { Refitter } from './refit';
+
+/** The outside world, by URI. Reading throws an InputError. */
+export interface Host {
+  exists(uri: string): boolean;
+  readText(uri: string, encoding?: string): string;
+  /** The files below a folder that match any of the globs. */
+  list(folder: string, globs: string[]): Promise<string[]>;
+  refit: Refitter;
+}
+
+/** A marginalia.json. While it is broken, its last good set-up stays in use. */
+interface Root {
+  key: string;
+  setup: Setup;
+  roleOf(key: string): Role | undefined;
+  /** The other files that the set-up was read from. */
+  inputs: string[];
+  error?: InputError;
+  project?: Project;
+}
+
+/** Projects that have no open file are kept for a while, since the user often comes back. */
+const MOST_IDLE_PROJECTS = 3;
+
+/** Decides which project each open file belongs to, and keeps projects in step with the disk. */
+export class Workspace {
+  private readonly open: Map<string, Member> = new Map();
+  private readonly roots: Map<string, Root> = new Map();
+
+  constructor(
+    private readonly host: Host,
+    private readonly onChange: (project: Project) => void,
+  ) {}
+
+  get openMembers(): Member[] {
+    return [...this.open.values()];
+  }
+
+  /** The project files in use, each with what is wrong with it. */
+  get projectFiles(): { key: string; error?: InputError }[] {
+    return [...this.roots.values()];
+  }
+
+  member(uri: string): Member | undefined {
+    return this.open.get(keyOf(uri));
+  }
+
+  /** The nearest marginalia.json above a file. */
+  rootOf(key: string): Root | undefined {
+    let folder = URI.parse(key);
+    if (folder.scheme !== 'file') return undefined;
+    for (
+      let parent = Utils.dirname(folder);
+      parent.path !== folder.path;
+      folder = parent, parent = Utils.dirname(parent)
+    ) {
+      const candidate = Utils.joinPath(parent, PROJECT_FILE).toString();
+      if (!this.roots.has(candidate) && this.host.exists(candidate))
+        this.roots.set(candidate, this.readRoot(candidate));
+      if (this.roots.has(candidate)) return this.roots.get(candidate);
+    }
+    return undefined;
+  }
+
+  openFile(uri: string, formatName: LineFormatName, text: string, version: number): Member {
+    const key = keyOf(uri);
+    this.closeFile(uri);
+    const root = this.rootOf(key);
+    const role = root?.roleOf(key);
+    const project = root && role ? (root.project ??= this.load(root)) : this.create(key, root?.setup ?? { file: {} });
+    let member = project.members.get(key);
+    if (member?.document.formatName === formatName) project.replace(member, text, version);
+    else member = project.add(key, role ?? 'train', formatName, text, version);
+    member.uri = uri;
+    this.open.set(key, member);
+    if (!role) project.start();
+    this.onChange(project);
+    return member;
+  }
+
+  closeFile(uri: string): void {
+    const member = this.member(uri);
+    if (!member) return;
+    this.open.delete(member.key);
+    member.uri = undefined;
+    if (member.project.key === member.key) return member.project.dispose();
+    // Edits that were not saved are gone.
+    this.readMember(this.roots.get(member.project.key)!, member.key);
+    const idle = [...this.roots.values()].filter(
+      (root) => root.project?.openMembers.length === 0 && root.project !== member.project,
+    );
+    for (const root of idle.slice(0, Math.max(0, idle.length + 1 - MOST_IDLE_PROJECTS))) this.dropRoot(root);
+  }
+
+  /** Files or folders were created, changed or deleted. */
+  async filesChanged(uris: string[]): Promise<void> {
+    const keys = uris.map(keyOf);
+    const isAffected = (root: Root): boolean =>
+      [root.key, ...root.inputs].some((input) => keys.some((key) => isWithin(input, key)));
+    const stale = [...this.roots.values()].filter(isAffected);
+    if (stale.length > 0 || keys.some((key) => key.endsWith(`/${PROJECT_FILE}`))) this.reassign(stale);
+    for (const root of this.roots.values()) {
+      const { project } = root;
+      if (!project) continue;
+      const touched = new Set(keys.filter((key) => root.roleOf(key)));
+      // A folder that is moved or deleted is reported without its files.
+      const others = keys.filter((key) => !touched.has(key) && isWithin(key, folderOf(root.key)));
+      if (others.length > 0) {
+        const files = [...project.members.keys(), ...project.unreadable.keys(), ...(await this.listMembers(root))];
+        for (const file of files) if (others.some((key) => isWithin(file, key))) touched.add(file);
+      }
+      await this.readMembers(root, project, [...touched]);
+    }
+  }
+
+  /** Reads the project files again, and moves each open file whose project has changed. */
+  private reassign(stale: Root[]): void {
+    const before = new Map(this.openMembers.map((member) => [member, member.project.setup]));
+    for (const old of stale) {
+      const root = this.host.exists(old.key) ? this.readRoot(old.key, old) : undefined;
+      if (root && JSON.stringify(root.setup) === JSON.stringify(old.setup)) old.error = root.error;
+      else this.dropRoot(old);
+      if (root && !this.roots.has(old.key)) this.roots.set(old.key, root);
+    }
+    for (const [member, setup] of before) {
+      const current = this.rootOf(member.key)?.setup;
+      if (current ? current === setup : Object.keys(setup.file).length === 0) {
+        this.onChange(member.project);
+        continue;
+      }
+      const { formatName, text } = member.document.source;
+      this.open.delete(member.key);
+      if (member.project.key === member.key) member.project.dispose();
+      else member.project.remove(member.key);
+      this.openFile(member.uri!, formatName, text, member.document.version);
+    }
+  }
+
+  private readRoot(key: string, previous?: Root): Root {
+    const inputs: string[] = [];
+    const readInput = (path: string, encoding?: string): string => {
+      inputs.push(Utils.resolvePath(Utils.dirname(URI.parse(key)), path).toString());
+      return this.host.readText(inputs.at(-1)!, encoding);
+    };
+    let setup = previous?.setup ?? { file: {} };
+    let error: InputError | undefined;
+    try {
+      const file = inFile(PROJECT_FILE, () => parseProjectFile(this.host.readText(key)));
+      setup = { file, template: file.template && readInput(file.template, file.encoding) };
+    } catch (thrown) {
+      if (!(thrown instanceof InputError)) throw thrown;
+      error = thrown;
+    }
+    if (previous) previous.inputs = inputs;
+    return { key, setup, inputs, error, roleOf: roleMatcher(key, setup.file) };
+  }
+
+  private dropRoot(root: Root): void {
+    root.project?.dispose();
+    root.project = undefined;
+    this.roots.delete(root.key);
+  }
+
+  private create(key: string, setup: Setup): Project {
+    return new Project(key, setup, this.host.refit, this.onChange);
+  }
+
+  private load(root: Root): Project {
+    const project = this.create(root.key, root.setup);
+    project.loaded = this.listMembers(root).then(async (keys) => {
+      await this.readMembers(root, project, keys);
+      if (root.project === project) project.start();
+    });
+    return project;
+  }
+
+  private async listMembers(root: Root): Promise<string[]> {
+    const { train = [], unlabelled = [], test = [] } = root.setup.file;
+    const globs = [train, unlabelled, test].flat().filter((glob) => !glob.startsWith('!'));
+    return (await this.host.list(folderOf(root.key), globs)).filter((key) => root.roleOf(key)).sort();
+  }
+
+  /** One file at a time, so that requests are answered in between. */
+  private async readMembers(root: Root, project: Project, keys: string[]): Promise<void> {
+    for (const key of keys) {
+      if (root.project !== project) return;
+      this.readMember(root, key);
+      await new Promise(setImmediate);
+    }
+  }
+
+  /** An open file is left alone: its text is the editor's. */
+  private readMember({ project, setup, roleOf }: Root, key: string): void {
+    const member = project?.members.get(key);
+    if (!project || member?.uri !== undefined) return;
+    if (!this.host.exists(key)) return project.remove(key);
+    try {
+      const text = this.host.readText(key, setup.file.encoding);
+      if (member) project.replace(member, text, 0);
+      else project.add(key, roleOf(key)!, formatOfPath(key), text);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      project.remove(key);
+      project.unreadable.set(key, error.message);
+      this.onChange(project);
+    }
+  }
+}
+
+function keyOf(uri: string): string {
+  return URI.parse(uri).toString();
+}
+
+function folderOf(key: string): string {
+  return Utils.dirname(URI.parse(key)).toString();
+}
+
+function isWithin(key: string, folder: string): boolean {
+  return key === folder || key.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+function roleMatcher(
+  rootKey: string,
+  { train = [], unlabelled = [], test = [] }: ProjectFile,
+): (key: string) => Role | undefined {
+  const matcher = (globs: string[]): ((path: string) => boolean) => {
+    const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+    return picomatch(
+      globs.filter((glob) => !glob.startsWith('!')),
+      { ignore },
+    );
+  };
+  const [isTraining, isTest] = [matcher([train, unlabelled].flat()), matcher([test].flat())];
+  const folder = Utils.dirname(URI.parse(rootKey)).path;
+  return (key) => {
+    const path = posix.relative(folder, URI.parse(key).path);
+    if (posix.basename(path) === PROJECT_FILE) return undefined;
+    return isTest(path) ? 'test' : isTraining(path) ? 'train' : undefined;
+  };
+}

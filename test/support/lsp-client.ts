@@ -1,0 +1,228 @@
+// A small editor that talks to the built server over standard input and output.
+import { spawn } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
+import { StreamMessageReader, StreamMessageWriter, createMessageConnection } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { CLI, scratch } from './files';
+
+export const at = (line, character = 0) => ({ line, character });
+export const cursor = (line, character = 0) => ({ start: at(line, character), end: at(line, character) });
+export const lines = (first, last) => ({ start: at(first), end: at(last, 1_000_000) });
+
+const LANGUAGES = { conllu: 'conllu', tags: 'marginalia-tags', txt: 'plaintext' };
+
+export async function until(probe, timeout = 20_000) {
+  for (const deadline = Date.now() + timeout; ; await new Promise((resolve) => setTimeout(resolve, 10))) {
+    const value = await probe();
+    if (value) return value;
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${probe}`);
+  }
+}
+
+export class Client {
+  files = new Map();
+  diagnostics = new Map();
+  statuses = new Map();
+  messages = [];
+  progress = [];
+  /** Each workspace edit that was applied, which is one undo step. */
+  edits = [];
+  /** Chooses a button of a question. */
+  answer = (_question) => null;
+  /** Runs between the server's request for an edit and the editor's check of it. */
+  beforeEdit = () => {};
+
+  static async start(files = {}, options = {}) {
+    const client = new Client(scratch(files));
+    await client.initialize(options);
+    return client;
+  }
+
+  constructor(disk) {
+    this.disk = disk;
+  }
+
+  async initialize(options = {}) {
+    this.process = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+    const connection = createMessageConnection(
+      new StreamMessageReader(this.process.stdout),
+      new StreamMessageWriter(this.process.stdin),
+    );
+    this.connection = connection;
+    connection.onNotification(
+      'textDocument/publishDiagnostics',
+      ({ uri, diagnostics }) => void this.diagnostics.set(uri, diagnostics),
+    );
+    connection.onNotification('marginalia/status', (status) =>
+      status.uris.forEach((uri) => this.statuses.set(uri, status)),
+    );
+    connection.onNotification('window/showMessage', ({ message }) => void this.messages.push(message));
+    connection.onUnhandledProgress((progress) => this.progress.push(progress));
+    connection.onRequest('window/showMessageRequest', (question) => this.answer(question));
+    connection.onRequest('window/workDoneProgress/create', () => null);
+    connection.onRequest('workspace/applyEdit', ({ edit }) => this.applyEdit(edit));
+    connection.listen();
+    this.server = await connection.sendRequest('initialize', {
+      processId: process.pid,
+      rootUri: this.uri(''),
+      capabilities: {
+        workspace: { applyEdit: true, workspaceEdit: { documentChanges: true } },
+        window: { workDoneProgress: true },
+      },
+      initializationOptions: { cacheDirectory: this.disk.path('.cache'), commandLinks: true, ...options },
+    });
+    await connection.sendNotification('initialized', {});
+  }
+
+  async stop({ keepFiles = false } = {}) {
+    const exited = new Promise((resolve) => this.process.once('exit', resolve));
+    await this.connection.sendRequest('shutdown');
+    await this.connection.sendNotification('exit');
+    await exited;
+    this.connection.dispose();
+    if (!keepFiles) this.disk.remove();
+  }
+
+  uri(name) {
+    return pathToFileURL(this.disk.path(name)).href;
+  }
+
+  open(name, text = this.disk.read(name), languageId = LANGUAGES[name.split('.').pop()] ?? 'conll') {
+    const file = new OpenFile(this, TextDocument.create(this.uri(name), languageId, 1, text));
+    this.files.set(file.uri, file);
+    void this.connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri: file.uri, languageId, version: 1, text },
+    });
+    return file;
+  }
+
+  touch(...names) {
+    return this.connection.sendNotification('workspace/didChangeWatchedFiles', {
+      changes: names.map((name) => ({ uri: this.uri(name), type: 2 })),
+    });
+  }
+
+  configure(marginalia) {
+    return this.connection.sendNotification('workspace/didChangeConfiguration', { settings: { marginalia } });
+  }
+
+  execute({ command, arguments: args }, ...rest) {
+    return this.connection.sendRequest('workspace/executeCommand', { command, arguments: args }, ...rest);
+  }
+
+  applyEdit({ documentChanges }) {
+    this.beforeEdit();
+    const isStale = ({ textDocument: { uri, version } }) => version !== null && this.files.get(uri).version !== version;
+    if (documentChanges.some(isStale)) return { applied: false };
+    for (const { textDocument, edits } of documentChanges) {
+      const file =
+        this.files.get(textDocument.uri) ??
+        this.open(decodeURIComponent(textDocument.uri.slice(this.uri('').length + 1)));
+      file.applyEdits(edits);
+    }
+    this.edits.push(documentChanges);
+    return { applied: true };
+  }
+}
+
+export class OpenFile {
+  constructor(client, document) {
+    this.client = client;
+    this.document = document;
+    this.uri = document.uri;
+  }
+
+  get text() {
+    return this.document.getText();
+  }
+
+  get version() {
+    return this.document.version;
+  }
+
+  get diagnostics() {
+    return this.client.diagnostics.get(this.uri) ?? [];
+  }
+
+  get status() {
+    return this.client.statuses.get(this.uri);
+  }
+
+  line(line) {
+    return this.document.getText({ start: at(line), end: at(line + 1) }).replace(/\r?\n$/, '');
+  }
+
+  /** The line of the last row that starts with this token. */
+  lineOf(token) {
+    return this.text.split('\n').findLastIndex((line) => line.split(/[ \t]/)[0] === token);
+  }
+
+  change(...contentChanges) {
+    TextDocument.update(this.document, contentChanges, this.version + 1);
+    void this.client.connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri: this.uri, version: this.version },
+      contentChanges,
+    });
+  }
+
+  applyEdits(edits) {
+    const last = ({ range: a }, { range: b }) => b.start.line - a.start.line || b.start.character - a.start.character;
+    this.change(
+      ...edits
+        .toReversed()
+        .sort(last)
+        .map(({ range, newText }) => ({ range, text: newText })),
+    );
+  }
+
+  setLine(line, text) {
+    this.change({ range: { start: at(line), end: at(line, this.line(line).length) }, text });
+  }
+
+  close() {
+    this.client.files.delete(this.uri);
+    return this.client.connection.sendNotification('textDocument/didClose', { textDocument: { uri: this.uri } });
+  }
+
+  request(method, params = {}) {
+    return this.client.connection.sendRequest(method, { textDocument: { uri: this.uri }, ...params });
+  }
+
+  suggestions(range = lines(0, 1_000_000), params = {}) {
+    return this.request('marginalia/suggestions', { range, settled: true, ...params });
+  }
+
+  /** The suggestions as text, such as `New York:LOC`. */
+  async suggested(range = undefined) {
+    const words = (text) =>
+      this.document.languageId === 'conll'
+        ? text
+            .split('\n')
+            .map((row) => row.split(/[ \t]/)[0])
+            .join(' ')
+        : text;
+    return (await this.suggestions(range)).suggestions.map(
+      ({ range, label }) => `${words(this.document.getText(range))}:${label}`,
+    );
+  }
+
+  async hover(line, character = 0) {
+    return (await this.request('textDocument/hover', { position: at(line, character) }))?.contents.value;
+  }
+
+  actions(range) {
+    return this.request('textDocument/codeAction', { range, context: { diagnostics: [] } });
+  }
+
+  run(command, range, intent) {
+    return this.client.execute({ command, arguments: [{ uri: this.uri, version: this.version, range, ...intent }] });
+  }
+
+  label(range, label) {
+    return this.run('marginalia.applyLabel', range, { label });
+  }
+
+  accept(range, scope, intent = {}) {
+    return this.run('marginalia.applySuggestions', range, { scope, ...intent });
+  }
+}

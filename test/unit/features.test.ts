@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { AttributeTable } from '../../server/src/features/attribute-table';
+import { defaultRules } from '../../server/src/features/defaults';
+import { Extractor } from '../../server/src/features/extractor';
+import { expand } from '../../server/src/features/rules';
+import { parseTemplate } from '../../server/src/features/template';
+
+it('expands templates as CRF++ does', () => {
+  const { rules, transitions } = parseTemplate('# note\nU01:%x[-2,0]/%x[0,1]\r\nU02:%x[2,0]\nB\n', 2);
+  expect(
+    rules.map((rule) =>
+      expand(
+        rule,
+        [
+          ['a', 'b'],
+          ['X', 'Y'],
+        ],
+        0,
+      ),
+    ),
+  ).toEqual(['U01:_B-2/X', 'U02:_B+1']);
+  expect(transitions).toBe(true);
+});
+
+it.each([
+  ['U:%x[0,2]', 'column 2 is not an input'],
+  ['U:%x[0]', 'a macro is written'],
+  ['X:%x[0,0]', 'starts with U, B or #'],
+  ['B', 'no U line'],
+])('rejects the template %s', (text, message) => {
+  expect(parseTemplate(text, 2).problems[0].message).toContain(message);
+});
+
+it('gives two attributes the same number exactly when their text is the same', () => {
+  const template = parseTemplate('U:%x[0,0]\nU:%x[1,0]\nU:%x[-1,0]/%x[0,1]\nU1', 2).rules;
+  const word = fc.constantFrom('a', 'a/b', 'b', 'B', '', '_B+1', '南', 'Words', '😀', 'b/a');
+  const sentence = fc
+    .array(fc.tuple(word, word), { minLength: 1 })
+    .map((rows) => [0, 1].map((column) => rows.map((row) => row[column])));
+  const property = fc.property(fc.array(sentence), fc.constantFrom(template, defaultRules([1])), (sentences, rules) => {
+    const extractor = new Extractor(rules, new AttributeTable());
+    // Looking first without adding must not hide an attribute that is added later.
+    expect(extractor.extract(sentences, false).attributes).toHaveLength(0);
+    const texts = sentences.flatMap((columns) =>
+      columns[0].flatMap((_, k) => rules.flatMap((rule) => expand(rule, columns, k) ?? [])),
+    );
+    const numbers = [...new Set(texts)];
+    for (const add of [true, false])
+      expect([...extractor.extract(sentences, add).attributes]).toEqual(texts.map((text) => numbers.indexOf(text)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});
