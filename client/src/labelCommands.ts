@@ -25,9 +25,16 @@ export function registerLabelCommands(server: Server, painter: Painter): Disposa
   );
 }
 
+/**
+ * VS Code holds back a command's first run for an activation round trip, during which later keys can move the cursor
+ * to another token. An empty run now makes every real one immediate.
+ */
 function register(command: string, run: (editor: TextEditor) => Promise<void>): Disposable {
-  return commands.registerCommand(command, async () => {
-    const editor = requireCorpusEditor();
+  const warmUp = {};
+  const registration = commands.registerCommand(command, async (argument: unknown) => {
+    const editor = argument !== warmUp && requireCorpusEditor();
     if (editor) await run(editor);
   });
+  void commands.executeCommand(command, warmUp);
+  return registration;
 }

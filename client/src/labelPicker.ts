@@ -27,33 +27,40 @@ export async function pickLabel(
       window.setStatusBarMessage('There is no token here to label.', 4000);
       return undefined;
     }
-    const known = result.choices.map((choice) => choiceItem(choice, labels));
+    const known = [...result.choices.map((choice) => choiceItem(choice, labels)), CLEAR];
+    // The editor filters the list and reports a pick by its index, so an item must never change its place.
+    const update = (): void => {
+      picker.items = [...known, ...newLabelItems(picker.value.trim(), known)];
+    };
     picker.title = result.anchor.text && `Label “${escapeIcons(result.anchor.text)}”`;
     picker.busy = false;
-    picker.items = itemsFor(picker.value, known);
-    picker.onDidChangeValue((typed) => (picker.items = itemsFor(typed, known)));
+    picker.onDidChangeValue(update);
+    update();
     if (!(await accepted)) return undefined;
-    // After fast typing the selection may still come from an earlier list.
-    const items = itemsFor(picker.value, known);
-    const item = items.find(({ value }) => value === picker.selectedItems.at(0)?.value) ?? items[0];
-    return { ...result.anchor, label: item.value };
+    const picked = known.find((item) => item === picker.selectedItems.at(0));
+    if (picked) return { ...result.anchor, label: picked.value };
+    // Nothing is selected when Enter was pressed before the list arrived.
+    const typed = picker.value.trim();
+    const match = picker.selectedItems.length === 0 ? bestMatch(typed, known) : undefined;
+    return { ...result.anchor, label: match ? match.value : typed };
   } finally {
     picker.dispose();
   }
 }
 
-/** An exact match comes first, then the labels that start with what was typed, and a new label last. */
-function itemsFor(input: string, known: LabelItem[]): LabelItem[] {
-  const typed = input.trim();
-  const all = [...known, CLEAR];
-  if (typed === '') return all;
-  const name = (item: LabelItem): string => (item.value ?? item.label).toLowerCase();
-  const rank = (item: LabelItem): number =>
-    name(item) === typed.toLowerCase() ? 0 : name(item).startsWith(typed.toLowerCase()) ? 1 : 2;
-  const matches = all.filter((item) => name(item).includes(typed.toLowerCase())).sort((a, b) => rank(a) - rank(b));
-  if (matches.some((item) => (item.value ?? item.label) === typed)) return matches;
-  const label = `New label “${escapeIcons(typed)}”`;
-  return [...matches, { value: typed, label, iconPath: new ThemeIcon('add'), alwaysShow: true }];
+function newLabelItems(typed: string, known: LabelItem[]): LabelItem[] {
+  if (typed === '' || known.some((item) => nameOf(item) === typed)) return [];
+  const label = `“${escapeIcons(typed)}”`;
+  return [{ value: typed, label, description: 'Add a new label', iconPath: new ThemeIcon('add'), alwaysShow: true }];
+}
+
+function bestMatch(typed: string, known: LabelItem[]): LabelItem | undefined {
+  const matches = known.filter((item) => nameOf(item).toLowerCase().startsWith(typed.toLowerCase()));
+  return matches.find((item) => nameOf(item).length === typed.length) ?? matches.at(0);
+}
+
+function nameOf(item: LabelItem): string {
+  return item.value ?? item.label;
 }
 
 function choiceItem({ label, probability }: ChoicesResult['choices'][number], labels: LabelInfo[]): LabelItem {
