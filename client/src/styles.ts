@@ -1,5 +1,5 @@
 // How marks look. The three kinds differ in shape as well as colour: a label is filled, a written guess has a dotted
-// frame, and a suggestion has a dashed underline and a slanted caption.
+// frame, and a suggestion is only tinted, with a caption in a dashed frame. Underlines are left to the diagnostics.
 import {
   DecorationRangeBehavior,
   window,
@@ -15,8 +15,16 @@ export type Style = Mark['kind'] | 'caption';
 const STYLES: Record<Style, (color: string, ink: string) => ThemableDecorationRenderOptions> = {
   label: (color, ink) => ({ backgroundColor: `${color}38`, color: ink, fontWeight: 'bold', borderRadius: '3px' }),
   guess: (_, ink) => ({ border: `1px dotted ${ink}`, borderRadius: '3px', color: ink, fontStyle: 'italic' }),
-  suggestion: (_, ink) => ({ borderColor: ink, borderStyle: 'dashed', borderWidth: '0 0 1px 0', color: ink }),
-  caption: (_, ink) => ({ after: { color: ink, fontStyle: 'italic', fontWeight: 'normal', margin: '0 0 0 1ch' } }),
+  suggestion: (_, ink) => ({ color: ink }),
+  caption: (color, ink) => ({
+    after: {
+      border: `1px dashed ${color}90`,
+      color: ink,
+      fontStyle: 'italic',
+      fontWeight: 'normal',
+      margin: '0 0 0 1ch',
+    },
+  }),
 };
 
 /** One decoration type for each style and colour, since making a type is far slower than using one. */
@@ -30,7 +38,7 @@ export class DecorationTypes implements Disposable {
       type = window.createTextEditorDecorationType({
         rangeBehavior: DecorationRangeBehavior.ClosedClosed,
         // The high-contrast themes use these two as well.
-        light: STYLES[style](color, withLightness(color, 0.45)),
+        light: STYLES[style](color, withLightness(color, 0.48)),
         dark: STYLES[style](color, withLightness(color, 0.82)),
       });
       this.types.set(key, type);
