@@ -11,6 +11,11 @@ function option(name: string): string {
   return argument.slice(argument.indexOf('=') + 1);
 }
 
+/** Mocha indents its report. The rest is the workbench's own chatter, of which only errors matter. */
+function log(type: string, args: unknown[]): void {
+  if (type === 'error' || /^\s/.test(String(args[0]))) console.log(...args);
+}
+
 async function runSuite(folder: string): Promise<number> {
   const server = await startCodeServer({ profile: dirname(option('user-data-dir')), auth: 'none' });
   const browser = await launchBrowser();
@@ -22,10 +27,7 @@ async function runSuite(folder: string): Promise<number> {
     });
     return await new Promise<number>((resolve, reject) => {
       setTimeout(() => reject(new Error('The suite did not finish.')), 110_000).unref();
-      Promise.all([
-        page.exposeFunction('codeAutomationLog', (_type: string, args: unknown[]) => console.log(...args)),
-        page.exposeFunction('codeAutomationExit', resolve),
-      ])
+      Promise.all([page.exposeFunction('codeAutomationLog', log), page.exposeFunction('codeAutomationExit', resolve)])
         .then(() => page.goto(url))
         .catch(reject);
     });
