@@ -48,6 +48,8 @@ function bundle(): void {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['vscode'],
+    // Some dependencies call createRequire(import.meta.url), which a CommonJS bundle lacks.
+    define: { 'import.meta.url': '__filename' },
     minifyWhitespace: true,
     minifySyntax: true,
     sourcemap: 'linked',

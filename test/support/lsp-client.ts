@@ -61,6 +61,7 @@ export class Client {
     connection.onRequest('window/showMessageRequest', (question) => this.answer(question));
     connection.onRequest('window/workDoneProgress/create', () => null);
     connection.onRequest('workspace/applyEdit', ({ edit }) => this.applyEdit(edit));
+    this.process.once('exit', () => connection.dispose());
     connection.listen();
     this.server = await connection.sendRequest('initialize', {
       processId: process.pid,
@@ -79,7 +80,6 @@ export class Client {
     await this.connection.sendRequest('shutdown');
     await this.connection.sendNotification('exit');
     await exited;
-    this.connection.dispose();
     if (!keepFiles) this.disk.remove();
   }
 
