@@ -16,9 +16,9 @@ async function main() {
     await workbench.palette('View: Toggle Primary Side Bar Visibility');
     await workbench.palette('View: Split Editor Right');
     await page.locator('.editor-group-container').nth(1).waitFor();
-    await workbench.palette('View: Increase Editor Width');
-    await workbench.palette('View: Increase Editor Width');
-    await workbench.palette('View: Increase Editor Width');
+    await workbench.palette('Increase Editor Width');
+    await workbench.palette('Increase Editor Width');
+    await workbench.palette('Increase Editor Width');
     // Over the empty part of the activity bar, the mouse raises no tooltip.
     await page.mouse.move(24, 450);
     await workbench.goTo(50);
