@@ -16,6 +16,7 @@ function compileKernels(): void {
         '--outFile',
         binary,
         '-O3',
+        '--debug',
         '--noAssert',
         '--enable',
         'simd',

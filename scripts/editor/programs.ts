@@ -39,19 +39,28 @@ export function findChromium(): string {
 
 /** The package's own wrapper takes whichever Node is on the PATH, so its entry point is run directly. */
 export function ensureCodeServer(): { node: string; entry: string } {
-  const prefix = join(CACHE, `code-server-${CODE_SERVER_VERSION}`);
-  const node = join(prefix, 'bin/node');
-  const entry = join(prefix, 'share/code-server/out/node/entry.js');
-  if (existsSync(node) && existsSync(entry)) return { node, entry };
+  const entry = 'share/code-server/out/node/entry.js';
+  const prefix = condaEnvironment(`code-server-${CODE_SERVER_VERSION}`, [`code-server=${CODE_SERVER_VERSION}`], entry);
+  return { node: join(prefix, 'bin/node'), entry: join(prefix, entry) };
+}
 
+/** The folder of a conda-forge environment. It is created if the file `proof` is not in it yet. */
+export function condaEnvironment(name: string, packages: string[], proof: string): string {
+  const prefix = join(CACHE, name);
+  if (existsSync(join(prefix, proof))) return prefix;
   const installer = findProgram('micromamba', 'mamba', 'conda');
   if (!installer) {
-    throw new Error('code-server comes from conda-forge. Install micromamba, mamba or conda, and try again.');
+    throw new Error(
+      `${packages.join(', ')} must come from conda-forge. Install micromamba, mamba or conda, and try again.`,
+    );
   }
-  console.error(`Installing code-server ${CODE_SERVER_VERSION} in ${prefix}`);
-  const spec = `code-server=${CODE_SERVER_VERSION}`;
-  execFileSync(installer, ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec], {
-    stdio: ['ignore', 'inherit', 'inherit'],
-  });
-  return { node, entry };
+  console.error(`Installing ${packages.join(', ')} in ${prefix}`);
+  execFileSync(
+    installer,
+    ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages],
+    {
+      stdio: ['ignore', 2, 'inherit'],
+    },
+  );
+  return prefix;
 }

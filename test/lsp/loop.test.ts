@@ -78,7 +78,7 @@ describe('hover', () => {
     const file = await openWith('Ada went to New York today .');
     const text = await file.hover(file.lineOf('York'));
     expect(text).toMatch(/suggests \*\*LOC\*\* for “New York”, with [\d.>]+% confidence/);
-    expect(text).toMatch(/█+░*` \| [\d.>]+%/);
+    expect(text).toMatch(/█+░*` \| &ensp;[\d.>]+%/);
     expect(text).toMatch(/\*\*For\*\* LOC: .*york/);
     const [, command, query] = /\[LOC\]\(command:([\w.]+)\?([^)]+)\)/.exec(text);
     await client.execute({ command, arguments: JSON.parse(decodeURIComponent(query)) });

@@ -130,14 +130,11 @@ export class OpenFile {
     this.client = client;
     this.document = document;
     this.uri = document.uri;
+    this.version = document.version;
   }
 
   get text() {
     return this.document.getText();
-  }
-
-  get version() {
-    return this.document.version;
   }
 
   get diagnostics() {
@@ -159,10 +156,13 @@ export class OpenFile {
 
   change(...contentChanges) {
     TextDocument.update(this.document, contentChanges, this.version + 1);
-    void this.client.connection.sendNotification('textDocument/didChange', {
-      textDocument: { uri: this.uri, version: this.version },
-      contentChanges,
-    });
+    this.send(...contentChanges);
+  }
+
+  /** Tells only the server. Benchmarks use it, since this client's own copy of a long text is slow to edit. */
+  send(...contentChanges) {
+    const textDocument = { uri: this.uri, version: ++this.version };
+    void this.client.connection.sendNotification('textDocument/didChange', { textDocument, contentChanges });
   }
 
   applyEdits(edits) {

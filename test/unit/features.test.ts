@@ -45,9 +45,10 @@ it('gives two attributes the same number exactly when their text is the same', (
     const texts = sentences.flatMap((columns) =>
       columns[0].flatMap((_, k) => rules.flatMap((rule) => expand(rule, columns, k) ?? [])),
     );
-    const numbers = [...new Set(texts)];
-    for (const add of [true, false])
-      expect([...extractor.extract(sentences, add).attributes]).toEqual(texts.map((text) => numbers.indexOf(text)));
+    const attributes = [...extractor.extract(sentences, true).attributes];
+    const firstUses = (items) => items.map((item) => items.indexOf(item));
+    expect(firstUses(attributes)).toEqual(firstUses(texts));
+    expect([...extractor.extract(sentences, false).attributes]).toEqual(attributes);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -18,7 +18,9 @@ function problem({ seed, labels, length, scale, constrained, banned = false }) {
       () => `${random.below(labels + 1) - 1} ${random.below(labels + 1) - 1}`,
     ),
   );
-  const allows = (u, v) => (u <= 0 && v <= 0) || !bans.has(`${u} ${v}`);
+  // As inside a span, some labels lead only to their own group of four, and some are reached only from it.
+  const crosses = (u, v) => banned && seed % 3 > 0 && u >> 2 !== v >> 2 && (u % 4 === 1 || v % 4 === 2);
+  const allows = (u, v) => (u <= 0 && v <= 0) || !(bans.has(`${u} ${v}`) || crosses(u, v));
   const crf = new Crf(labels, allows);
   crf.growAttributes(ATTRIBUTES);
   for (const matrix of [crf.weights, crf.transitions])
@@ -103,7 +105,7 @@ describe('the lattice', () => {
   });
 
   it('has the gradient that finite differences give, with full and partial labels', () => {
-    const small = problems([1, 5, 40], ['all', true]).filter(({ labels }) => labels <= 5);
+    const small = problems([1, 5, 40], ['all', true]).filter(({ labels }) => labels <= 12);
     const property = fc.property(small, (shape) => {
       const given = problem({ ...shape, banned: shape.banned && shape.constrained !== 'all' });
       const { crf, batch } = given;

@@ -19,7 +19,7 @@ export interface Steps {
   sentenceCount: number;
 }
 
-const INITIAL_RATE = Number(process.env.RATE ?? 0.4);
+const INITIAL_RATE = 0.4;
 /** Transitions move once for this many tokens, so that `exp` of their matrix is rarely taken. */
 const TOKENS_PER_TRANSITION_STEP = 200;
 const SENTENCES_PER_REPORT = 2000;

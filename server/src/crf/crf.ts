@@ -15,6 +15,8 @@ export interface Weights {
   transitionSquares: Float32Array;
 }
 
+const COPY_FLOATS = 1 << 16;
+
 // The order of the matrices in kernels/buffers.ts.
 const enum Matrix {
   Transitions,
@@ -52,6 +54,7 @@ export class Crf implements Weights {
       if (allows(v, -1)) bans[(labelCount + 1) * this.stride + v] = 0;
     }
     this.growAttributes(0);
+    this.kernels.prepareBans();
     this.kernels.prepareTransitions();
   }
 
@@ -99,9 +102,12 @@ export class Crf implements Weights {
     this.kernels.setModel(this.labelCount, this.weightRegion.at, this.rowStateRegion.at, this.matrices.at);
   }
 
-  setWeights(source: Weights): void {
+  /** Yields after each slice, so that the caller can let other work in. */
+  *copyWeights(source: Weights): Generator<void> {
     this.growAttributes(source.rowStates.length / 2);
-    this.weights.set(source.weights);
+    for (let at = 0; at < source.weights.length; at += COPY_FLOATS) {
+      yield this.weights.set(source.weights.subarray(at, at + COPY_FLOATS), at);
+    }
     this.rowStates.set(source.rowStates);
     this.transitions.set(source.transitions);
     this.transitionSquares.set(source.transitionSquares);

@@ -15,6 +15,7 @@ export interface Kernels {
     penalties: number,
   ): void;
   setLattice(at: number, longestSentence: number): void;
+  prepareBans(): void;
   prepareTransitions(): void;
   scoreSentence(sentence: number): void;
   viterbi(constrained: boolean, path: number): number;

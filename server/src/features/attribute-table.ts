@@ -8,6 +8,8 @@ export class AttributeTable {
   size: number = 0;
   slots: Int32Array;
   private mask: number;
+  /** Only keeps the compiler from dropping the loads in `findAll`. */
+  touched: number = 0;
 
   constructor(expected: number = 0) {
     const capacity = 2 ** Math.ceil(Math.log2(Math.max(expected * 1.6, 1024)));
@@ -49,10 +51,21 @@ export class AttributeTable {
     return this.size - 1;
   }
 
+  /** Writes each key's number from `target[at]`, except where that is already negative. */
+  findAll(keys: Int32Array, count: number, target: Int32Array, at: number, add: boolean): void {
+    // Touching every slot first, with no branch in between, lets the cache misses overlap.
+    const { slots, mask } = this;
+    let touched = 0;
+    for (let k = 0; k < count; k++) touched ^= slots[firstIndex(keys[2 * k], keys[2 * k + 1], mask) * SLOT + 1];
+    this.touched = touched & 1;
+    for (let k = 0; k < count; k++) {
+      if (target[at + k] >= 0) target[at + k] = this.find(keys[2 * k], keys[2 * k + 1], add);
+    }
+  }
+
   private slotFor(low: number, high: number): number {
     const { slots, mask } = this;
-    // Taking the top bits keeps the slots in the same order when the table doubles, so growing is a sequential copy.
-    let index = Math.imul(low ^ (high >>> 15), 0x9e3779b1) >>> Math.clz32(mask);
+    let index = firstIndex(low, high, mask);
     for (;;) {
       const at = index * SLOT;
       if (slots[at + 2] === 0 || (slots[at] === low && slots[at + 1] === high)) return at;
@@ -72,4 +85,9 @@ export class AttributeTable {
       slots[to + 2] = old[from + 2];
     }
   }
+}
+
+/** Taking the top bits keeps the slots in the same order when the table doubles, so growing is a sequential copy. */
+function firstIndex(low: number, high: number, mask: number): number {
+  return Math.imul(low ^ (high >>> 15), 0x9e3779b1) >>> Math.clz32(mask);
 }

@@ -10,54 +10,70 @@ export interface Extracted {
   attributes: Int32Array;
 }
 
-/** A macro is compiled to: its column, its row offset, its view's place in a record, and the text after it. */
-const STEP = 3 + PIECE;
-/** A rule is compiled to: the hash of its first text, its first and last step, and its place in a word's cache. */
-const HEAD = 5;
-const NOT_CACHED = -1;
-/** In a word's cache, 0 is "not looked up", id + 1 is an attribute, and -1 - size is "missing at that table size". */
+/** A macro, and the text that follows it. */
+interface Step {
+  vocabulary: Vocabulary;
+  offset: number;
+  /** Where the macro's view lies in a word's record. */
+  piece: number;
+  after: Int32Array;
+}
+
+interface CompiledRule {
+  before: Int32Array;
+  steps: Step[];
+  /** For a rule that reads one cell, where a word's record keeps the attribute. */
+  cache: number;
+}
+
+/** Rules are applied to this many tokens at a time: enough for tight loops, and few enough to stay in the cache. */
+const BLOCK_TOKENS = 512;
+const NO_CACHE = -1;
+// In a word's cache, 0 is "not looked up", id + 1 is an attribute, and -1 - size is "missing at that table size".
 const NEVER_APPLIES = -0x40000000;
 
 /** Applies rules to sentences and numbers the attributes, with integer arithmetic alone. */
 export class Extractor {
-  private readonly heads: Int32Array;
-  private readonly steps: Int32Array;
-  private readonly vocabularies: Vocabulary[] = [];
-  /** The input column behind each vocabulary. */
-  private readonly columns: number[];
+  private readonly compiled: CompiledRule[];
+  /** One for each input column that is used. */
+  private readonly vocabularies: Map<number, Vocabulary> = new Map();
   private readonly reach: number;
-  /** For each vocabulary in turn, the record of each row of the current sentence. */
-  private rows: Int32Array = new Int32Array(0);
+  /** The row of each token of the block. Rows include the edges between sentences. */
+  private places: Int32Array = new Int32Array(0);
+  private keys: Int32Array = new Int32Array(0);
+  /** The attribute for each rule and token of the block, or a negative number. */
+  private found: Int32Array = new Int32Array(0);
 
   constructor(
     readonly rules: Rule[],
     readonly table: AttributeTable,
   ) {
     const macros = rules.flatMap((rule) => rule.macros);
-    this.columns = [...new Set(macros.map((macro) => macro.column))];
-    this.reach = Math.max(0, ...macros.map((macro) => Math.abs(macro.offset)));
-    const views: View[][] = this.columns.map((column) => [
+    this.reach = macros.reduce((most, macro) => Math.max(most, Math.abs(macro.offset)), 0);
+    const viewsOf = (column: number): View[] => [
       ...new Set(macros.filter((macro) => macro.column === column).map((macro) => macro.view)),
-    ]);
-    const cacheSizes = this.columns.map(() => 0);
-    this.heads = new Int32Array(rules.length * HEAD);
-    this.steps = new Int32Array(macros.length * STEP);
-    let step = 0;
-    rules.forEach((rule, index) => {
-      const head = index * HEAD;
-      hashPiece(rule.texts[0], this.heads, head);
-      this.heads[head + 2] = step;
-      this.heads[head + 4] = NOT_CACHED;
-      rule.macros.forEach(({ column, offset, view }, place) => {
-        const source = this.columns.indexOf(column);
-        this.steps.set([source, offset + this.reach, views[source].indexOf(view) * PIECE], step);
-        hashPiece(rule.texts[place + 1], this.steps, step + 3);
-        step += STEP;
-        if (rule.macros.length === 1) this.heads[head + 4] = views[source].length * PIECE + cacheSizes[source]++;
+    ];
+    const cachedRules = (column: number): Rule[] =>
+      rules.filter((rule) => rule.macros.length === 1 && rule.macros[0].column === column);
+    for (const column of new Set(macros.map((macro) => macro.column))) {
+      this.vocabularies.set(column, new Vocabulary(viewsOf(column), cachedRules(column).length, this.reach));
+    }
+    this.compiled = rules.map((rule) => {
+      const steps = rule.macros.map(({ column, offset, view }, index) => {
+        const vocabulary = this.vocabularies.get(column)!;
+        return {
+          vocabulary,
+          offset,
+          piece: vocabulary.views.indexOf(view) * PIECE,
+          after: hashed(rule.texts[index + 1]),
+        };
       });
-      this.heads[head + 3] = step;
+      const cache =
+        steps.length === 1
+          ? steps[0].vocabulary.views.length * PIECE + cachedRules(rule.macros[0].column).indexOf(rule)
+          : NO_CACHE;
+      return { before: hashed(rule.texts[0]), steps, cache };
     });
-    this.vocabularies = views.map((list, source) => new Vocabulary(list, cacheSizes[source], this.reach));
   }
 
   /** Each sentence is a list of columns. With `add`, new attributes join the table; without it, they are left out. */
@@ -67,78 +83,111 @@ export class Extractor {
     const tokenCount = sentenceStarts[sentences.length];
     const tokenStarts = new Int32Array(tokenCount + 1);
     const attributes = new Int32Array(tokenCount * this.rules.length);
-    sentences.forEach((columns, index) =>
-      this.extractSentence(columns, add, tokenStarts, sentenceStarts[index], attributes),
-    );
+    for (let first = 0, last = 0; first < sentences.length; first = last) {
+      while (last < sentences.length && sentenceStarts[last] - sentenceStarts[first] < BLOCK_TOKENS) last++;
+      const count = sentenceStarts[last] - sentenceStarts[first];
+      this.lookUpWords(sentences.slice(first, last), count);
+      this.compiled.forEach((rule, index) => {
+        if (rule.cache === NO_CACHE) this.applyRule(rule, count, index * count, add);
+        else this.applyCachedRule(rule, count, index * count, add);
+      });
+      this.collect(count, tokenStarts, sentenceStarts[first], attributes);
+    }
     return { sentenceStarts, tokenStarts, attributes: attributes.subarray(0, tokenStarts[tokenCount]) };
   }
 
   /** One token's known attributes, with their text. */
   describe(columns: string[][], position: number): { text: string; attribute: number }[] {
-    const key = new Int32Array(PIECE);
     return this.rules.flatMap((rule) => {
       const text = expand(rule, columns, position);
       if (text === undefined) return [];
-      hashPiece(text, key, 0);
-      const attribute = this.table.find(key[0], key[1], false);
+      const [low, high] = hashed(text);
+      const attribute = this.table.find(low, high, false);
       return attribute === MISSING ? [] : [{ text, attribute }];
     });
   }
 
-  private extractSentence(
-    columns: string[][],
-    add: boolean,
-    tokenStarts: Int32Array,
-    firstToken: number,
-    attributes: Int32Array,
-  ): void {
-    const { heads, steps, vocabularies, table } = this;
-    const length = columns[0].length;
-    const height = length + 2 * this.reach;
-    if (this.rows.length < height * vocabularies.length) this.rows = new Int32Array(2 * height * vocabularies.length);
-    const { rows } = this;
-    vocabularies.forEach((vocabulary, source) =>
-      vocabulary.lookUp(columns[this.columns[source]], rows, source * height),
-    );
+  private lookUpWords(sentences: string[][][], count: number): void {
+    if (this.places.length < count) {
+      [this.places, this.keys, this.found] = [2, 4, 2 * this.rules.length].map((size) => new Int32Array(size * count));
+    }
+    const { places, reach } = this;
+    let [token, row] = [0, reach];
+    for (const columns of sentences) {
+      for (let k = 0; k < columns[0].length; k++) places[token++] = row++;
+      row += 2 * reach;
+    }
+    for (const [column, vocabulary] of this.vocabularies)
+      vocabulary.lookUp(
+        sentences.map((columns) => columns[column]),
+        row - reach,
+      );
+  }
+
+  private applyRule({ before, steps }: CompiledRule, count: number, at: number, add: boolean): void {
+    const { keys, places, found } = this;
+    found.fill(0, at, at + count);
+    for (let k = 0; k < count; k++) {
+      keys[2 * k] = before[0];
+      keys[2 * k + 1] = before[1];
+    }
+    for (const { vocabulary, offset, piece, after } of steps) {
+      const { rows, records } = vocabulary;
+      for (let k = 0; k < count; k++) {
+        const from = rows[places[k] + offset] + piece;
+        if (records[from + 2] === 0) found[at + k] = NEVER_APPLIES;
+        keys[2 * k] = extend(keys[2 * k], records, from, after, 0);
+        keys[2 * k + 1] = extend(keys[2 * k + 1], records, from, after, 1);
+      }
+    }
+    this.table.findAll(keys, count, found, at, add);
+  }
+
+  private applyCachedRule({ before, steps, cache }: CompiledRule, count: number, at: number, add: boolean): void {
+    const { places, found, table } = this;
+    const [{ vocabulary, offset, piece, after }] = steps;
+    const { rows, records } = vocabulary;
+    const missing = add ? NEVER_APPLIES : -1 - table.size;
+    for (let k = 0; k < count; k++) {
+      const record = rows[places[k] + offset];
+      let cached = records[record + cache];
+      if (cached <= 0 && cached !== missing && cached !== NEVER_APPLIES) {
+        const from = record + piece;
+        if (records[from + 2] === 0) cached = NEVER_APPLIES;
+        else
+          cached =
+            table.find(extend(before[0], records, from, after, 0), extend(before[1], records, from, after, 1), add) +
+              1 || missing;
+        records[record + cache] = cached;
+      }
+      found[at + k] = cached - 1;
+    }
+  }
+
+  /** Moves the block's attributes from rule order to token order. */
+  private collect(count: number, tokenStarts: Int32Array, firstToken: number, attributes: Int32Array): void {
+    const { found } = this;
+    const end = count * this.rules.length;
     let next = tokenStarts[firstToken];
-    for (let k = 0; k < length; k++) {
-      for (let head = 0; head < heads.length; head += HEAD) {
-        let attribute: number;
-        if (heads[head + 4] === NOT_CACHED) {
-          attribute = this.findAttribute(head, k, height, add);
-        } else {
-          const step = heads[head + 2];
-          const { records } = vocabularies[steps[step]];
-          const cache = rows[steps[step] * height + k + steps[step + 1]] + heads[head + 4];
-          const cached = records[cache];
-          if (cached > 0) {
-            attribute = cached - 1;
-          } else if (cached === NEVER_APPLIES || (!add && cached === -1 - table.size)) {
-            continue;
-          } else {
-            attribute = this.findAttribute(head, k, height, add);
-            records[cache] = attribute >= 0 ? attribute + 1 : attribute === MISSING ? -1 - table.size : NEVER_APPLIES;
-          }
-        }
-        if (attribute >= 0) attributes[next++] = attribute;
+    for (let k = 0; k < count; k++) {
+      for (let at = k; at < end; at += count) {
+        const attribute = (attributes[next] = found[at]);
+        next += ~attribute >>> 31;
       }
       tokenStarts[firstToken + k + 1] = next;
     }
   }
+}
 
-  /** Returns the attribute, MISSING, or NEVER_APPLIES. */
-  private findAttribute(head: number, k: number, height: number, add: boolean): number {
-    const { heads, steps, rows } = this;
-    let low = heads[head];
-    let high = heads[head + 1];
-    for (let step = heads[head + 2]; step < heads[head + 3]; step += STEP) {
-      const { records } = this.vocabularies[steps[step]];
-      const piece = rows[steps[step] * height + k + steps[step + 1]] + steps[step + 2];
-      if (records[piece + 2] === 0) return NEVER_APPLIES;
-      low = (Math.imul(Math.imul(low, records[piece + 2]) + records[piece], steps[step + 5]) + steps[step + 3]) | 0;
-      high =
-        (Math.imul(Math.imul(high, records[piece + 3]) + records[piece + 1], steps[step + 6]) + steps[step + 4]) | 0;
-    }
-    return this.table.find(low, high, add);
-  }
+function hashed(text: string): Int32Array {
+  const piece = new Int32Array(PIECE);
+  hashPiece(text, piece, 0);
+  return piece;
+}
+
+/** One half of the hash of a key followed by a word's piece and a fixed text. */
+function extend(key: number, records: Int32Array, piece: number, after: Int32Array, half: number): number {
+  return (
+    (Math.imul(Math.imul(key, records[piece + 2 + half]) + records[piece + half], after[2 + half]) + after[half]) | 0
+  );
 }

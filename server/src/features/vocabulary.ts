@@ -10,6 +10,8 @@ const MOST_WORDS = 200_000;
  */
 export class Vocabulary {
   records: Int32Array = new Int32Array(1024);
+  /** Where the record of each row in the last lookup starts. */
+  rows: Int32Array = new Int32Array(0);
   private readonly recordSize: number;
   private readonly words: Map<string, number> = new Map();
   /** The records for the rows outside the sentence: -reach to -1, then 1 to reach. */
@@ -17,7 +19,7 @@ export class Vocabulary {
   private used: number = 0;
 
   constructor(
-    private readonly views: View[],
+    readonly views: View[],
     cacheSize: number,
     private readonly reach: number,
   ) {
@@ -27,22 +29,25 @@ export class Vocabulary {
     }
   }
 
-  /** Writes where each cell's record starts, with `reach` edge records on both sides. */
-  lookUp(cells: string[], target: Int32Array, at: number): void {
+  /** Fills `rows` with each cell's record, and `reach` edge records on both sides of each sentence. */
+  lookUp(sentences: string[][], rowCount: number): void {
     const { words, edges, reach } = this;
     if (words.size > MOST_WORDS) {
       words.clear();
       this.used = edges.length * this.recordSize;
       this.records.fill(0, this.used);
     }
-    for (let k = 0; k < reach; k++) {
-      target[at + k] = edges[k];
-      target[at + reach + cells.length + k] = edges[reach + k];
-    }
-    for (let k = 0; k < cells.length; k++) {
-      let record = words.get(cells[k]);
-      if (record === undefined) words.set(detach(cells[k]), (record = this.addRecord(cells[k], false)));
-      target[at + reach + k] = record;
+    if (this.rows.length < rowCount) this.rows = new Int32Array(2 * rowCount);
+    const { rows } = this;
+    let row = 0;
+    for (const cells of sentences) {
+      for (let k = 0; k < reach; k++) rows[row++] = edges[k];
+      for (let k = 0; k < cells.length; k++) {
+        let record = words.get(cells[k]);
+        if (record === undefined) words.set(detach(cells[k]), (record = this.addRecord(cells[k], false)));
+        rows[row++] = record;
+      }
+      for (let k = 0; k < reach; k++) rows[row++] = edges[reach + k];
     }
   }
 
@@ -64,5 +69,5 @@ export class Vocabulary {
 
 /** A long substring keeps the whole text that it was cut from alive. A copy does not. */
 function detach(text: string): string {
-  return text.length < 13 ? text : structuredClone(text);
+  return text.length < 13 ? text : ` ${text}`.slice(1);
 }

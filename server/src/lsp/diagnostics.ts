@@ -1,6 +1,7 @@
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import { PROJECT_FILE } from '../protocol/messages';
+import { doubtsAmong, type Proposal } from '../workspace/adviser';
 import { DoubtIndex } from '../workspace/doubt-index';
 import type { Member } from '../workspace/project';
 import { rangeOf, rangeOfPlace } from '../workspace/selection';
@@ -10,16 +11,22 @@ import { nameOf, percent, quote } from './wording';
 export const LOW_CONFIDENCE = 'low-confidence';
 const SOURCE = 'marginalia';
 const DELAY_MS = 100;
+const SCAN_REST_MS = 4;
+/** Doubts out of view are looked at again only after a pause this long. */
+const PAUSE_MS = 700;
 // Editors draw only the first 500, and fewer are more useful.
 const MOST_PROBLEMS = 200;
 const MOST_DOUBTS_IN_VIEW = 100;
-const MOST_DOUBTS_ELSEWHERE = 50;
+const MOST_DOUBTS_ELSEWHERE = 30;
 const MOST_SENTENCES_IN_VIEW = 200;
 
 interface Watch {
   index: DoubtIndex;
   view?: Range;
   timer?: NodeJS.Timeout;
+  pauseTimer?: NodeJS.Timeout;
+  /** The last proposals for the worst sentences out of view. */
+  elsewhere: Map<PlacedSentence, Proposal[]>;
   isScanning?: boolean;
   published?: string;
 }
@@ -46,10 +53,14 @@ export class Diagnostics {
       if (watch.isScanning) this.publish(member, watch);
       else void this.scan(member, watch);
     }, DELAY_MS);
+    clearTimeout(watch.pauseTimer);
+    watch.pauseTimer = setTimeout(() => {
+      watch.elsewhere.clear();
+      this.publish(member, watch);
+    }, PAUSE_MS);
   }
 
   clear(member: Member): void {
-    clearTimeout(this.watches.get(member)?.timer);
     this.watches.delete(member);
     void this.session.connection.sendDiagnostics({ uri: member.uri!, diagnostics: [] });
   }
@@ -75,7 +86,7 @@ export class Diagnostics {
   }
 
   private watchOf(member: Member): Watch {
-    if (!this.watches.has(member)) this.watches.set(member, { index: new DoubtIndex(member) });
+    if (!this.watches.has(member)) this.watches.set(member, { index: new DoubtIndex(member), elsewhere: new Map() });
     return this.watches.get(member)!;
   }
 
@@ -86,7 +97,7 @@ export class Diagnostics {
     watch.isScanning = true;
     for (let slice = 0; !isDone(); slice++) {
       if (slice === 5) this.publish(member, watch);
-      await new Promise((resolve) => setTimeout(resolve));
+      await new Promise((resolve) => setTimeout(resolve, SCAN_REST_MS));
     }
     watch.isScanning = false;
     this.publish(member, watch);
@@ -112,10 +123,18 @@ export class Diagnostics {
         source: SOURCE,
       });
     } else {
-      const elsewhere = watch.index.worst(MOST_DOUBTS_ELSEWHERE).filter((sentence) => !inView.has(sentence));
+      const { adviser } = member.project;
+      const worst = watch.index.worst(MOST_DOUBTS_ELSEWHERE).filter((sentence) => !inView.has(sentence));
+      watch.elsewhere = new Map(
+        worst.map((sentence) => [sentence, watch.elsewhere.get(sentence) ?? adviser.proposals(sentence)]),
+      );
       diagnostics.push(
-        ...this.doubts(member, [...inView], MOST_DOUBTS_IN_VIEW),
-        ...this.doubts(member, elsewhere, MOST_DOUBTS_ELSEWHERE),
+        ...this.doubts(
+          member,
+          [...inView].map((sentence) => [sentence, adviser.proposals(sentence)]),
+          MOST_DOUBTS_IN_VIEW,
+        ),
+        ...this.doubts(member, [...watch.elsewhere], MOST_DOUBTS_ELSEWHERE),
       );
     }
     const message = { uri: member.uri!, version: document.version, diagnostics };
@@ -124,10 +143,10 @@ export class Diagnostics {
     watch.published = text;
   }
 
-  private doubts({ project, document }: Member, sentences: PlacedSentence[], most: number): Diagnostic[] {
+  private doubts({ document }: Member, sentences: [PlacedSentence, Proposal[]][], most: number): Diagnostic[] {
     return sentences
-      .flatMap((sentence) =>
-        project.adviser.doubts(sentence, this.session.settings.confidenceThreshold).map((span) => ({ sentence, span })),
+      .flatMap(([sentence, proposals]) =>
+        doubtsAmong(proposals, this.session.settings.confidenceThreshold).map((span) => ({ sentence, span })),
       )
       .sort((a, b) => a.span.confidence - b.span.confidence)
       .slice(0, most)

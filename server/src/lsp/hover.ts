@@ -9,7 +9,7 @@ import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/selection';
 import type { Session } from './session';
 import { escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
 
-const MOST_LABELS = 5;
+const MOST_LABELS = 4;
 const MOST_OTHER_EDGES = 3;
 const MOST_FEATURES = 4;
 const BAR_WIDTH = 12;
@@ -27,7 +27,7 @@ export function hover(session: Session, { textDocument, position }: HoverParams)
   };
   const parts = [
     heading(member, sentence, token, explanation),
-    table(member, sentence, explanation, link),
+    table(sentence, explanation, link),
     otherEdges(sentence, explanation, link),
     evidence(explanation),
   ];
@@ -50,18 +50,17 @@ function heading(member: Member, sentence: PlacedSentence, token: number, { best
   return `${guess ? `Guessed ${describe(guess)}.  \n` : ''}The model suggests ${opinion}`;
 }
 
-function table(member: Member, sentence: PlacedSentence, { marginals }: Explanation, link: Link): string {
-  const isSpans = member.document.format.spelling.task !== 'tags';
+function table(sentence: PlacedSentence, { marginals }: Explanation, link: Link): string {
   const rows = marginals
-    .filter(({ probability }, rank) => rank < 3 || (rank < MOST_LABELS && probability >= 0.001))
+    .filter(({ probability }, rank) => rank < 2 || (rank < MOST_LABELS && probability >= 0.001))
     .map(({ label, probability, span }) => {
       const filled = Math.round(probability * BAR_WIDTH);
       const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-      return `| ${link(label, span)} | \`${bar}\` | ${percent(probability)} |${isSpans ? ` ${escapeMarkdown(quote(sentence, span))} |` : ''}`;
+      const extent = span.end - span.start > 1 ? escapeMarkdown(quote(sentence, span)) : '';
+      return `| ${link(label, span)}&ensp; | \`${bar}\` | &ensp;${percent(probability)}&ensp; | ${extent} |`;
     });
-  return [`| Label | Marginal | |${isSpans ? ' Span |' : ''}`, `|:--|:--|--:|${isSpans ? ':--|' : ''}`, ...rows].join(
-    '\n',
-  );
+  // An empty header takes no room, and a hover has little.
+  return ['| | | | |', '|:--|:--|--:|:--|', ...rows].join('\n');
 }
 
 function otherEdges(sentence: PlacedSentence, { alternatives, marginals }: Explanation, link: Link): string {
@@ -78,7 +77,7 @@ function evidence({ evidence: all, best, rival }: Explanation): string {
       .slice(0, MOST_FEATURES)
       .map(
         ({ feature, weight }) =>
-          `${escapeMarkdown(shorten(feature))} *${weight > 0 ? '+' : '−'}${Math.abs(weight).toFixed(2)}*`,
+          `${escapeMarkdown(shorten(feature.replace(/_B-\d+/g, '‹start›').replace(/_B\+\d+/g, '‹end›')))} *${weight > 0 ? '+' : '−'}${Math.abs(weight).toFixed(2)}*`,
       )
       .join(' · ') || 'nothing';
   if (rival === undefined) return '';

@@ -23,7 +23,7 @@ export function quote(sentence: PlacedSentence, { start, end }: Extent): string 
 }
 
 export function nameOf({ label }: Pick<Span, 'label'>, task: Task): string {
-  return task === 'spans' && label === OUTSIDE ? 'O (no label)' : label;
+  return task === 'spans' && label === OUTSIDE ? 'O (outside)' : label;
 }
 
 /** Makes text inert in Markdown, by escaping every ASCII punctuation mark. */

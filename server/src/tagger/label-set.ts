@@ -1,11 +1,11 @@
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
-import { FREE, IMPOSSIBLE, penaltyRow } from '../crf/batch';
+import { FREE, penaltyRow } from '../crf/batch';
 import { OUTSIDE, type Task } from '../protocol/messages';
 
 export const MOST_STATES = 1024;
 
-// A span type has four states. They beat IOB2's two on every span corpus tried, since the last token gets weights too.
+// A span type has four states, so that the last token of a span has weights of its own.
 const [BEGIN, INSIDE, END, SINGLE] = [0, 1, 2, 3];
 const ROLE_COUNT = 4;
 
@@ -86,16 +86,11 @@ export class LabelSet {
     }
   }
 
-  /** The rows that `constrain` refers to. `spanPenalty` is what an unlabelled token pays for lying in a span. */
+  /** The rows that `constrain` refers to. `spanPenalty` is the cost of each span among unlabelled tokens. */
   penalties(spanPenalty: number): number[][] {
     const row = (score: (state: number) => number): number[] =>
       Array.from({ length: this.stateCount }, (_, state) => score(state));
-    return [
-      row((state) =>
-        state === this.outside ? 0 : this.opens(state) ? -spanPenalty : -spanPenalty * Number(process.env.INNER ?? 0.5),
-      ),
-      row((state) => (this.opens(state) ? 0 : IMPOSSIBLE)),
-    ];
+    return [row((state) => (state !== this.outside && this.opens(state) ? -spanPenalty : 0))];
   }
 
   private opens(state: number): boolean {

@@ -22,7 +22,7 @@ const WEIGHT_BITS = ~(2 * MOST_STATES - 1);
 
 /** A model with more weights than this leaves out those that are small beside a typical row's largest. */
 const MOST_WEIGHTS_KEPT_WHOLE = 1_000_000;
-const SMALL_WEIGHT = Number(process.env.SMALL ?? 0.1);
+const SMALL_WEIGHT = 0.1;
 
 interface Header {
   design: Design;

@@ -41,10 +41,11 @@ export class Tagger {
     this.crf = new Crf(this.labels.stateCount, this.labels.allows, transitions);
   }
 
-  static fromState(state: TaggerState): Tagger {
+  /** A large model is copied in slices, with other work let in between them. */
+  static async fromState(state: TaggerState): Promise<Tagger> {
     const table = AttributeTable.fromSlots(state.slots, state.rowStates.length / 2);
     const tagger = new Tagger(state.design, state.tally, state.c2, table);
-    tagger.crf.setWeights(state);
+    for (const copying = tagger.crf.copyWeights(state); !copying.next().done;) await new Promise(setImmediate);
     return tagger;
   }
 

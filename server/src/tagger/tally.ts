@@ -43,7 +43,7 @@ export function labelsOf(tally: Tally): string[] {
   return [...tally.labels.keys()].sort();
 }
 
-const FULL_SPAN_PENALTY = Number(process.env.PEN ?? 1);
+const FULL_SPAN_PENALTY = 0.5;
 
 /**
  * If users label only entities, the likelihood is best served by tagging everything. So an unlabelled token counts as

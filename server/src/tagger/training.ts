@@ -46,5 +46,5 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
 }
 
 function defaultIterations(tokens: number): number {
-  return Math.round(Math.min(30, Math.max(3, 1800 / Math.sqrt(tokens))));
+  return Math.round(Math.min(30, Math.max(3, 1500 / Math.sqrt(tokens))));
 }

@@ -44,15 +44,6 @@ export class Adviser {
     ].sort(byStart);
   }
 
-  /** The least certain proposals below the threshold, in the order of the text. */
-  doubts(sentence: PlacedSentence, threshold: number): Proposal[] {
-    return this.proposals(sentence)
-      .filter((span) => span.confidence < threshold)
-      .sort((a, b) => a.confidence - b.confidence)
-      .slice(0, MOST_DOUBTS_IN_A_SENTENCE)
-      .sort(byStart);
-  }
-
   /** The span that a bare cursor on this token stands for. */
   spanUnder(sentence: PlacedSentence, token: number): Extent {
     const { start, end } = spanAt(sentence.spans, token) ??
@@ -78,4 +69,13 @@ export class Adviser {
     const { tagger } = this.learner;
     return tagger && !hasError(sentence) ? scoreLabels(tagger, spans.reduce(released, sentence), spans) : undefined;
   }
+}
+
+/** The least certain of a sentence's proposals below the threshold, in the order of the text. */
+export function doubtsAmong(proposals: readonly Proposal[], threshold: number): Proposal[] {
+  return proposals
+    .filter((span) => span.confidence < threshold)
+    .sort((a, b) => a.confidence - b.confidence)
+    .slice(0, MOST_DOUBTS_IN_A_SENTENCE)
+    .sort(byStart);
 }

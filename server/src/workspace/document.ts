@@ -62,9 +62,13 @@ export class Document {
     return { formatName: this.formatName, options: this.options, fallback: this.fallback, text: this.lines.join('\n') };
   }
 
-  /** The format that the document's own labels show, if it has any. */
-  ownFormat(): Format | undefined {
-    return this.detector.hasLabels() ? this.detector.format() : undefined;
+  hasLabels(): boolean {
+    return this.detector.hasLabels();
+  }
+
+  /** The format that the document's own lines show, with no fallback. */
+  ownFormat(): Format {
+    return this.detector.format();
   }
 
   setFallback(fallback: Shape | undefined): SentenceChanges {

@@ -1,11 +1,13 @@
 import type { PlacedSentence } from '../corpus/format';
 import type { Member } from './project';
 
-const SLICE_MS = 3;
+const SLICE_MS = 2;
+/** Scores only pick out sentences to look at again, so they serve until the training set has changed by this much. */
+const RESCAN_GROWTH = 1.25;
 
-/** How unsure the model is of each sentence in one document. It is filled in between requests, once for each refit. */
+/** How unsure the model is of each sentence in one document. It is filled in between requests. */
 export class DoubtIndex {
-  private readonly lowest: WeakMap<PlacedSentence, { confidence: number; generation: number }> = new WeakMap();
+  private readonly lowest: WeakMap<PlacedSentence, { confidence: number; stage: number }> = new WeakMap();
   private next: number = 0;
 
   constructor(private readonly member: Member) {}
@@ -13,16 +15,17 @@ export class DoubtIndex {
   /** Scores sentences for one slice of time, and says whether the document is now covered. */
   scanSome(): boolean {
     const { project, document } = this.member;
-    const { generation, tagger } = project.learner;
+    const { tagger } = project.learner;
+    const stage = Math.floor(Math.log(tagger?.tally.tokens ?? 1) / Math.log(RESCAN_GROWTH));
     const deadline = performance.now() + SLICE_MS;
     for (; tagger && this.next < document.sentences.length; this.next++) {
       const sentence = document.sentences[this.next];
-      if (sentence.reviewed || this.lowest.get(sentence)?.generation === generation) continue;
+      if (sentence.reviewed || this.lowest.get(sentence)?.stage === stage) continue;
       if (performance.now() > deadline) return false;
       const confidence = project.adviser
         .proposals(sentence)
         .reduce((least, span) => Math.min(least, span.confidence), 1);
-      this.lowest.set(sentence, { confidence, generation });
+      this.lowest.set(sentence, { confidence, stage });
     }
     this.next = 0;
     return true;

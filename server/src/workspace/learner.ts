@@ -7,7 +7,7 @@ import { Backlog, Pool } from './sentence-sets';
 
 /** Past this many changed sentences, a refit is quicker than an update for each. */
 const MOST_QUICK_UPDATES = 300;
-const SLICE_MS = 5;
+const SLICE_MS = 3;
 const UPDATE_DELAY_MS = 10;
 /** A label that the model lacks may still be half typed, and adding one moves every weight. */
 const NEW_LABEL_DELAY_MS = 400;
@@ -32,9 +32,8 @@ interface Run {
 
 /** Keeps one model in step with a changing set of labelled sentences: quick updates at once, and refits behind them. */
 export class Learner {
-  /** Grows with every change to the model. `generation` grows only when a refit replaces it. */
+  /** Grows with every change to the model. */
   revision: number = 0;
-  generation: number = 0;
   /** Why the last refit or update failed. */
   failure?: string;
   private updater?: QuickUpdater;
@@ -128,11 +127,13 @@ export class Learner {
     const work = async (): Promise<void> => {
       try {
         const job = { ...this.createJob(), isFirst: !this.updater, init: warm ? this.tagger?.toState() : undefined };
-        const onPreview = (state: TaggerState): void => void (this.run === run && this.swap(state, run));
+        let preview: Promise<void> | undefined;
+        const onPreview = (state: TaggerState): void => void (preview = this.swap(state, run));
         const state = await this.refitter(job, { onProgress, onPreview }, controller.signal);
+        await preview;
+        await this.swap(state, run);
         controller.signal.throwIfAborted();
         this.lastRefitMs = performance.now() - started;
-        this.swap(state, run);
       } catch (error) {
         this.tokensSinceRefit += owed;
         if (!controller.signal.aborted) this.failure = (error as Error).message;
@@ -154,16 +155,28 @@ export class Learner {
   }
 
   /** Puts a refit's model in use, after it has caught up with the changes that it missed. */
-  private swap(state: TaggerState, run: Run): void {
-    this.updater = new QuickUpdater(Tagger.fromState(state));
+  private async swap(state: TaggerState, run: Run): Promise<void> {
+    const updater = new QuickUpdater(await Tagger.fromState(state));
+    // The old model serves requests while the new one catches up.
+    const applied = new Backlog();
+    for (
+      let missed = run.since.without(applied);
+      missed.size > 0 && run.since.size <= MOST_QUICK_UPDATES;
+      missed = run.since.without(applied)
+    ) {
+      if (run.controller.signal.aborted) return;
+      applied.record(...this.work(updater, missed));
+      await new Promise(setImmediate);
+    }
+    if (run.controller.signal.aborted) return;
+    this.updater = updater;
     for (const sentence of this.backlog.removed) this.learned.delete(sentence);
     for (const sentence of this.backlog.added) this.learned.add(sentence);
-    for (const sentence of run.since.added) this.learned.delete(sentence);
-    this.backlog = run.since.copy();
+    this.backlog = run.since.without(applied);
+    for (const sentence of this.backlog.added) this.learned.delete(sentence);
+    updater.finish();
     this.failure = undefined;
-    this.generation++;
     this.revision++;
-    while (this.updateSome());
     this.onChange();
   }
 
@@ -174,21 +187,10 @@ export class Learner {
 
   /** Works for one slice of time, and says whether more is waiting. */
   private updateSome(): boolean {
-    const { updater, backlog, learned } = this;
+    const { updater, backlog } = this;
     if (!updater || backlog.size === 0 || backlog.size > MOST_QUICK_UPDATES) return false;
-    const deadline = performance.now() + SLICE_MS;
     try {
-      for (const sentence of backlog.removed) {
-        backlog.removed.delete(sentence);
-        learned.delete(sentence);
-        updater.forget(sentence);
-      }
-      for (const sentence of backlog.added) {
-        backlog.added.delete(sentence);
-        learned.add(sentence);
-        updater.learn(sentence, learned.items);
-        if (performance.now() > deadline) break;
-      }
+      this.work(updater, backlog);
       if (backlog.size === 0) updater.finish();
     } catch (error) {
       this.failure = (error as Error).message;
@@ -197,6 +199,24 @@ export class Learner {
     this.revision++;
     this.onChange();
     return backlog.size > 0;
+  }
+
+  /** Takes one slice's worth of changes off the backlog, and returns those that were removed and added. */
+  private work(updater: QuickUpdater, backlog: Backlog): [Sentence[], Sentence[]] {
+    const deadline = performance.now() + SLICE_MS;
+    const [removed, added] = [[...backlog.removed], [] as Sentence[]];
+    backlog.removed.clear();
+    for (const sentence of removed) {
+      this.learned.delete(sentence);
+      updater.forget(sentence);
+    }
+    for (const sentence of backlog.added) {
+      backlog.added.delete(sentence);
+      updater.learn(sentence, this.learned.items);
+      this.learned.add(sentence);
+      if (added.push(sentence) && performance.now() > deadline) break;
+    }
+    return [removed, added];
   }
 
   /** Refits take at most a fifth of the time, however fast the labels change. */

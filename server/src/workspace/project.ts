@@ -172,9 +172,10 @@ export class Project {
     }
     if (!this.lead) return;
     const { format } = this.lead.document;
-    const own = this.lead.document.ownFormat() ?? format;
+    const own = this.lead.document.ownFormat();
     // The format in use is preferred, since it remembers a scheme that the remaining labels no longer prove.
-    const { spelling, inputCount } = own.inputCount === format.inputCount ? format : own;
+    const { spelling, inputCount } =
+      own.inputCount === format.inputCount && own.spelling.task === format.spelling.task ? format : own;
     const [old, shape] = [this.shape, { spelling, inputCount }];
     if (JSON.stringify(shape) === JSON.stringify(old)) return;
     const needsNewModel = shape.spelling.task !== old?.spelling.task || shape.inputCount !== old.inputCount;
@@ -211,8 +212,7 @@ export class Project {
 
 /** 2 for a file with labels, 1 if its last column may be a feature, 0 for a file with none. */
 function rank({ document }: Member): number {
-  const format = document.ownFormat();
-  return format ? (format.addLabelColumn ? 1 : 2) : 0;
+  return document.hasLabels() ? (document.ownFormat().addLabelColumn ? 1 : 2) : 0;
 }
 
 function shapeByName(key: string): Shape | undefined {

@@ -34,7 +34,10 @@ export function isTrainable(sentence: PlacedSentence): boolean {
   return isLabelled(sentence) && !hasError(sentence);
 }
 
-export function runRefit({ sources, design, c2, init, isFirst }: RefitJob, listener: RefitListener): Tagger {
+export async function runRefit(
+  { sources, design, c2, init, isFirst }: RefitJob,
+  listener: RefitListener,
+): Promise<Tagger> {
   const sentences = sources.flatMap((source) => new Document(source).sentences.filter(isTrainable));
   const share = sentences.reduce((tokens, sentence) => tokens + lengthOf(sentence), 0) / PREVIEW_TOKENS;
   if (isFirst && share > 4) {
@@ -42,5 +45,6 @@ export function runRefit({ sources, design, c2, init, isFirst }: RefitJob, liste
     listener.onPreview(train(sample, design, { c2, iterations: 4 }).tagger.toState());
   }
   const { onProgress } = listener;
-  return train(sentences, design, { c2, init: init && Tagger.fromState(init), forgetUnseen: true, onProgress }).tagger;
+  return train(sentences, design, { c2, init: init && (await Tagger.fromState(init)), forgetUnseen: true, onProgress })
+    .tagger;
 }

@@ -16,8 +16,11 @@ export class Backlog {
     for (const sentence of added) if (!this.removed.delete(sentence)) this.added.add(sentence);
   }
 
-  copy(): Backlog {
-    return new Backlog(new Set(this.removed), new Set(this.added));
+  /** What is left to do once the changes in `done` have been made. */
+  without(done: Backlog): Backlog {
+    const rest = new Backlog(new Set(this.removed), new Set(this.added));
+    rest.record([...done.added], [...done.removed]);
+    return rest;
   }
 }
 

@@ -45,7 +45,14 @@ function marksOf(member: Member, sentence: PlacedSentence): Mark[] {
       position: rangeOfPlace(place.cell ?? place).end,
       text: tags[span.start + k]!,
     }));
-    return { kind, label: span.label, ranges: own.map(rangeOfPlace), captions: kind === 'suggestion' ? captions : [] };
+    return {
+      kind,
+      label: span.label,
+      ranges: own
+        .flatMap((place) => (place.cell && kind !== 'suggestion' ? [place, place.cell] : [place]))
+        .map(rangeOfPlace),
+      captions: kind === 'suggestion' ? captions : [],
+    };
   };
   return [
     ...visible(member, sentence.spans).map((span) => mark('label', span)),

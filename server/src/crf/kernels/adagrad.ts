@@ -18,12 +18,20 @@ import { VECTOR_BYTES, dot, float, int, labelCount, row, rowBytes } from './vect
 /** Where every accumulator starts. It keeps a rare attribute's first, tiny gradient from taking a full step. */
 const INITIAL_SQUARES: f32 = 0.1;
 
+/** Most tokens are soon right with a gradient this small. One in LEAP of those takes a step, LEAP times as long. */
+const SMALL_SQUARES: f32 = 2e-4;
+const LEAP: i32 = 8;
+let smallSteps: i32 = 0;
+
 /** Follows `stateGradient` with the weights of the sentence's attributes. */
 export function stepStates(rate: f32, c2: f32): void {
   const bytes = rowBytes;
   for (let k = 0; k < length; k++) {
     const gradient = row(stateGradient, k);
     const squares = inline.always(dot(gradient, gradient));
+    const isSmall = squares < SMALL_SQUARES;
+    if (isSmall && ++smallSteps % LEAP != 0) continue;
+    const weight: f32 = isSmall ? <f32>LEAP : 1;
     const end = int(tokenStarts, firstToken + k + 1);
     for (let j = int(tokenStarts, firstToken + k); j < end; j++) {
       const attribute = int(attributes, j);
@@ -31,7 +39,7 @@ export function stepStates(rate: f32, c2: f32): void {
       const state = rowStates + ((<usize>attribute) << 3);
       const sum = load<f32>(state) + squares * value * value;
       store<f32>(state, sum);
-      const step = rate / sqrt<f32>(sum + INITIAL_SQUARES);
+      const step = (weight * rate) / sqrt<f32>(sum + INITIAL_SQUARES);
       // The implicit form of the L2 step, w / (1 + 2 c2 step / count), is stable for any c2.
       const count = load<f32>(state, 4);
       const shrink = f32x4.splat(count / (count + 2 * c2 * step + 1e-30));

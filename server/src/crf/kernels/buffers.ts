@@ -23,7 +23,10 @@ export let transposedFactors: usize = 0;
 export let pairSums: usize = 0;
 /** The factors of one position, where they differ along the sentence. */
 export let positionFactors: usize = 0;
-export const MATRIX_COUNT: i32 = 9;
+/** Which parts of a transition matrix, and of its transpose, are not banned. See plans.ts. */
+export let forwardPlan: usize = 0;
+export let backwardPlan: usize = 0;
+export const MATRIX_COUNT: i32 = 11;
 
 // The sentences. Sentence s holds the tokens from sentenceStarts[s]; token t holds the attributes from tokenStarts[t].
 export let sentenceStarts: usize = 0;
@@ -68,6 +71,8 @@ export function setModel(labels: i32, weightsAt: usize, rowStatesAt: usize, matr
   transposedFactors = transitionFactors + bytes;
   pairSums = transposedFactors + bytes;
   positionFactors = pairSums + bytes;
+  forwardPlan = positionFactors + bytes;
+  backwardPlan = forwardPlan + bytes;
 }
 
 export function setBatch(

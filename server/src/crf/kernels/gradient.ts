@@ -6,6 +6,7 @@ import {
   values,
   constraints,
   forward,
+  forwardPlan,
   marginals,
   pairSums,
   startRow,
@@ -18,7 +19,7 @@ import {
   weightedBackward,
 } from './buffers';
 import { addPairMarginals, forwardBackward, isBalanced } from './marginals';
-import { addColumnProduct } from './products';
+import { addOuterProducts } from './products';
 import { firstToken, length } from './scores';
 import {
   addScaled,
@@ -94,8 +95,6 @@ function addExpectation(constrained: bool, sign: f32): f64 {
   }
   // All steps share their factors, so the sum over steps is one matrix product.
   for (let k = 1; k < length; k++) inline.always(scaleRow(row(weightedBackward, k), sign));
-  for (let u = 0; u < labelCount; u++) {
-    addColumnProduct(row(pairSums, u), row(weightedBackward, 1), cell(forward, u), length - 1);
-  }
+  addOuterProducts(pairSums, forwardPlan, forward, row(weightedBackward, 1), length - 1);
   return logZ;
 }

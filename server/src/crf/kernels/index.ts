@@ -1,5 +1,5 @@
 export { LATTICE_COUNT, MATRIX_COUNT, setBatch, setLattice, setModel } from './buffers';
-export { prepareTransitions, scoreSentence } from './scores';
+export { prepareBans, prepareTransitions, scoreSentence } from './scores';
 export { viterbi } from './viterbi';
 export { forwardBackward, stepProbability } from './marginals';
 export { addStateGradient, collectTransitionGradient, differentiate } from './gradient';

@@ -10,7 +10,9 @@
 //
 // No factor is then above 1 and the best way into each state has exactly 1, so nothing that matters can underflow.
 import {
+  backwardPlan,
   best,
+  forwardPlan,
   bestIncoming,
   forward,
   marginals,
@@ -128,7 +130,7 @@ function recur(start: usize, stop: usize): f64 {
   let product: f64 = 1;
   for (let k = 0; k < length; k++) {
     const current = row(forward, k);
-    if (k > 0) sumProduct(current, stepFactors(k), row(forward, k - 1), labelCount);
+    if (k > 0) sumProduct(current, stepFactors(k), forwardPlan, row(forward, k - 1));
     const scale = inline.always(multiply(current, k > 0 ? current : start, row(stateFactors, k), 1));
     if (!isBalanced && !(scale > SMALLEST_SCALE)) return NaN;
     inline.always(scaleRow(current, 1 / scale));
@@ -156,7 +158,7 @@ function recur(start: usize, stop: usize): f64 {
       for (let u = 0; u < labelCount; u++)
         store<f32>(cell(backward, u), dot(row(factors, u), row(weightedBackward, k + 1)));
     } else {
-      sumProduct(backward, transposedFactors, row(weightedBackward, k + 1), labelCount);
+      sumProduct(backward, transposedFactors, backwardPlan, row(weightedBackward, k + 1));
     }
     // Dividing by the row's own sum stops rounding errors from adding up along a long sentence.
     const correction = f32x4.splat(1 / inline.always(dot(row(forward, k), backward)));

@@ -1,6 +1,7 @@
-// The three ways to fold many rows into one, which is where nearly all of the time goes. They share one loop that
+// The ways to fold many rows into one, which is where nearly all of the time goes. They share one loop that
 // keeps up to eight vectors in registers; `kind` and `width` are constants wherever it is inlined.
-import { IMPOSSIBLE, VECTOR_BYTES, rowBytes } from './vectors';
+import { narrowOffset, plannedRow, plannedRows, wideRowCount } from './plans';
+import { IMPOSSIBLE, VECTOR_BYTES, cell, labelCount, row, rowBytes } from './vectors';
 
 const GATHER = 0;
 const GATHER_SCALED = 1;
@@ -14,19 +15,38 @@ export function gatherRows(target: usize, matrix: usize, ids: usize, values: usi
   else inline.always(fold(GATHER, target, matrix, ids, 0, 4, count));
 }
 
-/** target = sum_k factors[k] * matrix[k] */
-export function sumProduct(target: usize, matrix: usize, factors: usize, count: i32): void {
-  inline.always(fold(SUM_PRODUCT, target, matrix, 0, factors, 4, count));
+/** target = sum_u factors[u] * matrix[u], for a transition matrix with this plan. */
+export function sumProduct(target: usize, matrix: usize, plan: usize, factors: usize): void {
+  inline.always(foldPlanned(SUM_PRODUCT, target, matrix, plan, factors));
 }
 
-/** target += sum_k column[k] * matrix[k], where `column` runs down another matrix of rows. */
-export function addColumnProduct(target: usize, matrix: usize, column: usize, count: i32): void {
-  inline.always(fold(ADD_PRODUCT, target, matrix, 0, column, rowBytes, count));
+/** target = max_u (terms[u] + matrix[u]), for a transition matrix with this plan. */
+export function maxSum(target: usize, matrix: usize, plan: usize, terms: usize): void {
+  inline.always(foldPlanned(MAX_SUM, target, matrix, plan, terms));
 }
 
-/** target = max_k (terms[k] + matrix[k]) */
-export function maxSum(target: usize, matrix: usize, terms: usize, count: i32): void {
-  inline.always(fold(MAX_SUM, target, matrix, 0, terms, 4, count));
+/** target[u] += sum_k left[k][u] * right[k], wherever the plan says that a transition matrix can be non-zero. */
+export function addOuterProducts(target: usize, plan: usize, left: usize, right: usize, count: i32): void {
+  for (let index = 0; index < labelCount; index++) {
+    const u = plannedRow(plan, index);
+    if (index < wideRowCount(plan)) {
+      inline.always(fold(ADD_PRODUCT, row(target, u), right, 0, cell(left, u), rowBytes, count));
+    } else {
+      const at = narrowOffset(plan, index);
+      inline.always(foldBlock(ADD_PRODUCT, 1, row(target, u) + at, right + at, 0, cell(left, u), rowBytes, count));
+    }
+  }
+}
+
+function foldPlanned(kind: i32, target: usize, matrix: usize, plan: usize, factors: usize): void {
+  const wide = wideRowCount(plan);
+  inline.always(fold(kind, target, matrix, plannedRows(plan), factors, 4, wide));
+  for (let index = wide; index < labelCount; index++) {
+    const u = plannedRow(plan, index);
+    const at = narrowOffset(plan, index);
+    const factor = v128.load32_splat(cell(factors, u));
+    v128.store(target + at, combine(kind, v128.load(target + at), factor, v128.load(row(matrix, u) + at)));
+  }
 }
 
 function fold(kind: i32, target: usize, matrix: usize, ids: usize, factors: usize, step: usize, count: i32): void {
@@ -60,8 +80,9 @@ function foldBlock(
   // prettier-ignore
   let a = identity, b = identity, c = identity, d = identity, e = identity, f = identity, g = identity, h = identity;
   for (let k: usize = 0; k < <usize>count; k++) {
-    const source = matrix + bytes * (kind <= GATHER_SCALED ? <usize>load<i32>(ids + (k << 2)) : k);
-    const factor = kind == GATHER ? identity : v128.load32_splat(factors + k * step);
+    const index = kind == ADD_PRODUCT ? k : <usize>load<i32>(ids + (k << 2));
+    const source = matrix + bytes * index;
+    const factor = kind == GATHER ? identity : v128.load32_splat(factors + (kind == GATHER_SCALED ? k : index) * step);
     a = combine(kind, a, factor, v128.load(source));
     if (width > 1) b = combine(kind, b, factor, v128.load(source, 16));
     if (width > 2) c = combine(kind, c, factor, v128.load(source, 32));

@@ -1,6 +1,8 @@
 // g_i(u, v), in its two parts: a state score for each token and label, and a transition score for each pair.
 import {
   FREE,
+  backwardPlan,
+  forwardPlan,
   attributes,
   constrainedScores,
   constraints,
@@ -16,6 +18,7 @@ import {
   values,
   weights,
 } from './buffers';
+import { makePlan } from './plans';
 import { gatherRows } from './products';
 import { IMPOSSIBLE, addScaled, cell, expRow, fillRow, float, int, labelCount, row, rowBytes } from './vectors';
 
@@ -29,6 +32,12 @@ export let length: i32 = 0;
 /** What was subtracted from every transition score before `exp`. */
 export let transitionShift: f32 = 0;
 export let transitionsAreNarrow: bool = true;
+
+/** Must follow the setting of the bans. */
+export function prepareBans(): void {
+  makePlan(forwardPlan, false);
+  makePlan(backwardPlan, true);
+}
 
 /** Derives the scores and their factors. It must follow every change to the transition weights. */
 export function prepareTransitions(): void {

@@ -1,4 +1,4 @@
-import { best, bestIncoming, startRow, stopRow, transitionScores } from './buffers';
+import { best, bestIncoming, forwardPlan, startRow, stopRow, transitionScores } from './buffers';
 import { maxSum } from './products';
 import { length, scoresFor } from './scores';
 import { IMPOSSIBLE, VECTOR_BYTES, cell, float, labelCount, maxOfRow, row, rowBytes } from './vectors';
@@ -16,7 +16,7 @@ export function maximize(scores: usize): f64 {
   for (let k = 0; k < length; k++) {
     const incoming = row(bestIncoming, k);
     if (k == 0) memory.copy(incoming, startRow(transitionScores), rowBytes);
-    else maxSum(incoming, transitionScores, row(best, k - 1), labelCount);
+    else maxSum(incoming, transitionScores, forwardPlan, row(best, k - 1));
     const current = row(best, k);
     const states = row(scores, k);
     for (let at: usize = 0; at < rowBytes; at += VECTOR_BYTES) {

@@ -1,0 +1,55 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLI, SHARED, scratch } from '../support/files';
+import { condaEnvironment } from '../../scripts/editor/programs';
+
+export const disk = scratch({
+  // Preloaded into the command line, so that it reports its own peak memory on any system.
+  'peak.cjs': `process.on('exit', () => require('fs').writeFileSync(__dirname + '/peak', String(process.resourceUsage().maxRSS)));`,
+});
+
+export function report(name, value, goal = '') {
+  console.log(`| ${name} | ${value} | ${goal} |`);
+}
+
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+}
+
+export async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+/** The median time and the largest peak memory of the whole process. Its output goes to a file. */
+export function timeCli(args, runs = 5) {
+  const results = Array.from({ length: runs }, () => {
+    const output = openSync(disk.path('stdout'), 'w');
+    const started = performance.now();
+    const { status, stderr } = spawnSync(process.execPath, ['-r', disk.path('peak.cjs'), CLI, ...args], {
+      stdio: ['ignore', output, 'pipe'],
+    });
+    const seconds = (performance.now() - started) / 1000;
+    closeSync(output);
+    if (status !== 0) throw new Error(`marginalia ${args.join(' ')} failed: ${stderr}`);
+    return { seconds, megabytes: Number(disk.read('peak')) / 1024 };
+  });
+  return {
+    seconds: percentile(
+      results.map((result) => result.seconds),
+      0.5,
+    ),
+    megabytes: Math.round(Math.max(...results.map((result) => result.megabytes))),
+  };
+}
+
+/** Runs one of the peer scripts and returns the JSON that it prints. */
+export function peer(script, args) {
+  const python = join(
+    condaEnvironment('peers', ['python=3.11', 'python-crfsuite', 'seqeval'], 'bin/python'),
+    'bin/python',
+  );
+  return JSON.parse(execFileSync(python, ['-B', join(SHARED, 'peers', script), ...args], { encoding: 'utf8' }));
+}
