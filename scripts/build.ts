@@ -7,28 +7,11 @@ import { projectFileSchema } from '../server/src/workspace/project-file';
 
 function compileKernels(): void {
   const binary = 'dist/kernels.wasm';
-  execFileSync(
-    process.execPath,
-    [
-      'node_modules/assemblyscript/bin/asc.js',
-      'server/src/crf/kernels/index.ts',
-      ...[
-        '--outFile',
-        binary,
-        '-O3',
-        '--debug',
-        '--noAssert',
-        '--enable',
-        'simd',
-        '--runtime',
-        'stub',
-        '--importMemory',
-        '--disableWarning',
-        '112',
-      ],
-    ],
-    { stdio: 'inherit' },
-  );
+  const options = '-O3 --noAssert --enable simd --runtime stub --importMemory --disableWarning 112'.split(' ');
+  const compiler = 'node_modules/assemblyscript/bin/asc.js';
+  execFileSync(process.execPath, [compiler, 'server/src/crf/kernels/index.ts', '-o', binary, ...options], {
+    stdio: 'inherit',
+  });
   // Embedded as text, so that the core needs no file access and every bundle is one file.
   const source = `export const KERNELS_BASE64: string = '${readFileSync(binary).toString('base64')}';\n`;
   writeFileSync('server/src/crf/kernels.generated.ts', source);

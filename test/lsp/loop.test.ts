@@ -79,7 +79,7 @@ describe('hover', () => {
     const text = await file.hover(file.lineOf('York'));
     expect(text).toMatch(/suggests \*\*LOC\*\* for “New York”, with [\d.>]+% confidence/);
     expect(text).toMatch(/█+░*` \| &ensp;[\d.>]+%/);
-    expect(text).toMatch(/\*\*For\*\* LOC: .*york/);
+    expect(text).toMatch(/\*\*For\*\* LOC: .*word.*\*\+0\.\d\d\*/);
     const [, command, query] = /\[LOC\]\(command:([\w.]+)\?([^)]+)\)/.exec(text);
     await client.execute({ command, arguments: JSON.parse(decodeURIComponent(query)) });
     expect(file.text).toContain('to _\nNew B-LOC\nYork I-LOC\ntoday _');

@@ -28,7 +28,7 @@ export class Client {
   /** Each workspace edit that was applied, which is one undo step. */
   edits = [];
   /** Chooses a button of a question. */
-  answer = (_question) => null;
+  answer = () => null;
   /** Runs between the server's request for an edit and the editor's check of it. */
   beforeEdit = () => {};
 

@@ -5,13 +5,13 @@ import { doubtsAmong, type Proposal } from '../workspace/adviser';
 import { DoubtIndex } from '../workspace/doubt-index';
 import type { Member } from '../workspace/project';
 import { rangeOf, rangeOfPlace } from '../workspace/selection';
+import { rest } from '../workspace/slices';
 import type { Session } from './session';
 import { nameOf, percent, quote } from './wording';
 
 export const LOW_CONFIDENCE = 'low-confidence';
 const SOURCE = 'marginalia';
 const DELAY_MS = 100;
-const SCAN_REST_MS = 4;
 /** Doubts out of view are looked at again only after a pause this long. */
 const PAUSE_MS = 700;
 // Editors draw only the first 500, and fewer are more useful.
@@ -97,7 +97,7 @@ export class Diagnostics {
     watch.isScanning = true;
     for (let slice = 0; !isDone(); slice++) {
       if (slice === 5) this.publish(member, watch);
-      await new Promise((resolve) => setTimeout(resolve, SCAN_REST_MS));
+      await rest();
     }
     watch.isScanning = false;
     this.publish(member, watch);

@@ -1,7 +1,8 @@
 // Every message that is not standard LSP, typed once. This folder holds data shapes and names, and no logic.
 import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageserver';
 
-export const LANGUAGE_IDS = ['conll', 'conllu'];
+/** `marginalia-text` is plain text that is only read: it gets suggestions, but cannot hold labels. */
+export const LANGUAGE_IDS = ['conll', 'conllu', 'marginalia-tags', 'marginalia-text'];
 export const PROJECT_FILE = 'marginalia.json';
 
 /** The label of a token that is known to lie outside every span. */
@@ -35,6 +36,11 @@ export interface SuggestionsParams {
   settled?: boolean;
   /** Also return what to draw. */
   view?: boolean;
+  /**
+   * The cursor, in annotation mode. Its sentence is decoded with all that has been learned so far, and then held:
+   * only an edit to that sentence changes its suggestions.
+   */
+  focus?: Position;
 }
 
 export interface SuggestionsResult {
@@ -56,8 +62,15 @@ export interface Suggestion extends LabelledRange {
 export interface View {
   /** The whole sentences that the answer covers. */
   range: Range;
+  task: Task;
   marks: Mark[];
   labels: LabelInfo[];
+  /** In running text, the markup around the words, which is drawn quietly. */
+  markup: Range[];
+  /** In a segmentation of running text, where a boundary is suggested. Words then have no marks. */
+  boundaries: Position[];
+  /** The sentence at the focus, and the tokens in it whose suggestion the last edit changed. */
+  focus?: { range: Range; changed: Range[] };
 }
 
 /** One span as it is drawn. A `guess` is written in the file; a `suggestion` is not. */

@@ -7,7 +7,7 @@ import { addToTally } from './tally';
 const OWN_STEPS = 4;
 const REPLAY_STEPS = 24;
 /** Replay stops at this many tokens, so that an update is short even among very long sentences. */
-const MOST_REPLAY_TOKENS = 2000;
+const MOST_REPLAY_TOKENS = 500;
 const RATE = 0.3;
 const MOST_UNDOS = 50;
 

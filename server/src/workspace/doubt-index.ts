@@ -1,7 +1,7 @@
 import type { PlacedSentence } from '../corpus/format';
 import type { Member } from './project';
+import { SLICE_MS } from './slices';
 
-const SLICE_MS = 2;
 /** Scores only pick out sentences to look at again, so they serve until the training set has changed by this much. */
 const RESCAN_GROWTH = 1.25;
 

@@ -4,10 +4,10 @@ import { Tagger, type TaggerState } from '../tagger/tagger';
 import { retracts } from './labelling';
 import type { RefitJob, Refitter } from './refit';
 import { Backlog, Pool } from './sentence-sets';
+import { SLICE_MS, rest } from './slices';
 
 /** Past this many changed sentences, a refit is quicker than an update for each. */
 const MOST_QUICK_UPDATES = 300;
-const SLICE_MS = 3;
 const UPDATE_DELAY_MS = 10;
 /** A label that the model lacks may still be half typed, and adding one moves every weight. */
 const NEW_LABEL_DELAY_MS = 400;
@@ -166,7 +166,7 @@ export class Learner {
     ) {
       if (run.controller.signal.aborted) return;
       applied.record(...this.work(updater, missed));
-      await new Promise(setImmediate);
+      if (missed.size > 0) await rest();
     }
     if (run.controller.signal.aborted) return;
     this.updater = updater;
@@ -182,7 +182,7 @@ export class Learner {
 
   private scheduleUpdates(delay: number): void {
     clearTimeout(this.updateTimer);
-    this.updateTimer = setTimeout(() => this.updateSome() && this.scheduleUpdates(0), delay);
+    this.updateTimer = setTimeout(() => this.updateSome() && this.scheduleUpdates(2 * SLICE_MS), delay);
   }
 
   /** Works for one slice of time, and says whether more is waiting. */

@@ -24,7 +24,6 @@ import { firstToken, length } from './scores';
 import {
   addScaled,
   addToCell,
-  cell,
   fillRow,
   float,
   int,
