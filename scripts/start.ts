@@ -1,7 +1,7 @@
 // Opens the example corpus with the packaged extension, in a profile of its own.
 import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { startCodeServer } from './editor/codeServer';
+import { startCodeServer } from './editor/code-server';
 import { prepareProfile } from './editor/profile';
 import { CACHE, findDesktop, findProgram, ROOT, VSIX } from './editor/programs';
 

@@ -1,10 +1,10 @@
 import type { ExtensionContext } from 'vscode';
-import { registerLabelCommands } from './labelCommands';
-import { watchLargeFiles } from './largeFiles';
+import { registerLabelCommands } from './label-commands';
+import { watchLargeFiles } from './large-files';
 import { Painter } from './painter';
 import { registerRetrainCommands } from './retrain';
 import { Server } from './server';
-import { StatusBar } from './statusBar';
+import { StatusBar } from './status-bar';
 
 let server: Server | undefined;
 

@@ -1,6 +1,6 @@
 import { Disposable, Uri, window, workspace, type TextDocument, type TextEditor } from 'vscode';
 import type { LabelInfo, Shown } from '../../server/src/protocol/messages';
-import { EditorPainter } from './editorPainter';
+import { EditorPainter } from './editor-painter';
 import { isCorpus } from './documents';
 import type { Server } from './server';
 import { DecorationTypes } from './styles';

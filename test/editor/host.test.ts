@@ -12,7 +12,7 @@ import { EXAMPLE, OUTPUT } from './workbench';
 /** The desktop version that VSCODE_VERSION names, else the installed one, else code-server. */
 async function executable(): Promise<string> {
   if (process.env.VSCODE_VERSION) return downloadAndUnzipVSCode(process.env.VSCODE_VERSION);
-  return findDesktop()?.application ?? join(ROOT, 'scripts/editor/testHost.ts');
+  return findDesktop()?.application ?? join(ROOT, 'scripts/editor/test-host.ts');
 }
 
 test('the suite passes in the extension host', { timeout: 300_000 }, async () => {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { launchBrowser } from '../../scripts/editor/browser';
-import { startCodeServer } from '../../scripts/editor/codeServer';
+import { startCodeServer } from '../../scripts/editor/code-server';
 import { ROOT, VSIX } from '../../scripts/editor/programs';
 
 export const EXAMPLE = join(ROOT, 'examples/entities');

@@ -3,7 +3,7 @@
 // same suite in code-server's extension host.
 import { dirname } from 'node:path';
 import { launchBrowser } from './browser';
-import { startCodeServer } from './codeServer';
+import { startCodeServer } from './code-server';
 
 function option(name: string): string {
   const argument = process.argv.find((candidate) => candidate.startsWith(`--${name}=`));

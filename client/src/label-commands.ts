@@ -1,7 +1,7 @@
 import { commands, Disposable, type TextEditor } from 'vscode';
 import type { AcceptIntent } from '../../server/src/protocol/messages';
 import { anchorAtSelection, requireCorpusEditor } from './documents';
-import { pickLabel } from './labelPicker';
+import { pickLabel } from './label-picker';
 import type { Painter } from './painter';
 import type { Server } from './server';
 
