@@ -42,6 +42,7 @@ export default defineConfig(
       '@typescript-eslint/no-floating-promises': 'error',
     },
   },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] } },
   ...Object.entries(layers).map(layerRule),
   {
     files: ['client/**'],

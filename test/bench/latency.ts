@@ -1,6 +1,9 @@
 import { readCorpus } from '../support/files';
 import { Client, lines, until } from '../support/lsp-client';
 import { percentile, report, timed } from './tools';
+import { Keyboard } from '../support/keyboard';
+import { renderLine } from '../../server/src/corpus/tags-markup';
+import { Document } from '../../server/src/workspace/document';
 
 const SAMPLES = 300;
 const VIEW = 60;
@@ -40,9 +43,39 @@ export async function latency() {
   }
   isMeasuring = false;
   await retraining;
-  const summary = (times) =>
-    `${percentile(times, 0.95).toFixed(1)} ms (median ${percentile(times, 0.5).toFixed(1)}, worst ${percentile(times, 1).toFixed(0)} ms)`;
   report('hover during a retrain, 95th percentile', summary(hovers), '20 ms');
   report('edit to suggestions that have learned it, during a retrain, 95th percentile', summary(edits), '20 ms');
   await client.stop();
+}
+
+/** Annotation mode at the server, in a .tags file of 50,000 sentences of which 3,000 are reviewed. */
+export async function keysAtServer() {
+  const gold = tagsLines('wnut17/wnut17train.conll');
+  const text = Array.from({ length: 50_000 }, (_, line) => (line < 3000 ? gold[line].marked : gold[line % gold.length].plain)).join('\n');
+  const client = await Client.start({ 'marginalia.json': '{"unlabelled": "*.tags"}', 'a.tags': text });
+  const file = client.open('a.tags');
+  await file.suggestions(lines(0, 0));
+  const keys = new Keyboard(file, 25_000, (edits) => file.send(...edits.toReversed().map(({ range, newText }) => ({ range, text: newText }))));
+  await keys.paint();
+  const times = [];
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    times.push(await timed(() => (keys.press(['1', 'right', '0', 'enter'][sample % 4]), keys.paint())));
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  report('key to suggestions at the server, 50,000 sentences, 95th percentile', summary(times), '20 ms');
+  await client.stop();
+}
+
+/** Each sentence of a column corpus as a reviewed .tags line and as a bare one. */
+function tagsLines(path) {
+  return new Document({ formatName: 'conll', options: {}, text: readCorpus(path) }).sentences.map(({ columns: [tokens], spans }) => {
+    const offset = (token) => tokens.slice(0, token).reduce((sum, each) => sum + each.length + 1, 0);
+    const marks = spans.filter(({ label }) => label !== 'O').map(({ start, end, label }) => ({ start: offset(start), end: offset(end) - 1, label }));
+    const render = (reviewed) => renderLine({ text: tokens.join(' '), reviewed, marks: reviewed ? marks : [], gaps: [] }, false);
+    return { marked: render(true), plain: render(false) };
+  });
+}
+
+function summary(times) {
+  return `${percentile(times, 0.95).toFixed(1)} ms (median ${percentile(times, 0.5).toFixed(1)}, worst ${percentile(times, 1).toFixed(0)} ms)`;
 }

@@ -2,10 +2,10 @@
 import { cpus } from 'node:os';
 import { hasCorpora } from '../support/files';
 import { chunking } from './chunking';
-import { latency } from './latency';
+import { keysAtServer, latency } from './latency';
 import { disk } from './tools';
 
-const BENCHMARKS = { chunking, latency };
+const BENCHMARKS = { chunking, latency, keysAtServer };
 
 async function main() {
   if (!hasCorpora) throw new Error('The benchmarks need the corpora and peers in ../shared.');

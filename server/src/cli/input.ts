@@ -14,6 +14,7 @@ export interface InputOptions {
   labelColumn?: number;
   featureColumns?: number[];
   task?: Task;
+  tokenizer?: ReadOptions['tokenizer'];
 }
 
 /** A run of whole sentences. Their line numbers count within `lines`. */
@@ -39,7 +40,7 @@ export class Input {
   /** A model fixes the label column for files of the format that it was trained on. */
   constructor(
     private readonly path: string,
-    { from, encoding, labelColumn, featureColumns, task }: InputOptions,
+    { from, encoding, labelColumn, featureColumns, task, tokenizer }: InputOptions,
     model?: Design,
   ) {
     this.name = nameOf(path);
@@ -51,6 +52,7 @@ export class Input {
       labelColumn: labelColumn === undefined ? (trained?.labelColumn ?? afterInputs) : labelColumn - 1,
       featureColumns: featureColumns?.map((column) => column - 1) ?? trained?.featureColumns,
       task: task ?? model?.spelling.task,
+      tokenizer: tokenizer ?? model?.source?.tokenizer,
     };
   }
 
@@ -69,6 +71,12 @@ export class Input {
       const lines = waiting.splice(0, count);
       if (!format) detector.count(lines, 0, count, 1);
       format ??= detector.format();
+      if (this.options.task && format.spelling.task !== this.options.task) {
+        throw new InputError(
+          `this file is for the task "${format.spelling.task}", not "${this.options.task}"`,
+          this.name,
+        );
+      }
       const chunk = { format, lines, firstLine, sentences: format.parse(lines, 0, count) };
       firstLine += count;
       return this.check(chunk);

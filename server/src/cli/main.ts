@@ -7,6 +7,7 @@ import { runEval } from './eval';
 import { runTag } from './tag';
 import { say } from './terminal';
 import { runTrain } from './train';
+import { TOKENIZERS } from '../corpus/tokenizer';
 
 function wholeNumber(least: number): (text: string) => number {
   return (text) => {
@@ -47,6 +48,7 @@ function corpusCommand(name: string, description: string): Command {
         'segment',
       ]),
     )
+    .addOption(new Option('--tokenizer <name>', 'how running text is split (default: auto)').choices(TOKENIZERS))
     .optionsGroup('Options:');
 }
 

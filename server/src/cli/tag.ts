@@ -1,15 +1,16 @@
 import { ColumnFormat } from '../corpus/columns';
 import { applyEdits } from '../corpus/format';
-import { inFile } from '../corpus/input-error';
+import { InputError, inFile } from '../corpus/input-error';
 import { spellTags } from '../corpus/schemes';
 import { contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
-import type { TableFormat } from '../corpus/table';
+import { TableFormat } from '../corpus/table';
 import { UNLABELLED } from '../corpus/tag-census';
 import { loadModel } from '../host/files';
 import { tagWithMarginals } from '../tagger/reading';
 import type { Tagger } from '../tagger/tagger';
 import { Input, type Chunk, type InputOptions } from './input';
 import { print } from './terminal';
+import { runningOutput } from './tag-running';
 
 export interface TagArguments extends InputOptions {
   model: string;
@@ -19,7 +20,7 @@ export interface TagArguments extends InputOptions {
 }
 
 /** One sentence's result. Its spans cover every token. */
-interface Tagged {
+export interface Tagged {
   spans: Span[];
   /** The labels that were kept from the input. */
   known: Span[];
@@ -31,9 +32,12 @@ export async function runTag(path: string, options: TagArguments): Promise<void>
   const input = new Input(path, options, tagger.design);
   for await (const chunk of input.read()) {
     const results = inFile(input.name, () => tagAll(tagger, chunk.sentences, options));
+    let { lines } = chunk;
     if (chunk.format instanceof ColumnFormat) appendColumn(chunk, chunk.format, results, tagger, options);
-    else fillColumn(chunk, chunk.format as TableFormat, results, options);
-    if (chunk.lines.length > 0) await print(`${chunk.lines.join('\n')}\n`);
+    else if (chunk.format instanceof TableFormat) fillColumn(chunk, chunk.format, results, options);
+    else if (options.marginals) throw new InputError('--marginals needs columns or CoNLL-U', input.name);
+    else lines = runningOutput(chunk, results, tagger.labels.task, options.keepLabels ?? false);
+    if (lines.length > 0) await print(`${lines.join('\n')}\n`);
   }
   if (options.keepLabels) input.showWarnings();
 }

@@ -78,7 +78,12 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
     parts.push(sentences);
     if (!sentences.some(isLabelled)) continue;
     const { spelling, inputCount, labelColumn } = format;
-    const source = { format: input.formatName, labelColumn, featureColumns: input.options.featureColumns };
+    const source = {
+      format: input.formatName,
+      labelColumn,
+      featureColumns: input.options.featureColumns,
+      tokenizer: input.options.tokenizer,
+    };
     first ??= { name: input.name, design: { spelling, inputCount, source } };
     if (spelling.task !== first.design.spelling.task) {
       throw new InputError(
@@ -95,7 +100,7 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
   }
   if (first) return { sentences: parts.flat(), design: first.design };
   throw new InputError(
-    'there are no labels to learn from; a labelled row is a token, a space or tab, and its label',
+    `there are no labels to learn from when this is read as ${inputs[0].formatName}; name another format with --from`,
     inputs[0].name,
     0,
   );

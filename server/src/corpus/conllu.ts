@@ -4,6 +4,7 @@ import {
   textStart,
   type Detector,
   type Edit,
+  type Format,
   type Lines,
   type ReadOptions,
   type Shape,
@@ -12,6 +13,7 @@ import {
 import type { Spelling } from './schemes';
 import { TableFormat, isBlank, type Rows } from './table';
 import { TagCensus, UNLABELLED } from './tag-census';
+import { ConlluWords } from './conllu-words';
 
 const FORM = 1;
 const UPOS = 3;
@@ -125,7 +127,7 @@ export class ConlluDetector implements Detector {
   }
 
   count(lines: Lines, from: number, to: number, change: 1 | -1): void {
-    if (this.holdsPlainTags()) return;
+    if (this.holdsPlainTags() || this.options.task === 'segment') return;
     let previous: string | undefined;
     for (let line = from; line < to; line++) {
       if (isBlank(lines[line])) previous = undefined;
@@ -138,11 +140,12 @@ export class ConlluDetector implements Detector {
   }
 
   hasLabels(): boolean {
-    return this.holdsPlainTags() || this.labels.hasLabels();
+    return this.holdsPlainTags() || this.options.task === 'segment' || this.labels.hasLabels();
   }
 
-  format(fallback?: Shape): ConlluFormat {
+  format(fallback?: Shape): Format {
     const { options } = this;
+    if (options.task === 'segment') return new ConlluWords(new ConlluFormat(PLAIN_TAGS, UPOS, []));
     const spelling = this.holdsPlainTags()
       ? PLAIN_TAGS
       : this.labels.spelling(options, fallback?.spelling ?? PLAIN_TAGS);

@@ -2,6 +2,7 @@
 import type { Task } from '../protocol/messages';
 import type { Scheme, Spelling } from './schemes';
 import type { Annotation, Extent, Sentence } from './sentence';
+import type { Tokenizer } from './tokenizer';
 
 export type Lines = readonly string[];
 
@@ -41,6 +42,7 @@ export interface ReadOptions {
   featureColumns?: number[];
   task?: Task;
   scheme?: Scheme;
+  tokenizer?: Tokenizer;
 }
 
 /** What files must agree on to train one model. */
@@ -61,13 +63,15 @@ export interface Format extends Shape {
   locate(lines: Lines, sentence: PlacedSentence): TokenPlace[];
   /** The smallest edits that make the sentence say `next`. Broken tags inside `target` are overwritten too. */
   write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: Extent): Edit[];
+  /** The parts of a sentence's lines that are not its text, where they are inline. */
+  markup?(lines: Lines, sentence: PlacedSentence): Place[];
   /** Set where the last column may be a feature. It gives the edits that add a label column after it. */
   addLabelColumn?(lines: Lines): Edit[];
 }
 
 /** Watches a file's lines come and go, and says which format fits them. */
 export interface Detector {
-  /** Whether a sentence can never run across this line. */
+  /** Whether no sentence can run on from this line to the next, or from the last to this. */
   isBoundary(line: string): boolean;
   count(lines: Lines, from: number, to: number, change: 1 | -1): void;
   /** `fallback` decides what the lines leave open. */

@@ -1,19 +1,31 @@
 import { ColumnDetector } from './column-detector';
 import { ConlluDetector } from './conllu';
 import type { Detector, ReadOptions } from './format';
+import { TagsDetector } from './tags';
+import { textDetector } from './text';
 
-export const LINE_FORMATS = ['conll', 'conllu'] as const;
+export const LINE_FORMATS = ['conll', 'conllu', 'tags', 'text', 'segmented'] as const;
 export type LineFormatName = (typeof LINE_FORMATS)[number];
 
+const LANGUAGES = new Map<string, LineFormatName>([
+  ['conll', 'conll'],
+  ['conllu', 'conllu'],
+  ['marginalia-tags', 'tags'],
+  ['marginalia-text', 'text'],
+  ['plaintext', 'text'],
+]);
+
 export function createDetector(name: LineFormatName, options: ReadOptions): Detector {
-  return name === 'conllu' ? new ConlluDetector(options) : new ColumnDetector(options);
+  if (name === 'conll') return new ColumnDetector(options);
+  if (name === 'conllu') return new ConlluDetector(options);
+  return name === 'tags' ? new TagsDetector(options) : textDetector(name === 'segmented', options);
 }
 
 /** A file with an unknown extension is read as columns. */
 export function formatOfPath(path: string): LineFormatName {
-  return /\.conllu$/i.test(path) ? 'conllu' : 'conll';
+  return /\.conllu$/i.test(path) ? 'conllu' : /\.tags$/i.test(path) ? 'tags' : 'conll';
 }
 
 export function formatOfLanguage(languageId: string, path: string): LineFormatName {
-  return LINE_FORMATS.find((name) => name === languageId) ?? formatOfPath(path);
+  return LANGUAGES.get(languageId) ?? formatOfPath(path);
 }

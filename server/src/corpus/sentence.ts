@@ -1,4 +1,5 @@
 import { OUTSIDE } from '../protocol/messages';
+import type { Gap } from './gaps';
 
 /** Tokens from `start` up to, but not including, `end`. */
 export interface Extent {
@@ -17,6 +18,8 @@ export interface Annotation {
   /** Written guesses, on unknown tokens. They are never trained on. */
   guesses: Span[];
   reviewed: boolean;
+  /** In a segmentation of running text: the gap before each token, and the one after the last. `spans` follows from it. */
+  gaps?: Gap[];
 }
 
 export interface Sentence extends Annotation {

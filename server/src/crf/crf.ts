@@ -135,14 +135,21 @@ export class Crf implements Weights {
     this.kernels.prepareTransitions();
   }
 
-  /** Makes these the only references. With `reset`, the rows that they leave out go back to zero. */
-  recountReferences(attributes: Int32Array, reset: boolean): void {
+  /** Makes these the only references. The rows that they leave out go back to zero. */
+  recountReferences(attributes: Int32Array): void {
     const { rowStates, attributeCount } = this;
     for (let attribute = 0; attribute < attributeCount; attribute++) rowStates[attribute * 2 + 1] = 0;
     this.countReferences(attributes, 1);
-    for (let attribute = 0; reset && attribute < attributeCount; attribute++) {
+    for (let attribute = 0; attribute < attributeCount; attribute++) {
       if (rowStates[attribute * 2 + 1] === 0) this.resetRow(attribute);
     }
+  }
+
+  /** Makes one weight the whole of its row, for good: with sums this large, no step moves it and no count reaches zero. */
+  fixWeight(attribute: number, label: number, weight: number): void {
+    this.resetRow(attribute);
+    this.rowStates.fill(1e30, attribute * 2, attribute * 2 + 2);
+    this.weights[attribute * this.stride + label] = weight;
   }
 
   /** Counts attributes into the training set (+1) or out of it (-1). A row that nothing refers to is reset. */

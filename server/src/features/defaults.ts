@@ -87,3 +87,10 @@ export function defaultRules(featureColumns: number[]): Rule[] {
     ),
   ];
 }
+
+const unlessEmpty: View = (cell) => cell || undefined;
+
+/** A rule over a derived column, where an empty cell means that there is nothing to say. */
+export function columnRule(name: string, offsets: number[], column: number): Rule {
+  return rule(name, unlessEmpty, offsets, column);
+}

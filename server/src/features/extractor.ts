@@ -96,13 +96,17 @@ export class Extractor {
     return { sentenceStarts, tokenStarts, attributes: attributes.subarray(0, tokenStarts[tokenCount]) };
   }
 
+  find(text: string, add: boolean): number {
+    const [low, high] = hashed(text);
+    return this.table.find(low, high, add);
+  }
+
   /** One token's known attributes, with their text. */
   describe(columns: string[][], position: number): { text: string; attribute: number }[] {
     return this.rules.flatMap((rule) => {
       const text = expand(rule, columns, position);
       if (text === undefined) return [];
-      const [low, high] = hashed(text);
-      const attribute = this.table.find(low, high, false);
+      const attribute = this.find(text, false);
       return attribute === MISSING ? [] : [{ text, attribute }];
     });
   }

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { glob } from 'tinyglobby';
 import { URI } from 'vscode-uri';
-import type { Host } from '../workspace/workspace';
-import { readText } from './text';
+import type { Host } from '../workspace/host';
+import { writeNew, writeWhole } from './files';
+import { readBytes, readText } from './text';
 import { createRefitter } from './workers';
 
 export function createHost(cacheDirectory: string): Host {
@@ -15,6 +16,9 @@ export function createHost(cacheDirectory: string): Host {
       }
     },
     readText: (uri, encoding) => readText(URI.parse(uri).fsPath, encoding),
+    readBytes: (uri) => readBytes(URI.parse(uri).fsPath),
+    create: (uri, text) => writeNew(URI.parse(uri).fsPath, text),
+    write: (uri, data) => writeWhole(URI.parse(uri).fsPath, data),
     async list(folder, globs) {
       const paths = await glob(globs, { cwd: URI.parse(folder).fsPath, absolute: true, ignore: '**/node_modules/**' });
       return paths.map((path) => URI.file(path).toString());

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { sync as writeAtomically } from 'write-file-atomic';
 import { inFile } from '../corpus/input-error';
 import { decodeModel } from '../tagger/model-file';
@@ -8,6 +10,16 @@ import { describeFileError, nameOf, readBytes } from './text';
 export function writeWhole(path: string, data: string | Uint8Array): void {
   try {
     writeAtomically(path, typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.length));
+  } catch (error) {
+    throw describeFileError(error, path);
+  }
+}
+
+/** Fails if the file exists. */
+export function writeNew(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: 'wx' });
   } catch (error) {
     throw describeFileError(error, path);
   }

@@ -23,9 +23,9 @@ export class ModelCache {
   private readonly path: string;
   private readonly textDigest: string;
 
-  constructor(directory: string, { cacheKey, design, c2, sources }: RefitJob) {
+  constructor(directory: string, { cacheKey, design, c2, base, sources }: RefitJob) {
     this.folder = join(directory, 'models');
-    this.path = join(this.folder, `${digest([cacheKey, version, JSON.stringify([design, c2])])}.cache`);
+    this.path = join(this.folder, `${digest([cacheKey, version, JSON.stringify([design, c2]), base ?? ''])}.cache`);
     this.textDigest = digest(sources.flatMap(({ text, ...rest }) => [JSON.stringify(rest), text]));
   }
 
@@ -52,6 +52,6 @@ export class ModelCache {
   }
 }
 
-function digest(parts: string[]): string {
+function digest(parts: (string | Uint8Array)[]): string {
   return parts.reduce((hash, part) => hash.update(`${part.length}:`).update(part), createHash('sha1')).digest('hex');
 }

@@ -17,7 +17,7 @@ export function codeActions(
   { textDocument: { uri }, range, context }: CodeActionParams,
 ): CodeAction[] {
   const member = workspace.member(uri);
-  if (!member || member.project.misfit(member)) return [];
+  if (!member || member.role === 'guest' || member.project.misfit(member)) return [];
   const { document, project } = member;
   const selections = tokensIn(document, {
     start: range.start,

@@ -3,90 +3,87 @@ import {
   ShowMessageNotification,
   type CancellationToken,
   type ExecuteCommandParams,
-  type WorkDoneProgressReporter,
 } from 'vscode-languageserver';
 import * as z from 'zod';
 import { InputError } from '../corpus/input-error';
-import {
-  APPLY_LABEL,
-  APPLY_SUGGESTIONS,
-  REFIT,
-  type AcceptIntent,
-  type LabelIntent,
-  type RefitIntent,
-} from '../protocol/messages';
+import { APPLY_LABEL, APPLY_SUGGESTIONS, REFIT } from '../protocol/messages';
+import { LABEL_OCCURRENCES, REMOVE_GUESSES, RENAME_LABEL, WRITE_GUESSES, WRITE_MODEL } from '../protocol/projects';
 import { acceptEdits, labelEdits } from '../workspace/intents';
-import type { Editor } from './editing';
+import { progressFor, type Progress } from './progress';
+import {
+  applyToOccurrences,
+  clearGuesses,
+  refit,
+  rename,
+  requireProject,
+  writeGuesses,
+  writeModel,
+} from './project-commands';
 import type { Session } from './session';
 import { inertMessage } from './wording';
 
-export const COMMANDS = [APPLY_LABEL, APPLY_SUGGESTIONS, REFIT];
+/** It may return something to tell the user. */
+type Handler<T> = (session: Session, intent: T, progress: Progress) => Promise<string | void>;
 
 const position = z.object({ line: z.int().min(0), character: z.int().min(0) });
 const range = z.object({ start: position, end: position });
-const anchor = z.object({ uri: z.string(), version: z.int(), range, text: z.string().optional() });
+const file = z.object({ uri: z.string() });
+const anchor = file.extend({ version: z.int(), range, text: z.string().optional() });
 const shown = z.object({ version: z.int(), range, suggestions: z.array(z.object({ range, label: z.string() })) });
-const labelIntent: z.ZodType<LabelIntent> = anchor.extend({ label: z.string().nullable() });
-const acceptIntent: z.ZodType<AcceptIntent> = anchor.extend({
-  scope: z.enum(['span', 'sentence', 'selection']),
-  shown: shown.optional(),
-});
-const refitIntent: z.ZodType<RefitIntent> = z.object({ uri: z.string(), fromScratch: z.boolean().optional() });
+
+function command<T>(schema: z.ZodType<T>, handler: Handler<T>): Handler<unknown> {
+  return (session, argument, progress) => handler(session, schema.parse(argument), progress);
+}
+
+export const COMMANDS: Map<string, Handler<unknown>> = new Map(
+  Object.entries({
+    [APPLY_LABEL]: command(anchor.extend({ label: z.string().nullable() }), ({ editor }, intent) =>
+      editor.apply(intent.uri, 'Label', (member) => labelEdits(member, intent)),
+    ),
+    [APPLY_SUGGESTIONS]: command(
+      anchor.extend({ scope: z.enum(['span', 'sentence', 'selection']), shown: shown.optional() }),
+      ({ editor }, intent) => editor.apply(intent.uri, 'Accept Suggestions', (member) => acceptEdits(member, intent)),
+    ),
+    [REFIT]: command(
+      file.extend({ fromScratch: z.boolean().default(false) }),
+      async (session, { uri, fromScratch }, progress) =>
+        refit(await requireProject(session, uri), fromScratch, progress),
+    ),
+    [LABEL_OCCURRENCES]: command(
+      anchor.extend({ label: z.string(), ids: z.array(z.string()).optional() }),
+      applyToOccurrences,
+    ),
+    [RENAME_LABEL]: command(
+      file.extend({ from: z.string(), to: z.string(), projectFileText: z.string().optional() }),
+      rename,
+    ),
+    [WRITE_GUESSES]: command(file.extend({ confidence: z.number().min(0).max(1) }), writeGuesses),
+    [REMOVE_GUESSES]: command(file, (session, { uri }) => clearGuesses(session, uri)),
+    [WRITE_MODEL]: command(file.extend({ target: z.string() }), writeModel),
+  }),
+);
 
 /** Answers true if the command was carried out. If it was refused, the user is told why. */
 export async function executeCommand(
   session: Session,
-  editor: Editor,
   params: ExecuteCommandParams,
   token: CancellationToken,
-  progress: WorkDoneProgressReporter | undefined,
 ): Promise<boolean> {
-  const argument: unknown = params.arguments?.[0];
+  const handler = COMMANDS.get(params.command);
+  if (!handler) throw new Error(`Unknown command ${params.command}.`);
+  const tell = (type: MessageType, message: string): Promise<void> =>
+    session.connection.sendNotification(ShowMessageNotification.type, { type, message: inertMessage(message) });
   try {
-    if (params.command === APPLY_LABEL) {
-      const intent = labelIntent.parse(argument);
-      await editor.apply(intent.uri, 'Label', (member) => labelEdits(member, intent));
-    } else if (params.command === APPLY_SUGGESTIONS) {
-      const intent = acceptIntent.parse(argument);
-      await editor.apply(intent.uri, 'Accept Suggestions', (member) => acceptEdits(member, intent));
-    } else if (params.command === REFIT) {
-      return await refit(session, refitIntent.parse(argument), token, progress);
-    } else {
-      throw new Error(`Unknown command ${params.command}.`);
-    }
+    const message = await handler(
+      session,
+      params.arguments?.[0],
+      progressFor(session.connection, params.workDoneToken, token),
+    );
+    if (message) await tell(MessageType.Info, message);
     return true;
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    await session.connection.sendNotification(ShowMessageNotification.type, {
-      type: MessageType.Warning,
-      message: inertMessage(error.message),
-    });
+    if (error instanceof InputError) await tell(MessageType.Warning, error.message);
+    else if ((error as Error).name !== 'AbortError') throw error;
     return false;
-  }
-}
-
-async function refit(
-  { connection, workspace }: Session,
-  { uri, fromScratch }: RefitIntent,
-  token: CancellationToken,
-  given: WorkDoneProgressReporter | undefined,
-): Promise<boolean> {
-  const project = workspace.member(uri)?.project;
-  if (!project) throw new InputError('Open a file of the project to retrain its model.');
-  await project.loaded;
-  const controller = new AbortController();
-  const created = given ? undefined : await connection.window.createWorkDoneProgress();
-  for (const source of [token, created?.token]) source?.onCancellationRequested(() => controller.abort());
-  const progress = given ?? created!;
-  progress.begin('Retraining', 0, undefined, true);
-  try {
-    const onProgress = (done: number): void => progress.report(Math.round(100 * done));
-    await project.learner.refit({ warm: !fromScratch, signal: controller.signal, onProgress });
-    return true;
-  } catch (error) {
-    if ((error as Error).name === 'AbortError') return false;
-    throw new InputError(`Training failed: ${(error as Error).message}`);
-  } finally {
-    progress.done();
   }
 }

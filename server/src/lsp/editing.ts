@@ -1,14 +1,22 @@
 import { EventEmitter, once } from 'node:events';
-import type { WorkspaceEdit } from 'vscode-languageserver';
-import type { Edit } from '../corpus/format';
+import type { ClientCapabilities, Connection, TextDocumentEdit, WorkspaceEdit } from 'vscode-languageserver';
+import { splitLines, type Edit } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import type { Plan } from '../workspace/bulk-edits';
 import type { Member } from '../workspace/project';
 import { rangeOfPlace } from '../workspace/selection';
-import type { Session } from './session';
+import type { Workspace } from '../workspace/workspace';
 
 const MOST_ATTEMPTS = 5;
 const CHANGE_WAIT_MS = 1000;
 const [IS_LABEL, ADD_COLUMN] = ['It is the label', 'Add a label column'];
+
+/** A change to a file that is not a corpus. */
+interface Replacement {
+  uri: string;
+  before: string;
+  after: string;
+}
 
 /** Has the client apply edits, one command at a time. An edit that has gone stale is worked out again. */
 export class Editor {
@@ -17,73 +25,104 @@ export class Editor {
   /** Files whose last column is known to be the label. */
   private readonly confirmed: Set<string> = new Set();
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly connection: Connection,
+    private readonly capabilities: ClientCapabilities,
+    private readonly workspace: Workspace,
+  ) {}
 
   /** Call after each change to a document. */
   noteChange(member: Member): void {
     // A file that had a blank label cell has shown where its labels go, even when the last one is filled.
-    if (!member.document.format.addLabelColumn && member.document.sentences.length > 0) this.confirmed.add(member.key);
-    this.changes.emit(member.key);
+    if (!member.document.format.addLabelColumn && member.document.hasLabels()) this.confirmed.add(member.key);
+    this.changes.emit('change');
   }
 
-  /** Rejects with an InputError if the edits cannot be made. */
+  memberOf(uri: string): Member {
+    const member = this.workspace.member(uri);
+    if (!member) throw new InputError('The file is no longer open.');
+    return member;
+  }
+
+  /** Edits one open file. It rejects with an InputError if the edits cannot be made. */
   apply(uri: string, title: string, compute: (member: Member) => Edit[]): Promise<void> {
-    const done = this.queue.then(async () => {
-      if (await this.confirmLabelColumn(uri)) await this.attempt(uri, title, compute);
+    return this.enqueue(async () => {
+      if (await this.confirmLabelColumn(uri)) await this.attempt(title, () => this.planFor(uri, compute));
     });
-    this.queue = done.catch(() => {});
-    return done;
   }
 
-  private async attempt(uri: string, title: string, compute: (member: Member) => Edit[]): Promise<void> {
-    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-      const member = this.memberOf(uri);
-      const { version } = member.document;
-      const edits = compute(member);
-      if (edits.length === 0) return;
-      const { applied } = await this.session.connection.workspace.applyEdit({
-        label: title,
-        edit: this.toEdit(member, edits),
-      });
-      // The next command, or the next attempt, needs the text that the client has now.
-      if (member.document.version === version) {
-        await once(this.changes, member.key, { signal: AbortSignal.timeout(CHANGE_WAIT_MS) }).catch(() => {});
-      }
-      if (applied) return;
-      if (member.document.version === version) break;
-    }
-    throw new InputError('The editor did not apply the change. The file may be read-only.');
+  /** Edits any number of files in one step, and returns the plan's count. */
+  applyPlan(title: string, compute: () => Plan, other?: Replacement): Promise<number> {
+    return this.enqueue(() => this.attempt(title, compute, other));
   }
 
   /** Asks once, before the first write, where the last column may be a feature. */
-  private async confirmLabelColumn(uri: string): Promise<boolean> {
+  async confirmLabelColumn(uri: string): Promise<boolean> {
     const member = this.memberOf(uri);
     if (!member.document.format.addLabelColumn || this.confirmed.has(member.key)) return true;
-    const answer = await this.session.connection.window.showWarningMessage(
+    const answer = await this.connection.window.showWarningMessage(
       'Is the last column of this file the label, which will be overwritten, or a feature?',
       { title: IS_LABEL },
       { title: ADD_COLUMN },
     );
     if (answer?.title === IS_LABEL) this.confirmed.add(member.key);
     if (answer?.title === ADD_COLUMN) {
-      await this.attempt(uri, ADD_COLUMN, ({ document }) => document.format.addLabelColumn?.(document.lines) ?? []);
+      await this.attempt(ADD_COLUMN, () =>
+        this.planFor(uri, ({ document }) => document.format.addLabelColumn?.(document.lines) ?? []),
+      );
     }
     // What was asked for came from a model of the old column, so it does not carry over to the new one.
     return answer?.title === IS_LABEL;
   }
 
-  private memberOf(uri: string): Member {
-    const member = this.session.workspace.member(uri);
-    if (!member) throw new InputError('The file is no longer open.');
-    return member;
+  private enqueue<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => {});
+    return done;
   }
 
-  private toEdit(member: Member, edits: Edit[]): WorkspaceEdit {
-    const textEdits = edits.map((edit) => ({ range: rangeOfPlace(edit), newText: edit.text }));
-    if (!this.session.capabilities.workspace?.workspaceEdit?.documentChanges)
-      return { changes: { [member.uri!]: textEdits } };
+  private planFor(uri: string, compute: (member: Member) => Edit[]): Plan {
+    const member = this.memberOf(uri);
+    const edits = compute(member);
+    return { edits: new Map(edits.length > 0 ? [[member, edits]] : []), count: edits.length };
+  }
+
+  private async attempt(title: string, compute: () => Plan, other?: Replacement): Promise<number> {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const { edits, count } = compute();
+      if (edits.size === 0 && !other) return count;
+      // A closed file has no version to protect it, so the disk is checked instead.
+      if (this.workspace.refresh([...edits.keys()])) continue;
+      const versions = [...edits.keys()]
+        .filter(({ uri }) => uri)
+        .map(({ document }) => ({ document, version: document.version }));
+      const isUnchanged = (): boolean =>
+        versions.length > 0 && versions.every(({ document, version }) => document.version === version);
+      const { applied } = await this.connection.workspace.applyEdit({ label: title, edit: this.toEdit(edits, other) });
+      // The next command, or the next attempt, needs the text that the client has now.
+      if (isUnchanged())
+        await once(this.changes, 'change', { signal: AbortSignal.timeout(CHANGE_WAIT_MS) }).catch(() => {});
+      if (applied) return count;
+      if (isUnchanged()) break;
+    }
+    throw new InputError('The editor did not apply the change. The file may be read-only.');
+  }
+
+  private toEdit(edits: Plan['edits'], other?: Replacement): WorkspaceEdit {
+    const documentChanges = [...edits].map(([{ uri, key, document }, list]): TextDocumentEdit => ({
+      textDocument: { uri: uri ?? key, version: uri === undefined ? null : document.version },
+      edits: list.map((edit) => ({ range: rangeOfPlace(edit), newText: edit.text })),
+    }));
+    if (other) {
+      const range = { start: { line: 0, character: 0 }, end: { line: splitLines(other.before).length, character: 0 } };
+      documentChanges.push({
+        textDocument: { uri: other.uri, version: null },
+        edits: [{ range, newText: other.after }],
+      });
+    }
+    if (this.capabilities.workspace?.workspaceEdit?.documentChanges) return { documentChanges };
     return {
-      documentChanges: [{ textDocument: { uri: member.uri!, version: member.document.version }, edits: textEdits }],
-    };
+      changes: Object.fromEntries(documentChanges.map(({ textDocument, edits: list }) => [textDocument.uri, list])),
+    } as WorkspaceEdit;
   }
 }

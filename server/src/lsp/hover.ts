@@ -8,11 +8,14 @@ import type { Member } from '../workspace/project';
 import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/selection';
 import type { Session } from './session';
 import { escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
+import { Gap, isLabel } from '../corpus/gaps';
 
 const MOST_LABELS = 4;
 const MOST_OTHER_EDGES = 3;
 const MOST_FEATURES = 4;
 const BAR_WIDTH = 12;
+/** An empty header takes no room, and a hover has little. */
+const TABLE_HEAD = ['| | | | |', '|:--|:--|--:|:--|'];
 
 export function hover(session: Session, { textDocument, position }: HoverParams): Hover | null {
   const member = session.workspace.member(textDocument.uri);
@@ -22,15 +25,18 @@ export function hover(session: Session, { textDocument, position }: HoverParams)
   const explanation = member.project.adviser.explain(sentence, token);
   if (!explanation) return null;
   const link = (text: string, span: Span): string => {
-    if (!session.options.commandLinks) return escapeMarkdown(text);
+    if (!session.options.commandLinks || member.role === 'guest') return escapeMarkdown(text);
     return `[${escapeMarkdown(text)}](${commandUri({ ...anchorOf(member.uri!, member.document, { ...span, sentence }), label: span.label })})`;
   };
-  const parts = [
-    heading(member, sentence, token, explanation),
-    table(sentence, explanation, link),
-    otherEdges(sentence, explanation, link),
-    evidence(explanation),
-  ];
+  const parts =
+    member.document.format.spelling.task === 'segment'
+      ? segmentParts(sentence, token, explanation, link)
+      : [
+          heading(member, sentence, token, explanation),
+          table(sentence, explanation, link),
+          otherEdges(sentence, explanation, link),
+          evidence(explanation),
+        ];
   const place = member.document.locate(sentence)[token];
   const range = rangeOfPlace(
     place.cell ? { ...place, start: 0, end: member.document.lines[place.line].length } : place,
@@ -53,14 +59,36 @@ function heading(member: Member, sentence: PlacedSentence, token: number, { best
 function table(sentence: PlacedSentence, { marginals }: Explanation, link: Link): string {
   const rows = marginals
     .filter(({ probability }, rank) => rank < 2 || (rank < MOST_LABELS && probability >= 0.001))
-    .map(({ label, probability, span }) => {
-      const filled = Math.round(probability * BAR_WIDTH);
-      const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-      const extent = span.end - span.start > 1 ? escapeMarkdown(quote(sentence, span)) : '';
-      return `| ${link(label, span)}&ensp; | \`${bar}\` | &ensp;${percent(probability)}&ensp; | ${extent} |`;
-    });
-  // An empty header takes no room, and a hover has little.
-  return ['| | | | |', '|:--|:--|--:|:--|', ...rows].join('\n');
+    .map(({ label, probability, span }) =>
+      row(link(label, span), probability, span.end - span.start > 1 ? escapeMarkdown(quote(sentence, span)) : ''),
+    );
+  return [...TABLE_HEAD, ...rows].join('\n');
+}
+
+function row(name: string, probability: number, note: string): string {
+  const filled = Math.round(probability * BAR_WIDTH);
+  return `| ${name}&ensp; | \`${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)}\` | &ensp;${percent(probability)}&ensp; | ${note} |`;
+}
+
+/** A segmentation is shown as gaps and words, never as tags. */
+function segmentParts(sentence: PlacedSentence, token: number, explanation: Explanation, link: Link): string[] {
+  const { best, alternatives, boundaries } = explanation;
+  const tokens = sentence.columns[0];
+  const gaps = [token, token + 1]
+    .filter((at) => at > 0 && at < tokens.length && sentence.gaps?.[at] !== Gap.Space)
+    .map((at) => row(`Boundary at ${escapeMarkdown(`${tokens[at - 1]}|${tokens[at]}`)}`, boundaries[at - token], ''));
+  const words = [best, ...alternatives]
+    .slice(0, MOST_LABELS)
+    .map((span) => row(`Word ${link(quote(sentence, span), span)}`, span.confidence, ''));
+  const isLabelled = sentence.gaps?.slice(token, token + 2).some(isLabel) ?? spanAt(sentence.spans, token);
+  const [answer, rival] = best.start === token ? ['a boundary', 'a join'] : ['a join', 'a boundary'];
+  const reasons =
+    token > 0 ? evidence({ ...explanation, best: { ...best, label: `${answer} before ${tokens[token]}` }, rival }) : '';
+  return [
+    isLabelled ? 'Without your marks here, the model would say:' : '',
+    [...TABLE_HEAD, ...gaps, ...words].join('\n'),
+    reasons,
+  ];
 }
 
 function otherEdges(sentence: PlacedSentence, { alternatives, marginals }: Explanation, link: Link): string {

@@ -1,38 +1,26 @@
-// The language server's entry point: it connects each message to the feature that answers it.
+// The language server's entry point. It keeps the workspace in step with the client.
 import {
   CodeActionKind,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
   TextDocumentSyncKind,
   createConnection,
-  type CancellationToken,
-  type ExecuteCommandParams,
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { formatOfLanguage } from '../corpus/formats';
 import { createHost } from '../host/disk';
 import { defaultCacheDirectory } from '../host/model-cache';
-import {
-  CHOICES,
-  STATUS,
-  SUGGESTIONS,
-  type ChoicesParams,
-  type InitializationOptions,
-  type Settings,
-  type SuggestionsParams,
-} from '../protocol/messages';
+import { STATUS, type InitializationOptions, type Settings } from '../protocol/messages';
 import type { Project } from '../workspace/project';
 import { statusesOf } from '../workspace/status';
 import { Workspace } from '../workspace/workspace';
-import { codeActions } from './code-actions';
-import { COMMANDS, executeCommand } from './commands';
-import { completion } from './completion';
+import { COMMANDS } from './commands';
 import { Diagnostics } from './diagnostics';
 import { Editor } from './editing';
-import { hover } from './hover';
 import type { Session } from './session';
-import { choices, inlayHints, suggestions } from './suggestions';
+import { flagNewWords, uncheckEdits } from '../workspace/review-guard';
+import { answerRequests } from './requests';
 
 const DEFAULT_THRESHOLD = 0.7;
 
@@ -43,7 +31,8 @@ const connection = process.argv.includes('--node-ipc')
 connection.onInitialize(({ capabilities, initializationOptions }): InitializeResult => {
   const options = (initializationOptions ?? {}) as InitializationOptions;
   const changed = new Set<Project>();
-  const workspace = new Workspace(createHost(options.cacheDirectory ?? defaultCacheDirectory()), (project) => {
+  const host = createHost(options.cacheDirectory ?? defaultCacheDirectory());
+  const workspace = new Workspace(host, (project) => {
     if (changed.size === 0) setImmediate(announce);
     changed.add(project);
   });
@@ -51,11 +40,12 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
     connection,
     capabilities,
     options,
+    host,
     workspace,
+    editor: new Editor(connection, capabilities, workspace),
     settings: { confidenceThreshold: DEFAULT_THRESHOLD },
   };
   const diagnostics = new Diagnostics(session);
-  const editor = new Editor(session);
 
   function announce(): void {
     for (const project of changed) {
@@ -68,9 +58,9 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
       connection.languages.inlayHint.refresh().catch(() => {});
   }
 
-  syncDocuments(session, diagnostics, editor);
+  syncDocuments(session, diagnostics);
   syncSettings(session, diagnostics);
-  answerRequests(session, diagnostics, editor);
+  answerRequests(session, diagnostics);
   return {
     serverInfo: { name: 'marginalia', version },
     capabilities: {
@@ -79,20 +69,23 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
       codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
       completionProvider: { triggerCharacters: [' ', '\t'] },
       inlayHintProvider: !options.decorations,
-      executeCommandProvider: { commands: COMMANDS, workDoneProgress: true },
+      executeCommandProvider: { commands: [...COMMANDS.keys()], workDoneProgress: true },
     },
   };
 });
 
-function syncDocuments({ workspace }: Session, diagnostics: Diagnostics, editor: Editor): void {
+function syncDocuments({ workspace, editor }: Session, diagnostics: Diagnostics): void {
   connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, text, version } }) => {
     editor.noteChange(workspace.openFile(uri, formatOfLanguage(languageId, uri), text, version));
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     const member = workspace.member(uri);
     if (!member) return;
-    member.project.edit(member, contentChanges, version);
+    const sentences = member.project.edit(member, contentChanges, version);
     editor.noteChange(member);
+    if (!flagNewWords(member.document, contentChanges, sentences)) return;
+    // If the user types on before this lands, the next change tries again.
+    editor.apply(uri, 'Mark for Review', ({ document }) => uncheckEdits(document)).catch(() => {});
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
     const member = workspace.member(uri);
@@ -126,29 +119,6 @@ function syncSettings(session: Session, diagnostics: Diagnostics): void {
         client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] }),
       refresh(),
     ]);
-  });
-}
-
-function answerRequests(session: Session, diagnostics: Diagnostics, editor: Editor): void {
-  const noteView = ({ textDocument, range }: SuggestionsParams): void => {
-    const member = session.workspace.member(textDocument.uri);
-    if (member) diagnostics.setView(member, range);
-  };
-  connection.onRequest(SUGGESTIONS, (params: SuggestionsParams) => (noteView(params), suggestions(session, params)));
-  connection.languages.inlayHint.on((params) => (noteView(params), inlayHints(session, params)));
-  connection.onRequest(CHOICES, (params: ChoicesParams) => choices(session, params));
-  connection.onHover((params) => hover(session, params));
-  connection.onCodeAction((params) => codeActions(session, params));
-  connection.onCompletion((params) => completion(session, params));
-  connection.onRequest('workspace/executeCommand', (params: ExecuteCommandParams, token: CancellationToken) => {
-    const given = params.workDoneToken;
-    return executeCommand(
-      session,
-      editor,
-      params,
-      token,
-      given === undefined ? undefined : connection.window.attachWorkDoneProgress(given),
-    );
   });
 }
 

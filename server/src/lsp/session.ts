@@ -1,6 +1,8 @@
 import type { ClientCapabilities, Connection } from 'vscode-languageserver';
 import type { InitializationOptions, Settings } from '../protocol/messages';
 import type { Workspace } from '../workspace/workspace';
+import type { Host } from '../workspace/host';
+import type { Editor } from './editing';
 
 /** What every feature of the server shares. */
 export interface Session {
@@ -8,5 +10,7 @@ export interface Session {
   capabilities: ClientCapabilities;
   options: InitializationOptions;
   settings: Settings;
+  host: Host;
   workspace: Workspace;
+  editor: Editor;
 }

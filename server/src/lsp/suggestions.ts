@@ -21,19 +21,23 @@ export async function suggestions({ workspace }: Session, params: SuggestionsPar
   }
   if (!member) return { version: -1, modelRevision: 0, suggestions: [] };
   const range = params.view ? wholeSentences(member, params.range) : params.range;
+  const [focused] =
+    params.focus && !member.project.misfit(member)
+      ? member.document.sentencesOn(params.focus.line, params.focus.line)
+      : [];
+  const changed = params.view || params.focus ? member.project.adviser.hold(member, focused) : [];
   return {
     version: member.document.version,
     modelRevision: member.project.learner.revision,
     suggestions: suggestionsIn(member, range),
-    view: params.view ? viewOf(member, range) : undefined,
+    view: params.view ? viewOf(member, range, focused && { sentence: focused, changed }) : undefined,
   };
 }
 
 export function inlayHints({ workspace }: Session, { textDocument, range }: InlayHintParams): InlayHint[] {
   const member = workspace.member(textDocument.uri);
-  return (member ? viewOf(member, range).marks : [])
-    .filter((mark) => mark.kind === 'suggestion')
-    .flatMap((mark) => mark.captions)
+  const { marks = [], boundaries = [] } = member ? viewOf(member, range) : {};
+  return [...marks.flatMap((mark) => mark.captions), ...boundaries.map((position) => ({ position, text: '¦' }))]
     .filter(({ position }) => compare(range.start, position) <= 0 && compare(position, range.end) <= 0)
     .map(({ position, text }) => ({ position, label: text, kind: InlayHintKind.Type, paddingLeft: true }));
 }

@@ -23,6 +23,7 @@ export function quote(sentence: PlacedSentence, { start, end }: Extent): string 
 }
 
 export function nameOf({ label }: Pick<Span, 'label'>, task: Task): string {
+  if (task === 'segment') return 'a word';
   return task === 'spans' && label === OUTSIDE ? 'O (outside)' : label;
 }
 

@@ -5,6 +5,7 @@ import { defaultRules } from '../features/defaults';
 import type { Rule } from '../features/rules';
 import { parseTemplate } from '../features/template';
 import { OUTSIDE } from '../protocol/messages';
+import type { WordList } from './word-lists';
 
 /** What is fixed before training: the shape of the data, and the features. */
 export interface Design extends Shape {
@@ -14,6 +15,7 @@ export interface Design extends Shape {
   template?: string;
   /** Input columns that the default features leave out. */
   ignoredColumns?: number[];
+  wordLists?: WordList[];
 }
 
 export function featuresOf({ template, inputCount, ignoredColumns = [] }: Design): {

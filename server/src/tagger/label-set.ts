@@ -1,7 +1,8 @@
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
-import { FREE, penaltyRow } from '../crf/batch';
+import { FREE, IMPOSSIBLE, penaltyRow } from '../crf/batch';
 import { OUTSIDE, type Task } from '../protocol/messages';
+import { Gap, isLabel } from '../corpus/gaps';
 
 export const MOST_STATES = 1024;
 
@@ -9,8 +10,11 @@ export const MOST_STATES = 1024;
 const [BEGIN, INSIDE, END, SINGLE] = [0, 1, 2, 3];
 const ROLE_COUNT = 4;
 
-/** The penalty row for an unknown token in training. */
-const PROBABLY_OUTSIDE = 0;
+// The penalty rows: for an unknown token in training, and for a token after a known boundary or a known join.
+const [PROBABLY_NO_SPAN, OPENS, CONTINUES] = [0, 1, 2];
+
+/** What a batch does with its sentences' labels. Training also adds the attributes that the model lacks. */
+export type Purpose = 'training' | 'constrained' | 'free';
 
 /** Maps the labels that users see to the CRF's states: one for each plain tag, or four for each span type and then `O`. */
 export class LabelSet {
@@ -78,9 +82,15 @@ export class LabelSet {
   }
 
   /** Writes one constraint for each token from `at`. A label that the model lacks only keeps other spans out. */
-  constrain(sentence: Sentence, constraints: Int32Array, at: number, isTraining: boolean): void {
-    const unknown = isTraining && this.outside >= 0 ? penaltyRow(PROBABLY_OUTSIDE) : FREE;
-    constraints.fill(unknown, at, at + sentence.columns[0].length);
+  constrain(sentence: Sentence, constraints: Int32Array, at: number, purpose: Purpose): void {
+    const length = sentence.columns[0].length;
+    constraints.fill(purpose === 'training' && this.width > 1 ? penaltyRow(PROBABLY_NO_SPAN) : FREE, at, at + length);
+    for (let k = 1; sentence.gaps && this.width > 1 && k < length; k++) {
+      const gap = sentence.gaps[k];
+      if (gap === Gap.Space || (purpose !== 'free' && isLabel(gap)))
+        constraints[at + k] = penaltyRow(gap === Gap.Join ? CONTINUES : OPENS);
+    }
+    if (purpose === 'free') return;
     for (const span of sentence.spans) {
       if (!this.writeStates(span, constraints, at)) constraints.fill(this.outside, at + span.start, at + span.end);
     }
@@ -88,12 +98,16 @@ export class LabelSet {
 
   /** The rows that `constrain` refers to. `spanPenalty` is the cost of each span among unlabelled tokens. */
   penalties(spanPenalty: number): number[][] {
-    const row = (score: (state: number) => number): number[] =>
-      Array.from({ length: this.stateCount }, (_, state) => score(state));
-    return [row((state) => (state !== this.outside && this.opens(state) ? -spanPenalty : 0))];
+    const states = Array.from({ length: this.width > 1 ? this.stateCount : 0 }, (_, state) => state);
+    return [
+      states.map((state) => (state !== this.outside && this.opens(state) ? -spanPenalty : 0)),
+      states.map((state) => (this.opens(state) ? 0 : IMPOSSIBLE)),
+      states.map((state) => (this.opens(state) ? IMPOSSIBLE : 0)),
+    ];
   }
 
-  private opens(state: number): boolean {
+  /** Whether a span, or an `O`, starts at a token in this state. */
+  opens(state: number): boolean {
     return !this.hasRole(state) || state % ROLE_COUNT === BEGIN || state % ROLE_COUNT === SINGLE;
   }
 

@@ -58,13 +58,22 @@ export function encodeModel(tagger: Tagger): Uint8Array {
   return file;
 }
 
-export function decodeModel(bytes: Uint8Array): Tagger {
+export function readDesign(bytes: Uint8Array): Design {
+  return openModel(bytes).header.design;
+}
+
+function openModel(bytes: Uint8Array): { file: Buffer; header: Header; jsonLength: number } {
   // Typed views need their start aligned.
   const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
   const file = Buffer.from(aligned.buffer, aligned.byteOffset, aligned.length);
   verify(file);
   const jsonLength = file.readUInt32LE(BODY_AT);
   const header = JSON.parse(file.toString('utf8', BODY_AT + 4, BODY_AT + 4 + jsonLength)) as Header;
+  return { file, header, jsonLength };
+}
+
+export function decodeModel(bytes: Uint8Array): Tagger {
+  const { file, header, jsonLength } = openModel(bytes);
   const tally = { ...header.tally, labels: new Map(header.tally.labels) };
   const tagger = new Tagger(header.design, tally, header.c2, new AttributeTable(header.attributes));
   const { crf } = tagger;

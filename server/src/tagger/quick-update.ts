@@ -28,7 +28,7 @@ export class QuickUpdater {
   learn(sentence: Sentence, earlier: readonly Sentence[]): void {
     const { tagger, random } = this;
     addToTally(tagger.tally, sentence, tagger.labels.task, 1);
-    if (sentence.spans.some((span) => !tagger.labels.statesOf(span))) this.finish();
+    if (tagger.labels.stateCount === 0 || sentence.spans.some((span) => !tagger.labels.statesOf(span))) this.finish();
     const sentences = [sentence];
     for (let tokens = 0; earlier.length > 0 && sentences.length <= REPLAY_STEPS && tokens < MOST_REPLAY_TOKENS;) {
       sentences.push(earlier[random.below(earlier.length)]);

@@ -31,6 +31,8 @@ export interface Explanation {
   marginals: LabelMarginal[];
   /** The likely spans that hold the token, other than `best`, the likeliest first. */
   alternatives: ScoredSpan[];
+  /** The probability of a boundary before the token, and after it. */
+  boundaries: [number, number];
   rival?: string;
   /** From most in favour to most against. */
   evidence: Evidence[];
@@ -67,6 +69,18 @@ export function tagWithMarginals(
   };
 }
 
+/** For each token, the probability that a span or an `O` starts at it. */
+export function boundaryMarginals(tagger: Tagger, sentence: Sentence): number[] {
+  const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
+  return sentence.columns[0].map((_, k) => boundaryMarginal(lattice, tagger.labels, k));
+}
+
+function boundaryMarginal(lattice: Lattice, labels: LabelSet, k: number): number {
+  let sum = 0;
+  for (let state = 0; state < labels.stateCount; state++) if (labels.opens(state)) sum += lattice.marginal(k, state);
+  return sum;
+}
+
 /** The probability of each label for exactly these tokens. */
 export function scoreLabels(tagger: Tagger, sentence: Sentence, spans: readonly Span[]): ScoredSpan[] {
   const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
@@ -90,7 +104,10 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, wasTr
   for (let state = 0; state < labels.stateCount; state++) {
     const [label, marginal] = [labels.labelOf(state), lattice.marginal(token, state)];
     probabilities.set(label, (probabilities.get(label) ?? 0) + marginal);
-    if (label !== best.label && (rivalState < 0 || marginal > lattice.marginal(token, rivalState))) rivalState = state;
+    // A segmentation has one label, so there the rival is the other answer for the gap before the token.
+    const isRival =
+      labels.task === 'segment' ? labels.opens(state) !== labels.opens(lattice.path[token]) : label !== best.label;
+    if (isRival && (rivalState < 0 || marginal > lattice.marginal(token, rivalState))) rivalState = state;
   }
   const alternatives: ScoredSpan[] = [];
   const marginals = [...probabilities].map(([label, probability]) => {
@@ -102,7 +119,7 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, wasTr
   });
 
   const { weights, stride } = crf;
-  const evidence = (rivalState < 0 ? [] : tagger.extractor.describe(sentence.columns, token))
+  const evidence = (rivalState < 0 ? [] : tagger.extractor.describe(tagger.inputsOf(sentence), token))
     .filter(({ attribute }) => !dropped.has(attribute))
     .map(({ text, attribute }) => ({
       feature: text,
@@ -112,6 +129,10 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, wasTr
     best,
     marginals: marginals.sort((a, b) => b.probability - a.probability),
     alternatives: alternatives.sort(byConfidence),
+    boundaries: [
+      boundaryMarginal(lattice, labels, token),
+      token + 1 < lattice.length ? boundaryMarginal(lattice, labels, token + 1) : 1,
+    ],
     rival: rivalState < 0 ? undefined : labels.labelOf(rivalState),
     evidence: evidence.sort((a, b) => b.weight - a.weight),
   };

@@ -1,13 +1,14 @@
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
-import { FREE, type Batch } from '../crf/batch';
+import type { Batch } from '../crf/batch';
 import { Crf, type Weights } from '../crf/crf';
 import { bestPaths } from '../crf/lattice';
 import { AttributeTable } from '../features/attribute-table';
 import { Extractor } from '../features/extractor';
 import { featuresOf, type Design } from './design';
-import { LabelSet } from './label-set';
-import { emptyTally, labelsOf, spanPenalty, type Tally } from './tally';
+import { LabelSet, type Purpose } from './label-set';
+import { emptyTally, spanPenalty, type Tally } from './tally';
+import { WordListMatcher } from './word-lists';
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
@@ -17,9 +18,6 @@ export interface TaggerState extends Weights {
   slots: Int32Array;
 }
 
-/** How a batch treats the labels in its sentences. Training also adds the attributes that the model lacks. */
-export type Purpose = 'training' | 'constrained' | 'free';
-
 export const DEFAULT_C2 = 0.1;
 
 /** Features and a CRF, which together turn sentences into labelled spans. */
@@ -27,6 +25,7 @@ export class Tagger {
   labels: LabelSet;
   crf: Crf;
   readonly extractor: Extractor;
+  private readonly lists?: WordListMatcher;
 
   constructor(
     readonly design: Design,
@@ -36,8 +35,9 @@ export class Tagger {
     table: AttributeTable = new AttributeTable(),
   ) {
     const { rules, transitions } = featuresOf(design);
-    this.extractor = new Extractor(rules, table);
-    this.labels = new LabelSet(design.spelling.task, labelsOf(tally));
+    this.lists = design.wordLists?.length ? new WordListMatcher(design.wordLists) : undefined;
+    this.extractor = new Extractor([...rules, ...(this.lists?.rules(design.inputCount) ?? [])], table);
+    this.labels = new LabelSet(design.spelling.task, this.labelNames());
     this.crf = new Crf(this.labels.stateCount, this.labels.allows, transitions);
   }
 
@@ -78,27 +78,42 @@ export class Tagger {
       throw new InputError(`the model needs ${inputCount} input columns, but the data has ${narrow.columns.length}`);
     const isTraining = purpose === 'training';
     const extracted = this.extractor.extract(
-      sentences.map((sentence) => sentence.columns),
+      sentences.map((sentence) => this.inputsOf(sentence)),
       isTraining,
     );
     if (isTraining) this.crf.growAttributes(this.extractor.table.size);
     const constraints = new Int32Array(extracted.tokenStarts.length - 1);
-    if (purpose === 'free') constraints.fill(FREE);
-    else
-      sentences.forEach((sentence, index) =>
-        this.labels.constrain(sentence, constraints, extracted.sentenceStarts[index], isTraining),
-      );
+    sentences.forEach((sentence, index) =>
+      this.labels.constrain(sentence, constraints, extracted.sentenceStarts[index], purpose),
+    );
     return { ...extracted, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
   }
 
-  /** Gives the model exactly the labels that its tally holds, and keeps the weights of those that stay. */
+  /** The columns that the rules read: the sentence's own, then those derived from them. */
+  inputsOf({ columns }: Sentence): string[][] {
+    return this.lists ? [...columns.slice(0, this.design.inputCount), this.lists.column(columns[0])] : columns;
+  }
+
+  /** Gives the model exactly the labels of its tally and its word lists, and keeps the weights of those that stay. */
   syncLabels(): void {
-    const names = labelsOf(this.tally);
-    if (names.length === this.labels.labels.length && names.every((name, index) => name === this.labels.labels[index]))
-      return;
+    const names = this.labelNames();
+    if (names.join('\n') === this.labels.labels.join('\n')) return;
     const labels = new LabelSet(this.labels.task, names);
     const crf = new Crf(labels.stateCount, labels.allows, this.crf.learnsTransitions);
     crf.adopt(this.crf, labels.statesIn(this.labels));
     [this.labels, this.crf] = [labels, crf];
+  }
+
+  /** Sets the weights that make word lists suggest before anything has been learned. */
+  fixPriors(): void {
+    for (const { attribute, state, weight } of this.lists?.priors(this.labels) ?? []) {
+      const row = this.extractor.find(attribute, true);
+      this.crf.growAttributes(this.extractor.table.size);
+      this.crf.fixWeight(row, state, weight);
+    }
+  }
+
+  private labelNames(): string[] {
+    return [...new Set([...this.tally.labels.keys(), ...(this.lists?.labels ?? [])])].sort();
   }
 }

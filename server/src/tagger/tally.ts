@@ -1,5 +1,6 @@
-import { coveredTokens, lengthOf, type Sentence } from '../corpus/sentence';
+import { WORD, coveredTokens, lengthOf, type Sentence } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
+import { isLabel } from '../corpus/gaps';
 
 /** Counts over a set of labelled sentences. Each can be taken out again. */
 export interface Tally {
@@ -13,12 +14,15 @@ export interface Tally {
   labels: Map<string, number>;
 }
 
+/** What a labelled sentence without spans holds: gaps of a segmentation that make no whole word yet. */
+const PART_OF_A_WORD = [{ start: 0, end: 0, label: WORD }];
+
 export function emptyTally(): Tally {
   return { sentences: 0, tokens: 0, settledTokens: 0, openTokens: 0, labels: new Map() };
 }
 
 export function isLabelled(sentence: Sentence): boolean {
-  return sentence.spans.length > 0;
+  return sentence.spans.length > 0 || (sentence.gaps?.some(isLabel) ?? false);
 }
 
 export function addToTally(tally: Tally, sentence: Sentence, task: Task, change: 1 | -1): void {
@@ -28,7 +32,7 @@ export function addToTally(tally: Tally, sentence: Sentence, task: Task, change:
   tally.tokens += change * length;
   tally.openTokens += change * open;
   if (open === 0) tally.settledTokens += change * length;
-  for (const { start, end, label } of sentence.spans) {
+  for (const { start, end, label } of sentence.spans.length > 0 ? sentence.spans : PART_OF_A_WORD) {
     if (task === 'spans' && label === OUTSIDE) {
       if (open > 0) tally.settledTokens += change * (end - start);
       continue;
@@ -37,10 +41,6 @@ export function addToTally(tally: Tally, sentence: Sentence, task: Task, change:
     if (count > 0) tally.labels.set(label, count);
     else tally.labels.delete(label);
   }
-}
-
-export function labelsOf(tally: Tally): string[] {
-  return [...tally.labels.keys()].sort();
 }
 
 const FULL_SPAN_PENALTY = 0.5;

@@ -39,7 +39,9 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
   tagger.c2 = options.c2 ?? init?.c2 ?? DEFAULT_C2;
   tagger.syncLabels();
   const batch = tagger.batch(sentences, 'training');
-  tagger.crf.recountReferences(batch.attributes, init !== undefined && forgetUnseen);
+  if (init && forgetUnseen) tagger.crf.recountReferences(batch.attributes);
+  else tagger.crf.countReferences(batch.attributes, 1);
+  tagger.fixPriors();
   const iterations = options.iterations ?? defaultIterations(tally.tokens);
   const loss = fitAdagrad(tagger.crf, batch, { c2: tagger.c2, epochs: iterations, seed, onProgress });
   return { tagger, iterations, loss };

@@ -1,6 +1,6 @@
 import { hasError, type PlacedSentence } from '../corpus/format';
-import { byStart, overlaps, type Extent, type Span } from '../corpus/sentence';
-import { explain, scoreLabels, suggest, type Explanation, type ScoredSpan } from '../tagger/reading';
+import { byStart, lengthOf, overlaps, type Extent, type Span } from '../corpus/sentence';
+import { boundaryMarginals, explain, scoreLabels, suggest, type Explanation, type ScoredSpan } from '../tagger/reading';
 import { released, spanAt } from './labelling';
 import type { Learner } from './learner';
 
@@ -16,6 +16,8 @@ const MOST_CACHED_SENTENCES = 2000;
 export class Adviser {
   private readonly cache: Map<PlacedSentence, ScoredSpan[]> = new Map();
   private cachedRevision: number = -1;
+  /** The sentence that the user is working on, whose suggestions learning must not change. */
+  private held?: { sentence: PlacedSentence; owner: object; spans: ScoredSpan[]; changed: Extent[] };
 
   constructor(private readonly learner: Learner) {}
 
@@ -23,11 +25,38 @@ export class Adviser {
   suggestions(sentence: PlacedSentence): ScoredSpan[] {
     const { tagger, revision } = this.learner;
     if (!tagger || sentence.reviewed || hasError(sentence)) return [];
+    if (sentence === this.held?.sentence) return this.held.spans;
     if (revision !== this.cachedRevision || this.cache.size > MOST_CACHED_SENTENCES) this.cache.clear();
     this.cachedRevision = revision;
     let spans = this.cache.get(sentence);
     if (!spans) this.cache.set(sentence, (spans = suggest(tagger, sentence)));
     return spans;
+  }
+
+  /** Holds a sentence of the `owner` document, or lets go. Returns the spans that differ from before its last edit. */
+  hold(owner: object, sentence: PlacedSentence | undefined): Extent[] {
+    const before = this.held;
+    if (sentence && sentence === before?.sentence) return before.changed;
+    if (sentence || before?.owner === owner) this.held = undefined;
+    if (!sentence) return [];
+    this.learner.catchUp();
+    if (!this.learner.tagger) return [];
+    const spans = this.suggestions(sentence);
+    const isEdited =
+      before?.owner === owner &&
+      before.sentence.line === sentence.line &&
+      lengthOf(before.sentence) === lengthOf(sentence);
+    const wasShown = (span: Span): boolean =>
+      before!.spans.some(({ start, end, label }) => start === span.start && end === span.end && label === span.label);
+    const isNew = (span: Span): boolean => !wasShown(span) && before!.spans.some((old) => overlaps(old, span));
+    this.held = { sentence, owner, spans, changed: isEdited ? spans.filter(isNew) : [] };
+    return this.held.changed;
+  }
+
+  /** For each token, the probability of a boundary before it. */
+  boundaries(sentence: PlacedSentence): number[] {
+    const { tagger } = this.learner;
+    return tagger && !sentence.reviewed && !hasError(sentence) ? boundaryMarginals(tagger, sentence) : [];
   }
 
   proposals(sentence: PlacedSentence): Proposal[] {
@@ -55,7 +84,7 @@ export class Adviser {
   explain(sentence: PlacedSentence, token: number): Explanation | undefined {
     const { tagger } = this.learner;
     if (!tagger || hasError(sentence)) return undefined;
-    const known = spanAt(sentence.spans, token);
+    const known = sentence.gaps ? { start: token, end: token + 1 } : spanAt(sentence.spans, token);
     return explain(
       tagger,
       known ? released(sentence, known) : sentence,

@@ -1,19 +1,19 @@
 // Turns what the user asked for into edits of the document as it is now.
 import { hasError, type Edit, type PlacedSentence } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { lengthOf, overlaps, type Annotation, type Span } from '../corpus/sentence';
+import { WORD, lengthOf, overlaps, type Annotation, type Span } from '../corpus/sentence';
 import type { AcceptIntent, Anchor, LabelIntent, Shown } from '../protocol/messages';
 import { isEmpty, type Range } from './changes';
 import type { Document } from './document';
 import { accept, cleanLabel, setLabel } from './labelling';
 import type { Member } from './project';
-import { textOf, tokensIn, type Selection } from './selection';
+import { extentIn, textOf, tokensIn, type Selection } from './selection';
 
 const MOVED_ON = 'The text changed before the label could be applied, so nothing was changed.';
 
 export function labelEdits(member: Member, intent: LabelIntent): Edit[] {
   const { task } = member.document.format.spelling;
-  const label = intent.label === null ? null : cleanLabel(intent.label, task);
+  const label = intent.label === null ? null : labelFor(member, intent.label);
   return resolveAnchor(member, intent).flatMap((selection) =>
     write(member.document, selection, setLabel(selection.sentence, selection, label, task)),
   );
@@ -26,17 +26,26 @@ export function acceptEdits(member: Member, intent: AcceptIntent): Edit[] {
   return selections.flatMap((selection) => {
     const { sentence } = selection;
     if (!shown?.has(sentence) && !sentence.guesses.length) requireModel(member);
-    const unwritten = (spans: Span[]): Span[] =>
-      spans.filter((span) => !sentence.guesses.some((guess) => overlaps(guess, span)));
-    const suggested = shown?.get(sentence) ?? member.project.adviser.suggestions(sentence);
-    const next = accept(
-      sentence,
-      selection,
-      [...sentence.guesses, ...unwritten(suggested)],
-      document.format.spelling.task,
-    );
-    return write(document, selection, next);
+    return acceptShown(member, selection, shown?.get(sentence) ?? member.project.adviser.suggestions(sentence));
   });
+}
+
+/** Accepts the written guesses, and the suggestions that were drawn beside them. */
+export function acceptShown({ document }: Member, selection: Selection, suggested: Span[]): Edit[] {
+  const { sentence } = selection;
+  const drawn = suggested.filter((span) => !sentence.guesses.some((guess) => overlaps(guess, span)));
+  return write(
+    document,
+    selection,
+    accept(sentence, selection, [...sentence.guesses, ...drawn], document.format.spelling.task),
+  );
+}
+
+/** The label that the user means. Running text can hold one with spaces, if it came in with the data. */
+export function labelFor({ project, document }: Member, typed: string): string {
+  const { task } = document.format.spelling;
+  if (task === 'segment') return WORD;
+  return document.formatName === 'tags' && project.tally.labels.has(typed) ? typed : cleanLabel(typed, task);
 }
 
 /** The tokens of an anchor. A bare cursor stands for the span under it. */
@@ -64,26 +73,43 @@ function sentencesAt(document: Document, anchor: Anchor): Selection[] {
   return sentences.map((sentence) => ({ sentence, start: 0, end: lengthOf(sentence) }));
 }
 
-function currentRange(document: Document, { range, version }: Anchor): Range {
+export function currentRange(document: Document, { range, version }: Pick<Anchor, 'range' | 'version'>): Range {
   const current = document.follow(range, version);
   if (!current) throw new InputError(MOVED_ON);
   return current;
 }
 
-/** The suggestions that the user saw, for each sentence that was drawn. */
-function followShown(document: Document, { version, range, suggestions }: Shown): Map<PlacedSentence, Span[]> {
+/** The suggestions that the user saw, for each sentence that was drawn or for `only` one of them. */
+export function followShown(
+  document: Document,
+  { version, range, suggestions }: Shown,
+  only?: PlacedSentence,
+): Map<PlacedSentence, Span[]> {
   const [first, last] = [range.start, range.end].map(
     (at) => document.follow({ start: at, end: at }, version)?.start.line,
   );
   const drawn = first === undefined || last === undefined ? [] : document.sentencesOn(first, last);
-  const spans = new Map(drawn.map((sentence) => [sentence, [] as Span[]]));
-  for (const { range: place, label } of suggestions) {
+  const ranges = suggestions.flatMap(({ range: place, label }) => {
     const current = document.follow(place, version);
-    const selections = current ? tokensIn(document, current) : [];
-    if (selections.length === 1)
-      spans.get(selections[0].sentence)?.push({ start: selections[0].start, end: selections[0].end, label });
-  }
-  return spans;
+    return current ? { current, label } : [];
+  });
+  return new Map(
+    drawn
+      .filter((sentence) => !only || sentence === only)
+      .map((sentence) => {
+        const places = document.locate(sentence);
+        const own = ranges.filter(
+          ({ current }) => current.start.line >= sentence.line && current.end.line < sentence.line + sentence.lineCount,
+        );
+        return [
+          sentence,
+          own.flatMap(({ current, label }) => {
+            const extent = extentIn(document, places, current);
+            return extent ? { ...extent, label } : [];
+          }),
+        ];
+      }),
+  );
 }
 
 /** With nothing to accept, every token would become `O` unseen. */
@@ -95,7 +121,7 @@ function requireModel(member: Member): void {
     throw new InputError('The model is not ready yet, so there is nothing to accept.');
 }
 
-function write(document: Document, selection: Selection, next: Annotation): Edit[] {
+export function write(document: Document, selection: Selection, next: Annotation): Edit[] {
   const { sentence } = selection;
   if (hasError(sentence)) {
     const problem = sentence.problems.find((each) => each.severity === 'error')!;

@@ -8,6 +8,7 @@ import { SLICE_MS, rest } from './slices';
 
 /** Past this many changed sentences, a refit is quicker than an update for each. */
 const MOST_QUICK_UPDATES = 300;
+const MOST_URGENT_UPDATES = 6;
 const UPDATE_DELAY_MS = 10;
 /** A label that the model lacks may still be half typed, and adding one moves every weight. */
 const NEW_LABEL_DELAY_MS = 400;
@@ -97,6 +98,11 @@ export class Learner {
     const hasNewLabel = added.some((sentence) => sentence.spans.some((span) => !labels?.statesOf(span)));
     this.scheduleUpdates(hasNewLabel ? NEW_LABEL_DELAY_MS : UPDATE_DELAY_MS);
     this.scheduleRefit();
+  }
+
+  /** Learns the last few changes now. */
+  catchUp(): void {
+    while (this.backlog.size <= MOST_URGENT_UPDATES && this.updateSome());
   }
 
   /** Resolves when the model has learned every change so far. */

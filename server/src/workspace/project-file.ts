@@ -1,9 +1,22 @@
 // marginalia.json. Its JSON schema is built from the same definition.
-import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  applyEdits,
+  modify,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  type ParseError,
+} from 'jsonc-parser';
 import * as z from 'zod';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { SCHEMES } from '../corpus/schemes';
+import { TOKENIZERS } from '../corpus/tokenizer';
+import { PROJECT_FILE } from '../protocol/messages';
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { URI, Utils } from 'vscode-uri';
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
 const labelName = z.string().regex(/^[^\s?]\S*$/, 'a label is one word that does not start with ?');
@@ -44,6 +57,17 @@ export const projectFileSchema = z
     ),
     featureColumns: z.array(column).describe('CoNLL-U columns, from 1, to use as features besides FORM.'),
     template: z.string().min(1).describe('A CRF++ feature template to use in place of the default features.'),
+    tokenizer: z
+      .enum(TOKENIZERS)
+      .describe(
+        'How running text is split into tokens. The default, auto, takes words from spaced scripts and characters from others.',
+      ),
+    wordLists: z
+      .array(z.union([z.string().min(1), z.strictObject({ path: z.string().min(1), label: labelName.optional() })]))
+      .describe(
+        'Files with one entry a line. Entries with a label, given here or after a tab, are suggested at once. All become features.',
+      ),
+    model: z.string().min(1).describe('A .crf file to start from. It fixes the task and the features.'),
     c2: z.number().min(0).max(1e9).describe('The L2 penalty.'),
     encoding: z.string().describe('The encoding of files that are not open in the editor. The default is utf-8.'),
   })
@@ -71,4 +95,45 @@ export function parseProjectFile(text: string): ProjectFile {
   )[];
   const node = findNodeAtLocation(parseTree(text, [], options)!, path);
   throw new InputError(`${path.join('.') || 'the file'}: ${issue.message}`, undefined, lineAt(node?.offset ?? 0));
+}
+
+export const JSON_STYLE = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
+
+/** Renames a declared label or, if the new name is declared too, drops the old one. Word lists follow. */
+export function renameInProjectFile(text: string, from: string, to: string): string {
+  const { labels = [], wordLists = [] } = parseProjectFile(text);
+  const names = labels.map((label) => (typeof label === 'string' ? label : label.name));
+  const set = (json: string, path: (string | number)[], value: unknown): string =>
+    applyEdits(json, modify(json, path, value, {}));
+  const renamed = wordLists.reduce<string>(
+    (json, list, index) =>
+      typeof list !== 'string' && list.label === from ? set(json, ['wordLists', index, 'label'], to) : json,
+    text,
+  );
+  const index = names.indexOf(from);
+  if (index < 0 || from === to) return renamed;
+  if (names.includes(to))
+    return applyEdits(renamed, modify(renamed, ['labels'], labels.toSpliced(index, 1), JSON_STYLE));
+  return set(renamed, typeof labels[index] === 'string' ? ['labels', index] : ['labels', index, 'name'], to);
+}
+
+/** Tells from a file's URI whether the project trains on it, tests on it, or does not list it. */
+export function roleMatcher(
+  rootKey: string,
+  { train = [], unlabelled = [], test = [] }: ProjectFile,
+): (key: string) => 'train' | 'test' | undefined {
+  const matcher = (globs: string[]): ((path: string) => boolean) => {
+    const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+    return picomatch(
+      globs.filter((glob) => !glob.startsWith('!')),
+      { ignore },
+    );
+  };
+  const [isTraining, isTest] = [matcher([train, unlabelled].flat()), matcher([test].flat())];
+  const folder = Utils.dirname(URI.parse(rootKey)).path;
+  return (key) => {
+    const path = posix.relative(folder, URI.parse(key).path);
+    if (posix.basename(path) === PROJECT_FILE) return undefined;
+    return isTest(path) ? 'test' : isTraining(path) ? 'train' : undefined;
+  };
 }

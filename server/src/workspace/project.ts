@@ -1,22 +1,19 @@
 import type { PlacedSentence, ReadOptions, Shape } from '../corpus/format';
 import type { LineFormatName } from '../corpus/formats';
-import type { LabelInfo } from '../protocol/messages';
+import type { LabelInfo, Task } from '../protocol/messages';
 import { addToTally, emptyTally, type Tally } from '../tagger/tally';
 import { Adviser } from './adviser';
 import type { Change } from './changes';
 import { Document, type SentenceChanges } from './document';
 import { Learner } from './learner';
 import { Palette } from './palette';
-import type { ProjectFile } from './project-file';
+import type { Setup } from './setup';
+import { parseWordList } from '../tagger/word-lists';
+import type { Design } from '../tagger/design';
 import { isTrainable, type RefitJob, type Refitter } from './refit';
 
-/** A project file, with the files that it names read in. */
-export interface Setup {
-  file: ProjectFile;
-  template?: string;
-}
-
-export type Role = 'train' | 'test';
+/** A guest only gets suggestions. */
+export type Role = 'train' | 'test' | 'guest';
 
 export interface Member {
   /** The file's normalised URI. */
@@ -44,6 +41,7 @@ export class Project {
   private shape?: Shape;
   /** The member whose labels set the shape. */
   private lead?: Member;
+  private lists?: { task: Task; parsed: Design['wordLists'] };
   private isStarted: boolean = false;
   private readonly palette: Palette = new Palette();
 
@@ -66,12 +64,16 @@ export class Project {
     return [...this.members.values()].filter((member) => member.uri !== undefined);
   }
 
+  get task(): Task {
+    return this.shape?.spelling.task ?? this.setup.file.task ?? 'spans';
+  }
+
   get labels(): LabelInfo[] {
-    return this.palette.describe(
-      this.setup.file.labels,
-      this.lead?.document.format.standardLabels ?? [],
-      this.tally.labels,
-    );
+    // Word lists and a starting model bring labels that no file has yet.
+    const { model, wordLists } = this.setup;
+    const brought = model || wordLists ? (this.learner.tagger?.labels.labels ?? []) : [];
+    const counts = new Map([...brought.map((name) => [name, 0] as const), ...this.tally.labels]);
+    return this.palette.describe(this.setup.file.labels, this.lead?.document.format.standardLabels ?? [], counts);
   }
 
   /** Starts learning, once the first files are in. */
@@ -91,10 +93,12 @@ export class Project {
   }
 
   add(key: string, role: Role, formatName: LineFormatName, text: string, version: number = 0): Member {
-    const { task, scheme, labelColumn, featureColumns } = this.setup.file;
+    const { task, scheme, tokenizer, labelColumn, featureColumns } = this.setup.file;
     const options: ReadOptions = {
-      task,
+      // A .tags file must declare its own task, or other tools would misread its markup.
+      task: formatName === 'tags' ? undefined : task,
       scheme,
+      tokenizer,
       labelColumn: labelColumn && labelColumn - 1,
       featureColumns: featureColumns?.map((column) => column - 1),
     };
@@ -116,8 +120,10 @@ export class Project {
     this.onChange(this);
   }
 
-  edit(member: Member, changes: readonly Change[], version: number): void {
-    this.absorb(member, member.document.apply(changes, version));
+  edit(member: Member, changes: readonly Change[], version: number): SentenceChanges {
+    const sentences = member.document.apply(changes, version);
+    this.absorb(member, sentences);
+    return sentences;
   }
 
   replace(member: Member, text: string, version: number): void {
@@ -176,7 +182,11 @@ export class Project {
     // The format in use is preferred, since it remembers a scheme that the remaining labels no longer prove.
     const { spelling, inputCount } =
       own.inputCount === format.inputCount && own.spelling.task === format.spelling.task ? format : own;
-    const [old, shape] = [this.shape, { spelling, inputCount }];
+    const fixed = this.setup.model?.design;
+    const [old, shape] = [
+      this.shape,
+      { spelling: fixed?.spelling ?? spelling, inputCount: fixed?.inputCount ?? inputCount },
+    ];
     if (JSON.stringify(shape) === JSON.stringify(old)) return;
     const needsNewModel = shape.spelling.task !== old?.spelling.task || shape.inputCount !== old.inputCount;
     if (needsNewModel) {
@@ -191,12 +201,26 @@ export class Project {
     if (needsNewModel) this.learner.restart();
   }
 
+  private wordLists(): Design['wordLists'] {
+    const { task, setup } = this;
+    if (this.lists?.task !== task) {
+      this.lists = {
+        task,
+        parsed: setup.wordLists?.flatMap((list) =>
+          parseWordList(list.text, list, task, setup.file.tokenizer ?? 'auto'),
+        ),
+      };
+    }
+    return this.lists.parsed;
+  }
+
   private createJob(): Omit<RefitJob, 'isFirst'> {
     const lead = this.lead?.document;
     const source = lead && {
       format: lead.formatName,
       labelColumn: lead.format.labelColumn,
       featureColumns: lead.options.featureColumns,
+      tokenizer: lead.options.tokenizer,
     };
     const members = [...this.members.values()]
       .filter((member) => member.isLearned)
@@ -204,7 +228,13 @@ export class Project {
     return {
       cacheKey: this.key,
       sources: members.map((member) => member.document.source),
-      design: { ...this.shape!, source, template: this.setup.template },
+      design: this.setup.model?.design ?? {
+        ...this.shape!,
+        source,
+        template: this.setup.template,
+        wordLists: this.wordLists(),
+      },
+      base: this.setup.model?.bytes,
       c2: this.setup.file.c2,
     };
   }

@@ -6,6 +6,7 @@ import { Tagger, type TaggerState } from '../tagger/tagger';
 import { isLabelled } from '../tagger/tally';
 import { train } from '../tagger/training';
 import { Document, type DocumentSource } from './document';
+import { decodeModel } from '../tagger/model-file';
 
 export interface RefitJob {
   /** Names the project's cached model. */
@@ -13,6 +14,8 @@ export interface RefitJob {
   sources: DocumentSource[];
   design: Design;
   c2?: number;
+  /** The bytes of a model whose knowledge is kept. */
+  base?: Uint8Array;
   /** The weights to start from. */
   init?: TaggerState;
   /** There is no model yet, so a cached or rough one is welcome. */
@@ -35,16 +38,17 @@ export function isTrainable(sentence: PlacedSentence): boolean {
 }
 
 export async function runRefit(
-  { sources, design, c2, init, isFirst }: RefitJob,
+  { sources, design, c2, base, init, isFirst }: RefitJob,
   listener: RefitListener,
 ): Promise<Tagger> {
   const sentences = sources.flatMap((source) => new Document(source).sentences.filter(isTrainable));
+  const { onProgress } = listener;
+  if (base) return train(sentences, design, { c2, init: decodeModel(base), onProgress }).tagger;
   const share = sentences.reduce((tokens, sentence) => tokens + lengthOf(sentence), 0) / PREVIEW_TOKENS;
   if (isFirst && share > 4) {
     const sample = sentences.filter((_, index) => index % Math.round(share) === 0);
     listener.onPreview(train(sample, design, { c2, iterations: 4 }).tagger.toState());
   }
-  const { onProgress } = listener;
   return train(sentences, design, { c2, init: init && (await Tagger.fromState(init)), forgetUnseen: true, onProgress })
     .tagger;
 }

@@ -43,11 +43,14 @@ export function tokenAt(document: Document, position: Position): Selection | und
 export function tokensIn(document: Document, range: Range): Selection[] {
   if (isEmpty(range)) return [tokenAt(document, range.start) ?? []].flat();
   return document.sentencesOn(range.start.line, range.end.line).flatMap((sentence) => {
-    const touched = document.locate(sentence).map((place) => touches(document, place, range));
-    return touched.includes(true)
-      ? [{ sentence, start: touched.indexOf(true), end: touched.lastIndexOf(true) + 1 }]
-      : [];
+    const extent = extentIn(document, document.locate(sentence), range);
+    return extent ? { sentence, ...extent } : [];
   });
+}
+
+export function extentIn(document: Document, places: readonly TokenPlace[], range: Range): Extent | undefined {
+  const start = places.findIndex((place) => touches(document, place, range));
+  return start < 0 ? undefined : { start, end: places.findLastIndex((place) => touches(document, place, range)) + 1 };
 }
 
 function touches(document: Document, place: TokenPlace, range: Range): boolean {

@@ -36,6 +36,13 @@ function describe(workspace: Workspace, project: Project): Wording {
       ? ` No glob in ${PROJECT_FILE} matches this file, so it learns from itself alone.`
       : '';
   const sentences = `${tally.sentences.toLocaleString('en')} ${tally.sentences === 1 ? 'sentence' : 'sentences'}`;
+  if (project.members.get(project.key)?.role === 'guest') {
+    return {
+      state: 'empty',
+      summary: 'No model',
+      detail: `Plain text needs a model. Put it below a ${PROJECT_FILE}, or open a labelled file first.`,
+    };
+  }
   if (tally.labels.size === 0 && !learner.tagger) {
     const cause = tally.sentences > 0 ? 'every label so far is O' : 'nothing is labelled yet';
     return {
@@ -51,6 +58,6 @@ function describe(workspace: Workspace, project: Project): Wording {
   return {
     state: 'ready',
     summary: sentences,
-    detail: `The model has learned ${tally.labels.size} labels from ${sentences}.${alone}`,
+    detail: `The model has learned ${learner.tagger.labels.labels.length} labels from ${sentences}.${alone}`,
   };
 }

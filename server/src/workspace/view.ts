@@ -1,11 +1,18 @@
 // What an editor draws for a range of a document.
-import type { PlacedSentence, TokenPlace } from '../corpus/format';
+import { hasError, type PlacedSentence, type TokenPlace } from '../corpus/format';
+import { Gap } from '../corpus/gaps';
 import { spellTags } from '../corpus/schemes';
-import { byStart, lengthOf, type Span } from '../corpus/sentence';
+import { byStart, lengthOf, type Extent, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Mark, type Suggestion, type View } from '../protocol/messages';
 import { compare, type Range } from './changes';
 import type { Member } from './project';
 import { rangeOf, rangeOfPlace } from './selection';
+
+/** The sentence that the user is working on, and what the last edit changed in it. */
+export interface Focus {
+  sentence: PlacedSentence;
+  changed: Extent[];
+}
 
 /** The best path's spans that touch the range and are not yet labelled. */
 export function suggestionsIn(member: Member, range: Range): Suggestion[] {
@@ -29,30 +36,67 @@ export function wholeSentences({ document }: Member, range: Range): Range {
   return { start: { line: first.line, character: 0 }, end: { line, character: document.lines[line].length } };
 }
 
-export function viewOf(member: Member, range: Range): View {
-  const sentences = member.document.sentencesOn(range.start.line, range.end.line);
-  return { range, marks: sentences.flatMap((sentence) => marksOf(member, sentence)), labels: member.project.labels };
+export function viewOf(member: Member, range: Range, focus?: Focus): View {
+  const { document, project } = member;
+  const { format, lines } = document;
+  const sentences = document.sentencesOn(range.start.line, range.end.line);
+  const view: View = {
+    range,
+    task: format.spelling.task,
+    marks: [],
+    labels: project.labels,
+    markup: [],
+    boundaries: [],
+  };
+  for (const sentence of sentences) {
+    const places = document.locate(sentence);
+    const suggested = project.misfit(member)
+      ? []
+      : project.adviser.proposals(sentence).filter((span) => !span.isWritten);
+    view.markup.push(...(format.markup?.(lines, sentence) ?? []).map(rangeOfPlace));
+    if (sentence.gaps) {
+      const edges = new Set(suggested.flatMap(({ start, end }) => [start, end]));
+      view.boundaries.push(
+        ...places
+          .filter((_, k) => edges.has(k) && sentence.gaps![k] === Gap.Unknown)
+          .map((place) => rangeOfPlace(place).start),
+      );
+    } else if (!hasError(sentence) || places[0].cell) {
+      view.marks.push(...marksOf(member, sentence, places, suggested));
+    }
+  }
+  if (focus) {
+    const places = document.locate(focus.sentence);
+    view.focus = {
+      range: rangeOf(places, { start: 0, end: places.length }),
+      changed: focus.changed.map((extent) => rangeOf(places, extent)),
+    };
+  }
+  return view;
 }
 
-function marksOf(member: Member, sentence: PlacedSentence): Mark[] {
-  const { project, document } = member;
-  const places = document.locate(sentence);
-  const suggested = project.misfit(member) ? [] : project.adviser.proposals(sentence).filter((span) => !span.isWritten);
-  const tags = spellTags([...sentence.spans, ...suggested].sort(byStart), lengthOf(sentence), document.format.spelling);
+function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[], suggested: Span[]): Mark[] {
+  const tags = spellTags(
+    [...sentence.spans, ...suggested].sort(byStart),
+    lengthOf(sentence),
+    member.document.format.spelling,
+  );
   const mark = (kind: Mark['kind'], span: Span): Mark => {
+    const { label } = span;
     const own = places.slice(span.start, span.end);
-    const captions = own.map((place, k) => ({
-      position: rangeOfPlace(place.cell ?? place).end,
-      text: tags[span.start + k]!,
-    }));
-    return {
-      kind,
-      label: span.label,
-      ranges: own
-        .flatMap((place) => (place.cell && kind !== 'suggestion' ? [place, place.cell] : [place]))
-        .map(rangeOfPlace),
-      captions: kind === 'suggestion' ? captions : [],
-    };
+    if (!own[0].cell) {
+      const range = rangeOf(places, span);
+      return {
+        kind,
+        label,
+        ranges: [range],
+        captions: kind === 'suggestion' ? [{ position: range.end, text: label }] : [],
+      };
+    }
+    if (kind !== 'suggestion')
+      return { kind, label, ranges: own.flatMap((place) => [place, place.cell!]).map(rangeOfPlace), captions: [] };
+    const captions = own.map((place, k) => ({ position: rangeOfPlace(place.cell!).end, text: tags[span.start + k]! }));
+    return { kind, label, ranges: own.map(rangeOfPlace), captions };
   };
   return [
     ...visible(member, sentence.spans).map((span) => mark('label', span)),

@@ -1,21 +1,12 @@
-import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { isDeepStrictEqual } from 'node:util';
 import { URI, Utils } from 'vscode-uri';
 import { formatOfPath, type LineFormatName } from '../corpus/formats';
-import { InputError, inFile } from '../corpus/input-error';
+import { InputError } from '../corpus/input-error';
 import { PROJECT_FILE } from '../protocol/messages';
-import { Project, type Member, type Role, type Setup } from './project';
-import { parseProjectFile, type ProjectFile } from './project-file';
-import type { Refitter } from './refit';
-
-/** The outside world, by URI. Reading throws an InputError. */
-export interface Host {
-  exists(uri: string): boolean;
-  readText(uri: string, encoding?: string): string;
-  /** The files below a folder that match any of the globs. */
-  list(folder: string, globs: string[]): Promise<string[]>;
-  refit: Refitter;
-}
+import type { Host } from './host';
+import { Project, type Member, type Role } from './project';
+import { roleMatcher } from './project-file';
+import { readSetup, type Setup } from './setup';
 
 /** A marginalia.json. While it is broken, its last good set-up stays in use. */
 interface Root {
@@ -54,6 +45,32 @@ export class Workspace {
     return this.open.get(keyOf(uri));
   }
 
+  /** The project of an open file, or the one around any other file or folder. */
+  projectOf(uri: string): Project | undefined {
+    const root = this.member(uri) ? undefined : this.rootOf(Utils.joinPath(URI.parse(uri), PROJECT_FILE).toString());
+    return this.member(uri)?.project ?? (root && this.projectAt(root));
+  }
+
+  /** The file itself, or the project's files below a folder. */
+  membersAt(project: Project, uri: string): Member[] {
+    const key = keyOf(uri);
+    return [...project.members.values()].filter(
+      (member) => member.key === key || (member.role !== 'guest' && isWithin(member.key, key)),
+    );
+  }
+
+  /** Reads closed files again, and says whether any had changed. */
+  refresh(members: Member[]): boolean {
+    return (
+      members.filter(({ uri, key, project, document }) => {
+        const root = uri === undefined && this.roots.get(project.key);
+        const before = root ? [...document.lines] : undefined;
+        if (root) this.readMember(root, key);
+        return before && (!project.members.has(key) || !isDeepStrictEqual(before, document.lines));
+      }).length > 0
+    );
+  }
+
   /** The nearest marginalia.json above a file. */
   rootOf(key: string): Root | undefined {
     let folder = URI.parse(key);
@@ -75,14 +92,21 @@ export class Workspace {
     const key = keyOf(uri);
     this.closeFile(uri);
     const root = this.rootOf(key);
-    const role = root?.roleOf(key);
-    const project = root && role ? (root.project ??= this.load(root)) : this.create(key, root?.setup ?? { file: {} });
+    // Plain text borrows the model of the project around it or, failing that, of the file that was opened last.
+    const host =
+      formatName !== 'text'
+        ? undefined
+        : root
+          ? this.projectAt(root)
+          : this.openMembers.findLast((member) => member.role !== 'guest')?.project;
+    const role = formatName === 'text' ? 'guest' : root?.roleOf(key);
+    const project = host ?? (root && role ? this.projectAt(root) : this.create(key, root?.setup ?? { file: {} }));
     let member = project.members.get(key);
     if (member?.document.formatName === formatName) project.replace(member, text, version);
     else member = project.add(key, role ?? 'train', formatName, text, version);
     member.uri = uri;
     this.open.set(key, member);
-    if (!role) project.start();
+    if (project.key === key) project.start();
     this.onChange(project);
     return member;
   }
@@ -92,9 +116,12 @@ export class Workspace {
     if (!member) return;
     this.open.delete(member.key);
     member.uri = undefined;
-    if (member.project.key === member.key) return member.project.dispose();
+    const { project, key } = member;
+    const home = this.roots.get(project.key);
+    if (member.role === 'guest') project.remove(key);
     // Edits that were not saved are gone.
-    this.readMember(this.roots.get(member.project.key)!, member.key);
+    if (home?.roleOf(key)) this.readMember(home, key);
+    if (!home && project.openMembers.length === 0) project.dispose();
     const idle = [...this.roots.values()].filter(
       (root) => root.project?.openMembers.length === 0 && root.project !== member.project,
     );
@@ -127,13 +154,13 @@ export class Workspace {
     const before = new Map(this.openMembers.map((member) => [member, member.project.setup]));
     for (const old of stale) {
       const root = this.host.exists(old.key) ? this.readRoot(old.key, old) : undefined;
-      if (root && JSON.stringify(root.setup) === JSON.stringify(old.setup)) old.error = root.error;
+      if (root && isDeepStrictEqual(root.setup, old.setup)) old.error = root.error;
       else this.dropRoot(old);
       if (root && !this.roots.has(old.key)) this.roots.set(old.key, root);
     }
     for (const [member, setup] of before) {
       const current = this.rootOf(member.key)?.setup;
-      if (current ? current === setup : Object.keys(setup.file).length === 0) {
+      if (current ? current === setup : member.role === 'guest' || Object.keys(setup.file).length === 0) {
         this.onChange(member.project);
         continue;
       }
@@ -147,15 +174,10 @@ export class Workspace {
 
   private readRoot(key: string, previous?: Root): Root {
     const inputs: string[] = [];
-    const readInput = (path: string, encoding?: string): string => {
-      inputs.push(Utils.resolvePath(Utils.dirname(URI.parse(key)), path).toString());
-      return this.host.readText(inputs.at(-1)!, encoding);
-    };
     let setup = previous?.setup ?? { file: {} };
     let error: InputError | undefined;
     try {
-      const file = inFile(PROJECT_FILE, () => parseProjectFile(this.host.readText(key)));
-      setup = { file, template: file.template && readInput(file.template, file.encoding) };
+      setup = readSetup(this.host, key, inputs);
     } catch (thrown) {
       if (!(thrown instanceof InputError)) throw thrown;
       error = thrown;
@@ -172,6 +194,10 @@ export class Workspace {
 
   private create(key: string, setup: Setup): Project {
     return new Project(key, setup, this.host.refit, this.onChange);
+  }
+
+  private projectAt(root: Root): Project {
+    return (root.project ??= this.load(root));
   }
 
   private load(root: Root): Project {
@@ -226,24 +252,4 @@ function folderOf(key: string): string {
 
 function isWithin(key: string, folder: string): boolean {
   return key === folder || key.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
-}
-
-function roleMatcher(
-  rootKey: string,
-  { train = [], unlabelled = [], test = [] }: ProjectFile,
-): (key: string) => Role | undefined {
-  const matcher = (globs: string[]): ((path: string) => boolean) => {
-    const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-    return picomatch(
-      globs.filter((glob) => !glob.startsWith('!')),
-      { ignore },
-    );
-  };
-  const [isTraining, isTest] = [matcher([train, unlabelled].flat()), matcher([test].flat())];
-  const folder = Utils.dirname(URI.parse(rootKey)).path;
-  return (key) => {
-    const path = posix.relative(folder, URI.parse(key).path);
-    if (posix.basename(path) === PROJECT_FILE) return undefined;
-    return isTest(path) ? 'test' : isTraining(path) ? 'train' : undefined;
-  };
 }

@@ -21,18 +21,7 @@ import {
 import { addPairMarginals, forwardBackward, isBalanced } from './marginals';
 import { addOuterProducts } from './products';
 import { firstToken, length } from './scores';
-import {
-  addScaled,
-  addToCell,
-  fillRow,
-  float,
-  int,
-  labelCount,
-  multiply,
-  row,
-  rowBytes,
-  scaleRow,
-} from './vectors';
+import { addScaled, addToCell, fillRow, float, int, labelCount, multiply, row, rowBytes, scaleRow } from './vectors';
 
 /** Sets `stateGradient`, adds to the transitions' gradient, and returns the sentence's negative log-likelihood. */
 export function differentiate(): f64 {

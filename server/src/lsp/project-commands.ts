@@ -1,0 +1,123 @@
+// Commands and requests about a whole project.
+import { InputError } from '../corpus/input-error';
+import { OUTSIDE } from '../protocol/messages';
+import type { GuessesIntent, ModelIntent, OccurrencesIntent, Overview, RenameIntent } from '../protocol/projects';
+import { encodeModel } from '../tagger/model-file';
+import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '../workspace/bulk-edits';
+import { cleanLabel } from '../workspace/labelling';
+import type { Member, Project } from '../workspace/project';
+import { renameInProjectFile } from '../workspace/project-file';
+import type { Session } from './session';
+import type { Progress } from './progress';
+
+export async function overview({ workspace }: Session, uri: string): Promise<Overview | null> {
+  const project = workspace.projectOf(uri);
+  if (!project) return null;
+  await project.loaded;
+  const files = [...project.members.values()].flatMap(({ key, uri: open, role, document: { sentences } }) =>
+    role === 'guest'
+      ? []
+      : {
+          uri: open ?? key,
+          role,
+          sentences: sentences.length,
+          reviewed: sentences.reduce((count, each) => count + Number(each.reviewed), 0),
+        },
+  );
+  const projectFile = project.members.has(project.key) ? undefined : project.key;
+  return {
+    projectFile,
+    task: project.task,
+    labels: project.labels,
+    files: files.sort((a, b) => a.uri.localeCompare(b.uri, 'en', { numeric: true })),
+  };
+}
+
+/** Each of these returns what to tell the user. */
+export async function applyToOccurrences({ editor }: Session, intent: OccurrencesIntent): Promise<string> {
+  const count = await editor.applyPlan('Label All Occurrences', () =>
+    labelOccurrences(editor.memberOf(intent.uri), intent),
+  );
+  return `Labelled ${counted(count, 'occurrence')}.`;
+}
+
+export async function rename(
+  session: Session,
+  { uri, from, to: typed, projectFileText }: RenameIntent,
+): Promise<string> {
+  const project = await requireProject(session, uri);
+  const to = cleanLabel(typed, project.task);
+  if (project.task !== 'tags' && (to === OUTSIDE || from === OUTSIDE))
+    throw new InputError('O cannot be renamed or merged into.');
+  const [unreadable] = project.unreadable.values();
+  if (unreadable) throw new InputError(`Nothing was renamed, since a file cannot be read. ${unreadable}`);
+  const json = project.members.has(project.key) ? undefined : (projectFileText ?? session.host.readText(project.key));
+  const renamed = json && renameInProjectFile(json, from, to);
+  const other = json && renamed !== json ? { uri: project.key, before: json, after: renamed! } : undefined;
+  const members = (): Member[] => [...project.members.values()].filter((member) => member.role !== 'guest');
+  const count = await session.editor.applyPlan('Rename Label', () => renameLabel(members(), from, to), other);
+  return `Changed ${counted(count, 'label')} from ${from} to ${to}.`;
+}
+
+export async function writeGuesses(
+  session: Session,
+  { uri, confidence }: GuessesIntent,
+  progress: Progress,
+): Promise<string> {
+  const project = await requireModel(session, uri);
+  const members = membersAt(session, project, uri);
+  const plan = await progress('Pre-annotating', (signal, report) =>
+    prepareGuesses(members, confidence, signal, report),
+  );
+  return `Wrote ${counted(await session.editor.applyPlan('Pre-annotate', plan), 'guess', 'guesses')}.`;
+}
+
+export async function clearGuesses(session: Session, uri: string): Promise<string> {
+  const members = membersAt(session, await requireProject(session, uri), uri);
+  return `Removed ${counted(await session.editor.applyPlan('Clear Guesses', () => removeGuesses(members)), 'guess', 'guesses')}.`;
+}
+
+export async function writeModel(session: Session, { uri, target }: ModelIntent, progress: Progress): Promise<string> {
+  const project = await requireModel(session, uri);
+  if (!/\.crf$/i.test(target)) throw new InputError('The name of a model file ends in .crf.');
+  // A fresh fit makes the file a function of the labels alone.
+  await refit(project, true, progress);
+  const { tagger } = project.learner;
+  if (!tagger) throw new InputError('There is no model to save.');
+  session.host.write(target, encodeModel(tagger));
+  return `Saved a model of ${counted(tagger.tally.sentences, 'sentence')}.`;
+}
+
+export function refit(project: Project, fromScratch: boolean, progress: Progress): Promise<void> {
+  return progress('Retraining', (signal, onProgress) =>
+    project.learner.refit({ warm: !fromScratch, signal, onProgress }).catch((error: Error) => {
+      throw error.name === 'AbortError' ? error : new InputError(`Training failed: ${error.message}`);
+    }),
+  );
+}
+
+export async function requireProject({ workspace }: Session, uri: string): Promise<Project> {
+  const project = workspace.projectOf(uri);
+  await project?.loaded;
+  if (!project?.members.size)
+    throw new InputError('There is no project here. Open a corpus, or run "Marginalia: Start Annotating".');
+  return project;
+}
+
+async function requireModel(session: Session, uri: string): Promise<Project> {
+  const project = await requireProject(session, uri);
+  await project.settled();
+  if (!project.learner.tagger) throw new InputError('There is no model yet. Label something first.');
+  return project;
+}
+
+function membersAt({ workspace }: Session, project: Project, uri: string): Member[] {
+  const members = workspace.membersAt(project, uri).filter((member) => !project.misfit(member));
+  if (members.length === 0)
+    throw new InputError('No file of the project is here. Run "Marginalia: Start Annotating" on text files first.');
+  return members;
+}
+
+function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}

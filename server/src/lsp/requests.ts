@@ -1,0 +1,72 @@
+import { LSPErrorCodes, ResponseError, type CancellationToken, type ExecuteCommandParams } from 'vscode-languageserver';
+import { InputError } from '../corpus/input-error';
+import { ACT, type ActParams, type ActResult } from '../protocol/annotation';
+import { CHOICES, SUGGESTIONS, type Anchor, type ChoicesParams, type SuggestionsParams } from '../protocol/messages';
+import {
+  OCCURRENCES,
+  OVERVIEW,
+  START,
+  type OverviewParams,
+  type StartParams,
+  type StartResult,
+} from '../protocol/projects';
+import { act } from '../workspace/annotating';
+import { findOccurrences } from '../workspace/bulk-edits';
+import { startAnnotating } from '../workspace/starting';
+import { codeActions } from './code-actions';
+import { executeCommand } from './commands';
+import { completion } from './completion';
+import type { Diagnostics } from './diagnostics';
+import { hover } from './hover';
+import { overview } from './project-commands';
+import type { Session } from './session';
+import { choices, inlayHints, suggestions } from './suggestions';
+import { inertMessage } from './wording';
+
+/** Connects each request to the feature that answers it. */
+export function answerRequests(session: Session, diagnostics: Diagnostics): void {
+  const { connection } = session;
+  const noteView = ({ textDocument, range }: SuggestionsParams): void => {
+    const member = session.workspace.member(textDocument.uri);
+    if (member) diagnostics.setView(member, range);
+  };
+  connection.onRequest(SUGGESTIONS, (params: SuggestionsParams) => (noteView(params), suggestions(session, params)));
+  connection.languages.inlayHint.on((params) => (noteView(params), inlayHints(session, params)));
+  connection.onRequest(CHOICES, (params: ChoicesParams) => choices(session, params));
+  connection.onHover((params) => hover(session, params));
+  connection.onCodeAction((params) => codeActions(session, params));
+  connection.onCompletion((params) => completion(session, params));
+  connection.onRequest('workspace/executeCommand', (params: ExecuteCommandParams, token: CancellationToken) =>
+    executeCommand(session, params, token),
+  );
+  connection.onRequest(ACT, (params: ActParams) => explained(() => pressKey(session, params)));
+  connection.onRequest(OVERVIEW, ({ uri }: OverviewParams) => overview(session, uri));
+  connection.onRequest(OCCURRENCES, (anchor: Anchor) =>
+    explained(() => findOccurrences(session.editor.memberOf(anchor.uri), anchor)),
+  );
+  connection.onRequest(START, (params: StartParams) =>
+    explained(async (): Promise<StartResult> => {
+      const { files, projectFile } = await startAnnotating(session.host, params);
+      await session.workspace.filesChanged([projectFile, ...files.map((file) => file.uri)]);
+      return { files };
+    }),
+  );
+}
+
+async function pressKey({ editor, settings }: Session, params: ActParams): Promise<ActResult> {
+  const press = (given: ActParams): ActResult => act(editor.memberOf(params.uri), given, settings.confidenceThreshold);
+  const result = press(params);
+  const isAllowed = result.edits.length === 0 || (await editor.confirmLabelColumn(params.uri));
+  return isAllowed ? result : press({ ...params, action: { kind: 'snap' } });
+}
+
+/** Passes an input error on with just its message. */
+async function explained<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError
+      ? new ResponseError(LSPErrorCodes.RequestFailed, inertMessage(error.message))
+      : error;
+  }
+}

@@ -1,0 +1,16 @@
+import type { Refitter } from './refit';
+
+/** The outside world, by URI. Reading and writing throw an InputError. */
+export interface Host {
+  /** Whether it is a file. */
+  exists(uri: string): boolean;
+  readText(uri: string, encoding?: string): string;
+  readBytes(uri: string): Uint8Array;
+  /** The files below a folder that match any of the globs. */
+  list(folder: string, globs: string[]): Promise<string[]>;
+  /** Fails if the file exists. */
+  create(uri: string, text: string): void;
+  /** Replaces the file whole or not at all. */
+  write(uri: string, data: string | Uint8Array): void;
+  refit: Refitter;
+}

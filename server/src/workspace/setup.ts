@@ -1,0 +1,35 @@
+import { posix } from 'node:path';
+import { URI, Utils } from 'vscode-uri';
+import { inFile } from '../corpus/input-error';
+import { PROJECT_FILE } from '../protocol/messages';
+import type { Design } from '../tagger/design';
+import { readDesign } from '../tagger/model-file';
+import type { Host } from './host';
+import { parseProjectFile, type ProjectFile } from './project-file';
+
+/** A project file, with the files that it names read in. */
+export interface Setup {
+  file: ProjectFile;
+  template?: string;
+  wordLists?: { name: string; label?: string; text: string }[];
+  /** The model to start from. It fixes the task and the features. */
+  model?: { bytes: Uint8Array; design: Design };
+}
+
+/** `inputs` collects the URI of each other file as it is read, so that even a missing one can be watched. */
+export function readSetup(host: Host, key: string, inputs: string[]): Setup {
+  const uriOf = (path: string): string =>
+    inputs[inputs.push(Utils.resolvePath(Utils.dirname(URI.parse(key)), path).toString()) - 1];
+  const file = inFile(PROJECT_FILE, () => parseProjectFile(host.readText(key)));
+  const readText = (path: string): string => host.readText(uriOf(path), file.encoding);
+  const bytes = file.model === undefined ? undefined : host.readBytes(uriOf(file.model));
+  return {
+    file,
+    template: file.template && readText(file.template),
+    wordLists: file.wordLists?.map((list) => {
+      const { path, label } = typeof list === 'string' ? { path: list, label: undefined } : list;
+      return { name: posix.parse(path).name, label, text: readText(path) };
+    }),
+    model: bytes && { bytes, design: inFile(file.model!, () => readDesign(bytes)) },
+  };
+}

@@ -1,0 +1,99 @@
+// "Start Annotating": working copies of text files, and the project file that ties them together.
+import { posix } from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
+import { URI, Utils } from 'vscode-uri';
+import { InputError, inFile } from '../corpus/input-error';
+import { linesOfText } from '../corpus/tags-markup';
+import { sentenceEnds, tokenize } from '../corpus/tokenizer';
+import { OUTSIDE, PROJECT_FILE, type Task } from '../protocol/messages';
+import type { StartParams, StartResult } from '../protocol/projects';
+import type { Host } from './host';
+import { cleanLabel } from './labelling';
+import { JSON_STYLE, parseProjectFile, roleMatcher, type ProjectFile } from './project-file';
+
+/** Never changes a source, and never writes over a working file. */
+export async function startAnnotating(
+  host: Host,
+  { uri, text, isSelection, task, labels: typed }: StartParams,
+): Promise<StartResult & { projectFile: string }> {
+  const source = URI.parse(uri);
+  const isFolder = text === undefined && !host.exists(uri);
+  const sources = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [source.toString()];
+  if (sources.length === 0) throw new InputError('There is no .txt file in this folder.');
+  const labels =
+    task === 'segment'
+      ? []
+      : typed.map((label) => cleanLabel(label, task)).filter((label) => task === 'tags' || label !== OUTSIDE);
+  const sourceFolder = isFolder ? source : Utils.dirname(source);
+  const { folder, file, fileText } = findProjectFolder(host, sourceFolder, task);
+  const projectFile = Utils.joinPath(folder, PROJECT_FILE).toString();
+
+  // Everything is read before anything is written, so that a bad file leaves nothing half done.
+  const planned = sources.map((each) => {
+    const stem = posix.relative(sourceFolder.path, URI.parse(each).path).replace(/\.[^./]*$/, '');
+    const pathOf = (suffix: string): string => `${stem}${suffix}.${task === 'tags' ? 'conll' : 'tags'}`;
+    const exists = (path: string): boolean => host.exists(Utils.joinPath(folder, path).toString());
+    let path = pathOf(isSelection ? '-selection' : '');
+    for (let copy = 2; isSelection && exists(path); copy++) path = pathOf(`-selection-${copy}`);
+    const content = exists(path) ? undefined : workingText(text ?? host.readText(each, file?.encoding), task, file);
+    return { path, uri: Utils.joinPath(folder, path).toString(), content };
+  });
+  if (planned.every(({ content }) => content === '')) throw new InputError('There is no text here to annotate.');
+  const files = planned.filter(({ content }) => content !== '');
+  for (const { uri: target, content } of files) if (content !== undefined) host.create(target, content);
+
+  const roleOf = roleMatcher(projectFile, file ?? {});
+  const unlisted = files
+    .filter((each) => !roleOf(each.uri))
+    .map(({ path }) => path.replace(/[\\*?[\]{}()!+@]/g, '\\$&'));
+  const globs =
+    isFolder && !file ? [`**/*.${task === 'tags' ? 'conll' : 'tags'}`].filter(() => unlisted.length > 20) : [];
+  const declared = file?.labels ?? [];
+  const fresh = [...new Set(labels)].filter(
+    (name) => !declared.some((label) => (typeof label === 'string' ? label : label.name) === name),
+  );
+  const changes: ProjectFile = {
+    task: file?.task ? undefined : task,
+    labels: fresh.length > 0 ? [...declared, ...fresh] : undefined,
+    unlabelled:
+      unlisted.length > 0 ? [...[file?.unlabelled ?? []].flat(), ...(globs.length > 0 ? globs : unlisted)] : undefined,
+  };
+  const updated = Object.entries(changes).reduce(
+    (json, [key, value]) => (value ? applyEdits(json, modify(json, [key], value, JSON_STYLE)) : json),
+    fileText ?? '{}\n',
+  );
+  if (updated !== fileText) host.write(projectFile, updated);
+  return {
+    files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })),
+    projectFile,
+  };
+}
+
+/** A project has one task, so another task in the same folder gets a subfolder. */
+function findProjectFolder(
+  host: Host,
+  folder: URI,
+  task: Task,
+): { folder: URI; file?: ProjectFile; fileText?: string } {
+  const uri = Utils.joinPath(folder, PROJECT_FILE).toString();
+  if (!host.exists(uri)) return { folder };
+  const fileText = host.readText(uri);
+  const file = inFile(PROJECT_FILE, () => parseProjectFile(fileText));
+  return (file.task ?? 'spans') === task
+    ? { folder, file, fileText }
+    : findProjectFolder(host, Utils.joinPath(folder, task), task);
+}
+
+function workingText(text: string, task: Task, file: ProjectFile | undefined): string {
+  if (text.trim() === '') return '';
+  if (task !== 'tags') return `${linesOfText(text, task === 'segment').join('\n')}\n`;
+  return sentenceEnds(text)
+    .map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end))
+    .map((sentence) =>
+      tokenize(sentence, file?.tokenizer ?? 'auto')
+        .map(({ start, end }) => `${sentence.slice(start, end).trim()}\t_\n`)
+        .join(''),
+    )
+    .filter((rows) => rows !== '')
+    .join('\n');
+}
