@@ -1,27 +1,25 @@
 import { setImmediate } from 'node:timers/promises';
-import {
-  Range,
-  window,
-  type DecorationOptions,
-  type Disposable,
-  type TextEditor,
-  type TextEditorDecorationType,
-} from 'vscode';
-import type { LabelInfo, Shown, View } from '../../server/src/protocol/messages';
-import { toProtocolRange, toRange } from './documents';
+import { Range, window, type Disposable, type Position, type TextEditor } from 'vscode';
+import type { LabelInfo, Shown, Task, View } from '../../server/src/protocol/messages';
+import { decorate, type Decorations } from './decorations';
+import { isRunningText, toProtocolPosition, toProtocolRange } from './documents';
 import type { Server } from './server';
 import type { DecorationTypes } from './styles';
 
 /** Lines painted beyond each edge of the screen, so that a page of scrolling finds its marks in place. */
-const MARGIN = 60;
-const FALLBACK_COLOR = '#888888';
+const MARGIN = { columns: 60, text: 12 };
 
-type Decorations = Map<TextEditorDecorationType, DecorationOptions[]>;
+/** The place that is being annotated. The server holds its sentence's suggestions still. */
+export interface Focus {
+  readonly position: Position;
+  show(sentence: View['focus']): void;
+}
 
 /** Keeps one editor painted, with at most one request in flight. */
 export class EditorPainter implements Disposable {
   shown: Shown | undefined;
   labels: LabelInfo[] = [];
+  task: Task | undefined;
 
   private painted: Decorations = new Map();
   private outdated = false;
@@ -32,6 +30,7 @@ export class EditorPainter implements Disposable {
     readonly editor: TextEditor,
     private readonly server: Server,
     private readonly types: DecorationTypes,
+    private readonly hooks: { focus(): Focus | undefined; painted(): void },
   ) {
     this.repaint();
   }
@@ -61,37 +60,23 @@ export class EditorPainter implements Disposable {
     const { document, visibleRanges } = this.editor;
     if (visibleRanges.length === 0) return;
     const { start, end } = visibleRanges.reduce((all, range) => all.union(range));
-    const range = document.validateRange(new Range(Math.max(0, start.line - MARGIN), 0, end.line + MARGIN, 0));
+    const margin = isRunningText(document) ? MARGIN.text : MARGIN.columns;
+    const range = document.validateRange(new Range(Math.max(0, start.line - margin), 0, end.line + margin, 0));
+    const focus = this.hooks.focus();
     const { version, suggestions, view } = await this.server.suggestions({
       textDocument: { uri: document.uri.toString() },
       range: toProtocolRange(range),
       view: true,
+      focus: focus && toProtocolPosition(focus.position),
     });
     // The edit that made an answer stale has already asked for another.
     if (this.disposed || version !== document.version) return;
-    this.draw(view ? this.decorate(view) : new Map());
+    this.draw(view ? decorate(view, isRunningText(document), this.types) : new Map());
     this.shown = view && { version, range: view.range, suggestions };
     this.labels = view?.labels ?? [];
-  }
-
-  private decorate({ marks, labels }: View): Decorations {
-    const colors = new Map(labels.map(({ name, color }) => [name, color]));
-    const decorations: Decorations = new Map();
-    const listFor = (type: TextEditorDecorationType): DecorationOptions[] => {
-      if (!decorations.has(type)) decorations.set(type, []);
-      return decorations.get(type)!;
-    };
-    for (const { kind, label, ranges, captions } of marks) {
-      const color = colors.get(label) ?? FALLBACK_COLOR;
-      for (const range of ranges) listFor(this.types.get(kind, color)).push({ range: toRange(range) });
-      for (const { position, text } of captions) {
-        listFor(this.types.get('caption', color)).push({
-          range: toRange({ start: position, end: position }),
-          renderOptions: { after: { contentText: text } },
-        });
-      }
-    }
-    return decorations;
+    this.task = view?.task;
+    if (focus === this.hooks.focus()) focus?.show(view?.focus);
+    this.hooks.painted();
   }
 
   private draw(decorations: Decorations): void {

@@ -1,26 +1,49 @@
-import type { ExtensionContext } from 'vscode';
+import { commands, type ExtensionContext } from 'vscode';
+import { registerAnnotationKeys } from './annotation/keys';
+import { AnnotationMode } from './annotation/mode';
+import { register } from './commands';
+import { openExample } from './examples';
 import { registerLabelCommands } from './label-commands';
 import { watchLargeFiles } from './large-files';
 import { Painter } from './painter';
+import { registerPlainTextCommand } from './plain-text';
+import { registerProjectCommands } from './project-commands';
 import { registerRetrainCommands } from './retrain';
 import { Server } from './server';
+import { SideBar } from './side-bar';
+import { startAnnotating } from './start';
 import { StatusBar } from './status-bar';
 
-let server: Server | undefined;
+let running: Server | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  server = new Server(context, (uri) => painter.shown(uri));
-  const painter: Painter = new Painter(server);
+  const server: Server = new Server(context, {
+    shown: (uri) => painter.shown(uri),
+    admit: (uris, apply) => mode.admit(uris, apply),
+  });
+  const painter = new Painter(server);
+  const mode = new AnnotationMode(server, painter);
+  const sideBar = new SideBar(server);
   context.subscriptions.push(
+    mode,
     painter,
+    sideBar,
     new StatusBar(server),
-    registerLabelCommands(server, painter),
+    registerAnnotationKeys(mode, painter),
+    registerLabelCommands(server, painter, mode),
+    registerProjectCommands(server, sideBar),
     registerRetrainCommands(server),
+    registerPlainTextCommand(),
+    register('marginalia.startAnnotating', (target) => startAnnotating(server, mode, target)),
+    register('marginalia.openExample', (name) => openExample(context, mode, name)),
     watchLargeFiles(context.extension),
   );
+  // Menus on folders stay short in workspaces that have no corpus.
+  void commands.executeCommand('setContext', 'marginalia.active', true);
+  running = server;
   await server.start();
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.stop();
+  await running?.stop();
 }

@@ -1,40 +1,45 @@
-import { commands, Disposable, type TextEditor } from 'vscode';
-import type { AcceptIntent } from '../../server/src/protocol/messages';
+import { Disposable, type TextEditor } from 'vscode';
+import { APPLY_LABEL, type AcceptIntent } from '../../server/src/protocol/messages';
+import type { AnnotationMode } from './annotation/mode';
+import { registerKey } from './commands';
 import { anchorAtSelection, requireCorpusEditor } from './documents';
 import { pickLabel } from './label-picker';
+import { labelOccurrences } from './occurrences';
 import type { Painter } from './painter';
 import type { Server } from './server';
 
 /** Each command only says what the user meant and where. The server works out the edit and applies it. */
-export function registerLabelCommands(server: Server, painter: Painter): Disposable {
+export function registerLabelCommands(server: Server, painter: Painter, mode: AnnotationMode): Disposable {
+  const register = (command: string, run: (editor: TextEditor) => unknown): Disposable =>
+    registerKey(command, () => {
+      const editor = requireCorpusEditor();
+      return editor && run(editor);
+    });
+
+  /** In annotation mode, the selection is known only when the keys before this one have been applied. */
+  const inTurn = (command: string, run: (editor: TextEditor) => Promise<unknown>): Disposable =>
+    register(command, (editor) => (mode.session ? mode.session.run(() => run(editor)) : run(editor)));
+
   const accept = (editor: TextEditor, scope: AcceptIntent['scope']): Promise<void> =>
     server.accept({ ...anchorAtSelection(editor), scope });
 
   const pick = async (editor: TextEditor): Promise<void> => {
+    if (mode.session) return mode.session.pickLabel();
     const { uri, range } = anchorAtSelection(editor);
     const intent = await pickLabel(server.choices({ textDocument: { uri }, range }), painter.labels(editor.document));
-    if (intent) await server.applyLabel(intent);
+    if (intent) await server.execute(APPLY_LABEL, intent);
   };
 
   return Disposable.from(
     register('marginalia.pickLabel', pick),
-    register('marginalia.clearLabel', (editor) => server.applyLabel({ ...anchorAtSelection(editor), label: null })),
-    register('marginalia.acceptSpan', (editor) => accept(editor, 'span')),
-    register('marginalia.acceptSentence', (editor) => accept(editor, 'sentence')),
-    register('marginalia.acceptSelection', (editor) => accept(editor, 'selection')),
+    inTurn('marginalia.clearLabel', (editor) =>
+      server.execute(APPLY_LABEL, { ...anchorAtSelection(editor), label: null }),
+    ),
+    inTurn('marginalia.acceptSpan', (editor) => accept(editor, 'span')),
+    inTurn('marginalia.acceptSentence', (editor) => accept(editor, 'sentence')),
+    inTurn('marginalia.acceptSelection', (editor) => accept(editor, 'selection')),
+    inTurn('marginalia.labelOccurrences', (editor) =>
+      labelOccurrences(server, anchorAtSelection(editor), painter.labels(editor.document)),
+    ),
   );
-}
-
-/**
- * VS Code holds back a command's first run for an activation round trip, during which later keys can move the cursor
- * to another token. An empty run now makes every real one immediate.
- */
-function register(command: string, run: (editor: TextEditor) => Promise<void>): Disposable {
-  const warmUp = {};
-  const registration = commands.registerCommand(command, async (argument: unknown) => {
-    const editor = argument !== warmUp && requireCorpusEditor();
-    if (editor) await run(editor);
-  });
-  void commands.executeCommand(command, warmUp);
-  return registration;
 }

@@ -1,6 +1,7 @@
-import { ThemeIcon, Uri, window, type QuickPickItem } from 'vscode';
+import { ThemeIcon, window, type QuickPickItem } from 'vscode';
 import { OUTSIDE, type ChoicesResult, type LabelInfo, type LabelIntent } from '../../server/src/protocol/messages';
-import { escapeIcons } from './text';
+import { swatch } from './styles';
+import { escapeIcons, say } from './text';
 
 interface LabelItem extends QuickPickItem {
   value: LabelIntent['label'];
@@ -24,7 +25,7 @@ export async function pickLabel(
   try {
     const result = await pending;
     if (!result) {
-      window.setStatusBarMessage('There is no token here to label.', 4000);
+      say('There is no token here to label.');
       return undefined;
     }
     const known = [...result.choices.map((choice) => choiceItem(choice, labels)), CLEAR];
@@ -74,9 +75,4 @@ function choiceItem({ label, probability }: ChoicesResult['choices'][number], la
     description: notes.join(' · '),
     iconPath: color ? swatch(color) : new ThemeIcon('circle-large-outline'),
   };
-}
-
-function swatch(color: string): Uri {
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6" fill="${color}"/></svg>`;
-  return Uri.from({ scheme: 'data', path: `image/svg+xml;base64,${Buffer.from(svg).toString('base64')}` });
 }

@@ -9,8 +9,8 @@ const MESSAGE =
 
 /** Such a file has a tab but no document, so it is known only by its name and its size on disk. */
 export function watchLargeFiles(extension: Extension<unknown>): Disposable {
-  const languages: { extensions: string[] }[] = extension.packageJSON.contributes.languages;
-  const suffixes = languages.flatMap((language) => language.extensions);
+  const languages: { extensions?: string[] }[] = extension.packageJSON.contributes.languages;
+  const suffixes = languages.flatMap((language) => language.extensions ?? []);
   const warned = new Set<string>();
 
   async function checkActiveTab(): Promise<void> {

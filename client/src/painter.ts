@@ -1,6 +1,6 @@
-import { Disposable, Uri, window, workspace, type TextDocument, type TextEditor } from 'vscode';
-import type { LabelInfo, Shown } from '../../server/src/protocol/messages';
-import { EditorPainter } from './editor-painter';
+import { Disposable, EventEmitter, Uri, window, workspace, type TextDocument, type TextEditor } from 'vscode';
+import type { LabelInfo, Shown, Task } from '../../server/src/protocol/messages';
+import { EditorPainter, type Focus } from './editor-painter';
 import { isCorpus } from './documents';
 import type { Server } from './server';
 import { DecorationTypes } from './styles';
@@ -9,16 +9,23 @@ import { DecorationTypes } from './styles';
 export class Painter implements Disposable {
   private readonly types = new DecorationTypes();
   private readonly painters = new Map<TextEditor, EditorPainter>();
+  private readonly focuses = new WeakMap<TextEditor, Focus>();
+  private readonly paintEmitter = new EventEmitter<void>();
   private readonly subscriptions: Disposable;
+
+  readonly onDidPaint = this.paintEmitter.event;
 
   constructor(private readonly server: Server) {
     this.subscriptions = Disposable.from(
+      this.paintEmitter,
       window.onDidChangeVisibleTextEditors(() => this.followEditors()),
       // A change of language arrives as a newly opened document.
       workspace.onDidOpenTextDocument(() => this.followEditors()),
       server.onDidChangeState(() => this.followEditors()),
       window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.painters.get(textEditor)?.repaint()),
-      workspace.onDidChangeTextDocument(({ document }) => this.repaint(document.uri)),
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0) this.repaint(document.uri);
+      }),
       server.onStatus(({ uris }) => uris.forEach((uri) => this.repaint(Uri.parse(uri)))),
     );
   }
@@ -31,6 +38,21 @@ export class Painter implements Disposable {
 
   labels(document: TextDocument): LabelInfo[] {
     return this.paintersOf(document.uri).at(0)?.labels ?? [];
+  }
+
+  task(document: TextDocument): Task | undefined {
+    return this.paintersOf(document.uri).at(0)?.task;
+  }
+
+  /** Annotation mode gives its editor a focus for as long as it is on. */
+  setFocus(editor: TextEditor, focus: Focus | undefined): void {
+    if (focus) this.focuses.set(editor, focus);
+    else this.focuses.delete(editor);
+    this.painters.get(editor)?.repaint();
+  }
+
+  repaint(uri: Uri): void {
+    this.paintersOf(uri).forEach((painter) => painter.repaint());
   }
 
   dispose(): void {
@@ -49,12 +71,10 @@ export class Painter implements Disposable {
       this.painters.delete(editor);
     }
     for (const editor of editors) {
-      if (!this.painters.has(editor)) this.painters.set(editor, new EditorPainter(editor, this.server, this.types));
+      if (this.painters.has(editor)) continue;
+      const hooks = { focus: () => this.focuses.get(editor), painted: () => this.paintEmitter.fire() };
+      this.painters.set(editor, new EditorPainter(editor, this.server, this.types, hooks));
     }
-  }
-
-  private repaint(uri: Uri): void {
-    this.paintersOf(uri).forEach((painter) => painter.repaint());
   }
 
   private paintersOf(uri: Uri): EditorPainter[] {

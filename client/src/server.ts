@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { commands, EventEmitter, type CancellationToken, type ExtensionContext } from 'vscode';
+import { commands, EventEmitter, Uri, type ExtensionContext } from 'vscode';
 import {
+  CancellationToken,
   ExecuteCommandRequest,
   LanguageClient,
   State,
@@ -8,7 +9,9 @@ import {
   WorkDoneProgress,
   type WorkDoneProgressBegin,
   type WorkDoneProgressReport,
+  type WorkspaceEdit,
 } from 'vscode-languageclient/node';
+import { ACT, type ActParams, type ActResult } from '../../server/src/protocol/annotation';
 import {
   APPLY_LABEL,
   APPLY_SUGGESTIONS,
@@ -17,6 +20,7 @@ import {
   STATUS,
   SUGGESTIONS,
   type AcceptIntent,
+  type Anchor,
   type ChoicesParams,
   type ChoicesResult,
   type InitializationOptions,
@@ -27,9 +31,47 @@ import {
   type SuggestionsParams,
   type SuggestionsResult,
 } from '../../server/src/protocol/messages';
+import {
+  LABEL_OCCURRENCES,
+  OCCURRENCES,
+  OVERVIEW,
+  REMOVE_GUESSES,
+  RENAME_LABEL,
+  START,
+  WRITE_GUESSES,
+  WRITE_MODEL,
+  type GuessesIntent,
+  type ModelIntent,
+  type OccurrencesIntent,
+  type OccurrencesResult,
+  type Overview,
+  type OverviewParams,
+  type RenameIntent,
+  type StartParams,
+  type StartResult,
+} from '../../server/src/protocol/projects';
 import { DOCUMENT_SELECTOR } from './documents';
 
 export const SHOW_LOG = 'marginalia.showLog';
+
+/** The argument of each of the server's commands. */
+export interface Intents {
+  [APPLY_LABEL]: LabelIntent;
+  [LABEL_OCCURRENCES]: OccurrencesIntent;
+  [REFIT]: RefitIntent;
+  [REMOVE_GUESSES]: Pick<GuessesIntent, 'uri'>;
+  [RENAME_LABEL]: RenameIntent;
+  [WRITE_GUESSES]: GuessesIntent;
+  [WRITE_MODEL]: ModelIntent;
+}
+
+/** What the connection needs to know of the editors. */
+export interface Editors {
+  /** The suggestions on screen in a document. */
+  shown(uri: string): Shown | undefined;
+  /** Runs `apply`, which makes the server's edit to these documents, or refuses it. */
+  admit(uris: string[], apply: () => Promise<boolean>): Promise<boolean>;
+}
 
 /** The language server, behind one typed method for each message. */
 export class Server {
@@ -40,10 +82,9 @@ export class Server {
   readonly onStatus = this.statusEmitter.event;
   readonly onDidChangeState = this.stateEmitter.event;
 
-  /** `shown` says which suggestions are on screen in a document. */
   constructor(
     context: ExtensionContext,
-    private readonly shown: (uri: string) => Shown | undefined,
+    private readonly editors: Editors,
   ) {
     const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
     const initializationOptions: InitializationOptions = {
@@ -61,6 +102,14 @@ export class Server {
         // Links and quick fixes accept what is on screen, just as the keys do.
         executeCommand: (command, args, next) =>
           next(command, command === APPLY_SUGGESTIONS ? args.map((intent) => this.withShown(intent)) : args),
+        workspace: {
+          handleApplyEdit: async (params, next) => ({
+            applied: await editors.admit(urisOf(params.edit), async () => {
+              const result = await next(params, CancellationToken.None);
+              return 'applied' in result && result.applied;
+            }),
+          }),
+        },
       },
     });
     context.subscriptions.push(
@@ -93,8 +142,25 @@ export class Server {
     return this.client.sendRequest(CHOICES, params);
   }
 
-  async applyLabel(intent: LabelIntent): Promise<void> {
-    await this.client.sendRequest(ExecuteCommandRequest.type, { command: APPLY_LABEL, arguments: [intent] });
+  act(params: ActParams): Promise<ActResult> {
+    return this.client.sendRequest(ACT, params);
+  }
+
+  createWorkingFiles(params: StartParams): Promise<StartResult> {
+    return this.client.sendRequest(START, params);
+  }
+
+  overview(params: OverviewParams): Promise<Overview | null> {
+    return this.client.sendRequest(OVERVIEW, params);
+  }
+
+  occurrences(anchor: Anchor): Promise<OccurrencesResult | null> {
+    return this.client.sendRequest(OCCURRENCES, anchor);
+  }
+
+  /** Where the answer is false, the server has told the user why. */
+  execute<Command extends keyof Intents>(command: Command, intent: Intents[Command]): Promise<boolean> {
+    return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [intent] });
   }
 
   async accept(intent: AcceptIntent): Promise<void> {
@@ -102,8 +168,9 @@ export class Server {
     await this.client.sendRequest(ExecuteCommandRequest.type, params);
   }
 
-  async refit(
-    intent: RefitIntent,
+  async executeWithProgress<Command extends keyof Intents>(
+    command: Command,
+    intent: Intents[Command],
     report: (progress: WorkDoneProgressBegin | WorkDoneProgressReport) => void,
     cancellation: CancellationToken,
   ): Promise<void> {
@@ -112,7 +179,7 @@ export class Server {
       if (progress.kind !== 'end') report(progress);
     });
     try {
-      const params = { command: REFIT, arguments: [intent], workDoneToken };
+      const params = { command, arguments: [intent], workDoneToken };
       await this.client.sendRequest(ExecuteCommandRequest.type, params, cancellation);
     } catch (error) {
       if (!cancellation.isCancellationRequested) throw error;
@@ -126,6 +193,11 @@ export class Server {
   }
 
   private withShown(intent: AcceptIntent): AcceptIntent {
-    return { shown: this.shown(intent.uri), ...intent };
+    return { shown: this.editors.shown(intent.uri), ...intent };
   }
+}
+
+function urisOf({ changes = {}, documentChanges = [] }: WorkspaceEdit): string[] {
+  const versioned = documentChanges.flatMap((change) => ('textDocument' in change ? [change.textDocument.uri] : []));
+  return [...Object.keys(changes), ...versioned].map((uri) => Uri.parse(uri).toString());
 }

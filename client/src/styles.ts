@@ -1,18 +1,18 @@
 // How marks look. The three kinds differ in shape as well as colour: a label is filled, a written guess has a dotted
-// frame, and a suggestion is only tinted, with a caption in a dashed frame. Underlines are left to the diagnostics.
+// frame, and a suggestion is only tinted, with a caption. Underlines are left to the diagnostics.
 import {
   DecorationRangeBehavior,
+  Uri,
   window,
   type Disposable,
   type TextEditorDecorationType,
   type ThemableDecorationRenderOptions,
 } from 'vscode';
-import type { Mark } from '../../server/src/protocol/messages';
-
-export type Style = Mark['kind'] | 'caption';
 
 /** `ink` is the label's colour, made readable on the theme's background. */
-const STYLES: Record<Style, (color: string, ink: string) => ThemableDecorationRenderOptions> = {
+type Look = (color: string, ink: string) => ThemableDecorationRenderOptions;
+
+const STYLES = {
   label: (color, ink) => ({ backgroundColor: `${color}38`, color: ink, fontWeight: 'bold', borderRadius: '3px' }),
   guess: (_, ink) => ({ border: `1px dotted ${ink}`, borderRadius: '3px', color: ink, fontStyle: 'italic' }),
   suggestion: (_, ink) => ({ color: ink }),
@@ -25,7 +25,34 @@ const STYLES: Record<Style, (color: string, ink: string) => ThemableDecorationRe
       margin: '0 0 0 1ch',
     },
   }),
-};
+
+  // Word wrap ignores the width of what is drawn, so in running text nothing takes any: captions stand above the words,
+  // and boundaries between them. The lines are tall to make room, so fills and frames follow the letters instead.
+  textLabel: (color, ink) => ({ color: ink, fontWeight: 'bold', textDecoration: css(`background: ${color}38`) }),
+  textGuess: (_, ink) => ({ color: ink, fontStyle: 'italic', textDecoration: css(`outline: 1px dotted ${ink}`) }),
+  textSuggestion: (color, ink) => ({ color: ink, textDecoration: css(`box-shadow: 0 -1px ${color}90`) }),
+  textCaption: (_, ink) => ({
+    before: {
+      color: ink,
+      fontStyle: 'normal',
+      fontWeight: '600',
+      textDecoration: css(
+        'position: absolute; top: calc(50% - 1.95em); font-size: 0.7em; line-height: 1; pointer-events: none',
+      ),
+    },
+  }),
+  boundary: (_, ink) => ({
+    before: {
+      contentText: '',
+      textDecoration: css(
+        `position: absolute; top: calc(50% - 0.8em); height: 1.6em; margin-left: -1px; border-left: 1.5px solid ${ink}`,
+      ),
+    },
+  }),
+  markup: () => ({ opacity: '0.55', fontWeight: 'normal' }),
+} satisfies Record<string, Look>;
+
+export type Style = keyof typeof STYLES;
 
 /** One decoration type for each style and colour, since making a type is far slower than using one. */
 export class DecorationTypes implements Disposable {
@@ -35,11 +62,12 @@ export class DecorationTypes implements Disposable {
     const key = `${style} ${color}`;
     let type = this.types.get(key);
     if (!type) {
+      const look: Look = STYLES[style];
       type = window.createTextEditorDecorationType({
         rangeBehavior: DecorationRangeBehavior.ClosedClosed,
         // The high-contrast themes use these two as well.
-        light: STYLES[style](color, withLightness(color, 0.48)),
-        dark: STYLES[style](color, withLightness(color, 0.82)),
+        light: look(color, withLightness(color, 0.48)),
+        dark: look(color, withLightness(color, 0.82)),
       });
       this.types.set(key, type);
     }
@@ -49,6 +77,17 @@ export class DecorationTypes implements Disposable {
   dispose(): void {
     this.types.forEach((type) => type.dispose());
   }
+}
+
+/** Decorations have no option for most of CSS, but `textDecoration` is copied into the style sheet as it is. */
+export function css(declarations: string): string {
+  return `none; ${declarations}`;
+}
+
+/** A dot of this colour, for lists. */
+export function swatch(color: string): Uri {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6" fill="${color}"/></svg>`;
+  return Uri.from({ scheme: 'data', path: `image/svg+xml;base64,${Buffer.from(svg).toString('base64')}` });
 }
 
 /** Fixing the perceived lightness keeps the hue and gives any colour enough contrast. */

@@ -1,0 +1,114 @@
+// Turns annotation mode on and off. It belongs to a document, and is in force while that document is the active one.
+import {
+  commands,
+  Disposable,
+  StatusBarAlignment,
+  ThemeColor,
+  window,
+  workspace,
+  type TextDocument,
+  type Uri,
+} from 'vscode';
+import { holdsLabels, isRunningText } from '../documents';
+import type { Painter } from '../painter';
+import type { Server } from '../server';
+import { escapeIcons, say } from '../text';
+import { Session } from './session';
+
+/** The `when` context of the keys: `text`, `columns`, or false. */
+const CONTEXT = 'marginalia.annotating';
+/** The room that the status bar has for label keys, in characters. */
+const LEGEND_LENGTH = 44;
+
+export class AnnotationMode implements Disposable {
+  session: Session | undefined;
+
+  private readonly documents = new WeakSet<TextDocument>();
+  private readonly toggle = window.createStatusBarItem('mode', StatusBarAlignment.Left, 1);
+  private readonly legend = window.createStatusBarItem('keys', StatusBarAlignment.Left, 0);
+  private readonly subscriptions: Disposable;
+
+  constructor(
+    private readonly server: Server,
+    private readonly painter: Painter,
+  ) {
+    this.toggle.name = 'Marginalia Annotation Mode';
+    this.legend.name = 'Marginalia Keys';
+    this.legend.command = 'marginalia.showKeys';
+    this.legend.tooltip = 'Show every key';
+    this.subscriptions = Disposable.from(
+      this.toggle,
+      this.legend,
+      window.onDidChangeActiveTextEditor(() => void this.follow()),
+      // A change of language arrives as a newly opened document.
+      workspace.onDidOpenTextDocument(() => void this.follow()),
+      painter.onDidPaint(() => this.showLegend()),
+    );
+    void this.follow();
+  }
+
+  /** Turns the mode on for this file, or else for the active one. */
+  async enter(uri?: Uri): Promise<void> {
+    const editor = uri ? await window.showTextDocument(uri, { preview: false }) : window.activeTextEditor;
+    if (!editor || !holdsLabels(editor.document)) {
+      return say('This file cannot hold labels. Run "Marginalia: Start Annotating" to make one that can.');
+    }
+    this.documents.add(editor.document);
+    await this.follow();
+  }
+
+  async leave(): Promise<void> {
+    const { session } = this;
+    if (!session) return;
+    await session.finish();
+    this.documents.delete(session.editor.document);
+    await this.follow();
+  }
+
+  /** Lets an edit from the server past the guard, unless it answers stray text that is about to be taken back. */
+  admit(uris: string[], apply: () => Promise<boolean>): Promise<boolean> {
+    const { session } = this;
+    return session && uris.includes(session.editor.document.uri.toString()) ? session.guard.admit(apply) : apply();
+  }
+
+  dispose(): void {
+    this.session?.dispose();
+    this.subscriptions.dispose();
+  }
+
+  private async follow(): Promise<void> {
+    const active = window.activeTextEditor;
+    const editor = active && holdsLabels(active.document) ? active : undefined;
+    const annotated = editor && this.documents.has(editor.document) ? editor : undefined;
+    if (annotated !== this.session?.editor) {
+      this.session?.dispose();
+      this.session = annotated && new Session(annotated, this.server, this.painter);
+      const layout = annotated && (isRunningText(annotated.document) ? 'text' : 'columns');
+      await commands.executeCommand('setContext', CONTEXT, layout ?? false);
+    }
+    this.showToggle();
+    this.showLegend();
+  }
+
+  private showToggle(): void {
+    const { toggle, session } = this;
+    const document = window.activeTextEditor?.document;
+    if (!document || !holdsLabels(document)) return toggle.hide();
+    toggle.text = session ? '$(record-keys) Annotating' : '$(record-keys) Annotate';
+    toggle.tooltip = session ? 'Keys label the text. Press Escape to edit it.' : 'Turn on annotation mode';
+    toggle.command = session ? 'marginalia.leaveAnnotationMode' : 'marginalia.enterAnnotationMode';
+    toggle.backgroundColor = session && new ThemeColor('statusBarItem.warningBackground');
+    toggle.show();
+  }
+
+  private showLegend(): void {
+    if (!this.session) return this.legend.hide();
+    const keys = this.painter
+      .labels(this.session.editor.document)
+      .flatMap(({ key, name }) => (key ? [`${key} ${name}`] : []));
+    while (keys.join(' · ').length > LEGEND_LENGTH) keys.pop();
+    const text = escapeIcons([...keys, '? all keys'].join(' · '));
+    if (text !== this.legend.text) this.legend.text = text;
+    this.legend.show();
+  }
+}

@@ -1,0 +1,234 @@
+// Annotation mode in one editor. Everything that a key can do waits its turn in one queue.
+import {
+  commands,
+  Disposable,
+  TextEditorSelectionChangeKind,
+  window,
+  workspace,
+  WorkspaceEdit,
+  type Selection,
+  type TextEditor,
+  type TextEditorSelectionChangeEvent,
+} from 'vscode';
+import type { Action, ActResult } from '../../../server/src/protocol/annotation';
+import type { Shown } from '../../../server/src/protocol/messages';
+import { toProtocolRange, toProtocolSelection, toRange, toSelection } from '../documents';
+import { pickLabel } from '../label-picker';
+import type { Painter } from '../painter';
+import type { Server } from '../server';
+import { say, showError } from '../text';
+import { TextGuard } from './guard';
+import { roundTrip } from './round-trip';
+import { Spotlight } from './spotlight';
+
+/** The editor does not say when a drag ends, so a selection snaps once it has rested this long. */
+const SNAP_MS = 250;
+/** How often a key is tried when other changes keep overtaking it. */
+const ATTEMPTS = 5;
+
+interface Place {
+  version: number;
+  selection: Selection;
+}
+
+export class Session implements Disposable {
+  readonly guard: TextGuard;
+
+  private readonly spotlight: Spotlight;
+  private readonly subscriptions: Disposable;
+  private readonly jobs: (() => Promise<void>)[] = [];
+  private isBusy = false;
+  /** Where the keys so far have led. While the queue is busy, the editor's own selection may lag behind it. */
+  private place: Place;
+  /** Keys that were meant for a picker, or for ordinary editing, are dropped. */
+  private isDeaf = false;
+  private isDisposed = false;
+  /** Stray text that was undone lies this far down the redo stack, and must stay there. */
+  private safeRedos = Infinity;
+  private snapTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly editor: TextEditor,
+    private readonly server: Server,
+    private readonly painter: Painter,
+  ) {
+    this.place = this.editorPlace();
+    this.guard = new TextGuard(editor, () => void this.enqueue(() => this.removeStrays()));
+    this.spotlight = new Spotlight(editor);
+    this.subscriptions = Disposable.from(
+      this.guard,
+      this.spotlight,
+      window.onDidChangeTextEditorSelection((event) => this.onSelection(event)),
+    );
+    painter.setFocus(editor, this.spotlight);
+    void this.press({ kind: 'snap' });
+  }
+
+  async press(action: Action): Promise<void> {
+    if (this.isDeaf) return;
+    // What counts is the screen as it is now, not as it will be when this key's turn comes.
+    const needsScreen = action.kind === 'accept' || action.kind === 'toggle';
+    const shown = needsScreen ? this.painter.shown(this.uri) : undefined;
+    await this.enqueue(() => this.act(action, shown));
+  }
+
+  /** Runs other work in its turn, with the editor's selection where the earlier keys led. */
+  run(work: () => Thenable<unknown>): Promise<void> {
+    return this.enqueue(async () => {
+      await roundTrip();
+      await work();
+      this.place = this.editorPlace();
+    });
+  }
+
+  async travel(command: 'undo' | 'redo'): Promise<void> {
+    await this.enqueue(async () => {
+      if (window.activeTextEditor !== this.editor || (command === 'redo' && this.safeRedos === 0)) return;
+      const { version } = this.editor.document;
+      await commands.executeCommand(command);
+      if (this.editor.document.version === version) return;
+      this.safeRedos += command === 'undo' ? 1 : -1;
+      this.place = this.editorPlace();
+      await this.act({ kind: 'snap' });
+    });
+  }
+
+  /** The picker opens at once, to catch what is typed next. Its choices wait for the earlier keys. */
+  async pickLabel(): Promise<void> {
+    if (this.isDeaf) return;
+    this.isDeaf = true;
+    const choices = new Promise<void>((resolve) => void this.enqueue(async () => resolve())).then(() =>
+      this.server.choices({ textDocument: { uri: this.uri }, range: toProtocolRange(this.place.selection) }),
+    );
+    const picked = pickLabel(choices, this.painter.labels(this.editor.document)).finally(() => (this.isDeaf = false));
+    await this.enqueue(async () => {
+      const intent = await picked;
+      if (intent) await this.act({ kind: 'label', label: intent.label });
+    });
+  }
+
+  /** Applies the keys that are waiting and takes no more. It leaves a bare cursor, so that typing replaces nothing. */
+  finish(): Promise<void> {
+    this.isDeaf = true;
+    return this.enqueue(async () => {
+      const { active } = this.place.selection;
+      this.select(toSelection({ anchor: active, active }));
+    });
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    clearTimeout(this.snapTimer);
+    this.painter.setFocus(this.editor, undefined);
+    this.subscriptions.dispose();
+  }
+
+  private get uri(): string {
+    return this.editor.document.uri.toString();
+  }
+
+  private editorPlace(): Place {
+    return { version: this.editor.document.version, selection: this.editor.selection };
+  }
+
+  private enqueue(job: () => Promise<void>): Promise<void> {
+    clearTimeout(this.snapTimer);
+    return new Promise((resolve) => {
+      this.jobs.push(() => this.removeStrays().then(job).catch(showError).finally(resolve));
+      if (!this.isBusy) void this.drain();
+    });
+  }
+
+  private async drain(): Promise<void> {
+    this.isBusy = true;
+    this.place = this.editorPlace();
+    try {
+      while (this.jobs.length > 0) {
+        await this.jobs.shift()!();
+        // The editor echoes each selection that it is given. Its own can be trusted only after the last echo.
+        if (this.jobs.length === 0) await roundTrip();
+      }
+    } finally {
+      this.isBusy = false;
+    }
+    this.mark(this.editor.selection);
+  }
+
+  private async act(action: Action, shown?: Shown): Promise<void> {
+    const { document } = this.editor;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      await this.removeStrays();
+      const { version, selection } = this.place;
+      const result = await this.server.act({
+        uri: this.uri,
+        version,
+        selection: toProtocolSelection(selection),
+        action,
+        shown,
+      });
+      if (result.version !== document.version) continue;
+      const next = toSelection(result.selection);
+      if (result.edits.length > 0) {
+        // The edit starts a repaint, which should already be for the place that it leads to.
+        this.spotlight.position = next.active;
+        if (!(await this.guard.admit(() => this.apply(result.edits)))) continue;
+        this.safeRedos = Infinity;
+      }
+      this.select(next, result.version + Math.sign(result.edits.length));
+      if (result.message) say(result.message);
+      return;
+    }
+    say('The file kept changing, so a key was not applied.');
+  }
+
+  private apply(edits: ActResult['edits']): Thenable<boolean> {
+    if (window.visibleTextEditors.includes(this.editor)) {
+      return this.editor.edit((builder) =>
+        edits.forEach(({ range, newText }) => builder.replace(toRange(range), newText)),
+      );
+    }
+    // The user has moved on to another tab, and the keys that were still waiting count all the same.
+    const edit = new WorkspaceEdit();
+    edits.forEach(({ range, newText }) => edit.replace(this.editor.document.uri, toRange(range), newText));
+    return workspace.applyEdit(edit);
+  }
+
+  private async removeStrays(): Promise<void> {
+    if (!this.guard.hasStrays) return;
+    if (await this.guard.restore()) {
+      this.safeRedos = 0;
+      this.select(this.place.selection);
+      say('Annotation mode keeps the text as it is. Press Escape to edit it.');
+    } else {
+      this.place = this.editorPlace();
+    }
+  }
+
+  private select(selection: Selection, version = this.editor.document.version): void {
+    this.place = { version, selection };
+    if (this.isDisposed) return;
+    this.editor.selection = selection;
+    this.mark(selection);
+    this.spotlight.reveal();
+  }
+
+  private mark(selection: Selection): void {
+    if (!this.isDisposed && this.spotlight.select(selection)) this.painter.repaint(this.editor.document.uri);
+  }
+
+  private onSelection({ textEditor, kind }: TextEditorSelectionChangeEvent): void {
+    if (textEditor !== this.editor || this.guard.hasStrays || this.isDeaf) return;
+    if (!this.isBusy) this.mark(this.editor.selection);
+    if (kind !== TextEditorSelectionChangeKind.Mouse && kind !== TextEditorSelectionChangeKind.Keyboard) return;
+    const place = this.editorPlace();
+    // A key that is still waiting will move the selection, so this one is put back after it.
+    if (this.isBusy) void this.enqueue(() => this.resume(place));
+    clearTimeout(this.snapTimer);
+    this.snapTimer = setTimeout(() => void this.press({ kind: 'snap' }), SNAP_MS);
+  }
+
+  private async resume(place: Place): Promise<void> {
+    this.place = place;
+    await this.act({ kind: 'snap' });
+  }
+}

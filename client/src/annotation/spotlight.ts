@@ -1,0 +1,100 @@
+// Shows where annotation mode is: the current sentence, the selected tokens or gap, and what a fix changed.
+import {
+  DecorationRangeBehavior,
+  Range,
+  TextEditorRevealType,
+  ThemeColor,
+  window,
+  type Disposable,
+  type Position,
+  type Selection,
+  type TextEditor,
+} from 'vscode';
+import type { View } from '../../../server/src/protocol/messages';
+import { isRunningText, toRange } from '../documents';
+import type { Focus } from '../editor-painter';
+import { css } from '../styles';
+
+const FLASH_MS = 700;
+const ACCENT = 'var(--vscode-focusBorder)';
+
+export class Spotlight implements Focus, Disposable {
+  position: Position;
+
+  private sentence: Range | undefined;
+  private shouldReveal = false;
+  private flashedVersion: number;
+  private flashTimer: NodeJS.Timeout | undefined;
+  private readonly types = {
+    sentence: window.createTextEditorDecorationType({
+      isWholeLine: true,
+      backgroundColor: `color-mix(in srgb, ${ACCENT} 9%, transparent)`,
+      overviewRulerColor: new ThemeColor('focusBorder'),
+    }),
+    tokens: window.createTextEditorDecorationType({
+      rangeBehavior: DecorationRangeBehavior.ClosedClosed,
+      border: `1px solid ${ACCENT}`,
+      borderRadius: '3px',
+    }),
+    gap: window.createTextEditorDecorationType({
+      before: {
+        contentText: '▲',
+        color: new ThemeColor('editorWarning.foreground'),
+        textDecoration: css(
+          'position: absolute; top: calc(50% + 0.7em); font-size: 0.8em; line-height: 1; transform: translateX(-50%)',
+        ),
+      },
+    }),
+    changed: window.createTextEditorDecorationType({
+      rangeBehavior: DecorationRangeBehavior.ClosedClosed,
+      backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
+      borderRadius: '3px',
+    }),
+  };
+
+  constructor(private readonly editor: TextEditor) {
+    this.position = editor.selection.active;
+    this.flashedVersion = editor.document.version;
+  }
+
+  /** Marks the selection, and says whether it has left the sentence that is marked. */
+  select(selection: Selection): boolean {
+    this.position = selection.active;
+    const isGap = selection.isEmpty && isRunningText(this.editor.document);
+    this.editor.setDecorations(this.types.tokens, selection.isEmpty || !selection.isSingleLine ? [] : [selection]);
+    this.editor.setDecorations(this.types.gap, isGap ? [selection] : []);
+    return !this.sentence?.contains(selection.active);
+  }
+
+  /** Brings the cursor into view now, and its whole sentence once that is known. */
+  reveal(): void {
+    this.shouldReveal = !this.sentence?.contains(this.position);
+    this.revealCursor(TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  show(focus: View['focus']): void {
+    const { editor, types } = this;
+    this.sentence = focus && toRange(focus.range);
+    editor.setDecorations(types.sentence, this.sentence ? [this.sentence] : []);
+    if (this.shouldReveal && this.sentence?.contains(this.position)) {
+      this.shouldReveal = false;
+      editor.revealRange(this.sentence, TextEditorRevealType.InCenterIfOutsideViewport);
+      // A sentence may be taller than the window.
+      this.revealCursor(TextEditorRevealType.Default);
+    }
+    if (!focus?.changed.length || this.flashedVersion === editor.document.version) return;
+    this.flashedVersion = editor.document.version;
+    editor.setDecorations(types.changed, focus.changed.map(toRange));
+    clearTimeout(this.flashTimer);
+    this.flashTimer = setTimeout(() => editor.setDecorations(types.changed, []), FLASH_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.flashTimer);
+    Object.values(this.types).forEach((type) => type.dispose());
+  }
+
+  private revealCursor(how: TextEditorRevealType): void {
+    this.editor.revealRange(new Range(this.position, this.position), how);
+  }
+}

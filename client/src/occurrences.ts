@@ -1,0 +1,33 @@
+// "Label All Occurrences": a preview with a tick for each match, then one edit.
+import { Uri, window, workspace } from 'vscode';
+import type { Anchor, LabelInfo } from '../../server/src/protocol/messages';
+import { LABEL_OCCURRENCES } from '../../server/src/protocol/projects';
+import { pickLabel } from './label-picker';
+import type { Server } from './server';
+import { escapeIcons, say } from './text';
+
+export async function labelOccurrences(server: Server, anchor: Anchor, labels: LabelInfo[]): Promise<void> {
+  const found = await server.occurrences(anchor);
+  if (!found) return say('There is no token here to look for.');
+  const { text, occurrences } = found;
+  if (occurrences.length === 0) return say(`“${text}” stands nowhere without a label.`);
+
+  const place = { textDocument: { uri: anchor.uri }, range: anchor.range };
+  const label = found.label ?? (await pickLabel(server.choices(place), labels))?.label;
+  if (!label) return;
+
+  const items = occurrences.map(({ id, uri, range, before, after }) => ({
+    id,
+    label: escapeIcons(`${before.trimEnd()} «${text}» ${after.trimStart()}`.trim()),
+    description: escapeIcons(`${workspace.asRelativePath(Uri.parse(uri))}:${range.start.line + 1}`),
+    picked: true,
+  }));
+  const ticked = await window.showQuickPick(items, {
+    title: `Label “${text}” as ${label}`,
+    placeHolder: 'Untick the places to leave alone, then press Enter',
+    canPickMany: true,
+    matchOnDescription: true,
+    ignoreFocusOut: true,
+  });
+  if (ticked?.length) await server.execute(LABEL_OCCURRENCES, { ...anchor, label, ids: ticked.map(({ id }) => id) });
+}
