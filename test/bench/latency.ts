@@ -51,11 +51,15 @@ export async function latency() {
 /** Annotation mode at the server, in a .tags file of 50,000 sentences of which 3,000 are reviewed. */
 export async function keysAtServer() {
   const gold = tagsLines('wnut17/wnut17train.conll');
-  const text = Array.from({ length: 50_000 }, (_, line) => (line < 3000 ? gold[line].marked : gold[line % gold.length].plain)).join('\n');
+  const text = Array.from({ length: 50_000 }, (_, line) =>
+    line < 3000 ? gold[line].marked : gold[line % gold.length].plain,
+  ).join('\n');
   const client = await Client.start({ 'marginalia.json': '{"unlabelled": "*.tags"}', 'a.tags': text });
   const file = client.open('a.tags');
   await file.suggestions(lines(0, 0));
-  const keys = new Keyboard(file, 25_000, (edits) => file.send(...edits.toReversed().map(({ range, newText }) => ({ range, text: newText }))));
+  const keys = new Keyboard(file, 25_000, (edits) =>
+    file.send(...edits.toReversed().map(({ range, newText }) => ({ range, text: newText }))),
+  );
   await keys.paint();
   const times = [];
   for (let sample = 0; sample < SAMPLES; sample++) {
@@ -68,12 +72,17 @@ export async function keysAtServer() {
 
 /** Each sentence of a column corpus as a reviewed .tags line and as a bare one. */
 function tagsLines(path) {
-  return new Document({ formatName: 'conll', options: {}, text: readCorpus(path) }).sentences.map(({ columns: [tokens], spans }) => {
-    const offset = (token) => tokens.slice(0, token).reduce((sum, each) => sum + each.length + 1, 0);
-    const marks = spans.filter(({ label }) => label !== 'O').map(({ start, end, label }) => ({ start: offset(start), end: offset(end) - 1, label }));
-    const render = (reviewed) => renderLine({ text: tokens.join(' '), reviewed, marks: reviewed ? marks : [], gaps: [] }, false);
-    return { marked: render(true), plain: render(false) };
-  });
+  return new Document({ formatName: 'conll', options: {}, text: readCorpus(path) }).sentences.map(
+    ({ columns: [tokens], spans }) => {
+      const offset = (token) => tokens.slice(0, token).reduce((sum, each) => sum + each.length + 1, 0);
+      const marks = spans
+        .filter(({ label }) => label !== 'O')
+        .map(({ start, end, label }) => ({ start: offset(start), end: offset(end) - 1, label }));
+      const render = (reviewed) =>
+        renderLine({ text: tokens.join(' '), reviewed, marks: reviewed ? marks : [], gaps: [] }, false);
+      return { marked: render(true), plain: render(false) };
+    },
+  );
 }
 
 function summary(times) {

@@ -2,14 +2,21 @@ import { afterAll, expect, it } from 'vitest';
 import { succeed } from '../support/cli';
 import { NEEDS_CORPORA, corpus, hasCorpora, scratch } from '../support/files';
 
-const disk = scratch({ 'a.tags': '✓ [Bob](PER) ran home.\n✓ [Ada](PER) ran off.\n[home](LOC?)\n', 'words.txt': '南京市 长江 大桥\n长江 很 长\n' });
+const disk = scratch({
+  'a.tags': '✓ [Bob](PER) ran home.\n✓ [Ada](PER) ran off.\n[home](LOC?)\n',
+  'words.txt': '南京市 长江 大桥\n长江 很 长\n',
+});
 const run = (command, input = undefined) => succeed(command.split(' '), { cwd: disk.folder, input });
 afterAll(disk.remove);
 
 it('trains on, tags and scores .tags files', () => {
   expect(JSON.parse(run('train a.tags -o a.crf --json')).labels).toEqual(['PER']);
-  expect(run('tag -m a.crf - --from tags', '%% note\n✓ Ada ran [home](LOC).\n')).toBe('%% note\n[Ada](PER?) ran home.\n');
-  expect(run('tag -m a.crf - --from tags --keep-labels', 'Ada ran [home](LOC).\n')).toBe('[Ada](PER?) ran [home](LOC).\n');
+  expect(run('tag -m a.crf - --from tags', '%% note\n✓ Ada ran [home](LOC).\n')).toBe(
+    '%% note\n[Ada](PER?) ran home.\n',
+  );
+  expect(run('tag -m a.crf - --from tags --keep-labels', 'Ada ran [home](LOC).\n')).toBe(
+    '[Ada](PER?) ran [home](LOC).\n',
+  );
   expect(JSON.parse(run('eval -m a.crf a.tags --json'))).toMatchObject({ gold: 2, f1: 100, unlabelled: 1 });
 });
 

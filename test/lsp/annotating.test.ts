@@ -8,7 +8,9 @@ let client;
 afterEach(() => client.stop());
 
 const LABELS = { labels: [{ name: 'PER', key: 'p' }, 'LOC'], unlabelled: ['*.tags', '*.conll'] };
-const VISITS = ['Ada', 'Bob', 'Mei Lin'].flatMap((who) => ['Paris', 'New York', 'Oslo'].map((where) => `✓ [${who}](PER) went to [${where}](LOC) today.\n`)).join('');
+const VISITS = ['Ada', 'Bob', 'Mei Lin']
+  .flatMap((who) => ['Paris', 'New York', 'Oslo'].map((where) => `✓ [${who}](PER) went to [${where}](LOC) today.\n`))
+  .join('');
 
 async function start(text, { files = {}, project = {}, name = 'a.tags' } = {}) {
   client = await Client.start({ 'marginalia.json': JSON.stringify({ ...LABELS, ...project }), [name]: text, ...files });
@@ -28,13 +30,21 @@ describe('keys', () => {
     await keys.press('more', 'p', 'right', 'right', '0', 'right', 'right', '2', 'grow', 'grow', 'shrink');
     expect([file.text, keys.selected]).toEqual(['[Mei Lin](PER) saw [May](O) in [New York](LOC) City.\n', 'New York']);
     await keys.press('left', 'left', 'clear', 'z');
-    expect([file.line(0), keys.messages]).toEqual(['[Mei Lin](PER) saw May in [New York](LOC) City.', ['No label has the key z.']]);
+    expect([file.line(0), keys.messages]).toEqual([
+      '[Mei Lin](PER) saw May in [New York](LOC) City.',
+      ['No label has the key z.'],
+    ]);
   });
 
   it('accept what was on screen with the queued fixes, and skip reviewed lines', async () => {
-    const { file, keys } = await start('Ada went to New York today.\n✓ Done.\nBob went to Oslo today.\nLast.\n', trained);
+    const { file, keys } = await start(
+      'Ada went to New York today.\n✓ Done.\nBob went to Oslo today.\nLast.\n',
+      trained,
+    );
     await keys.press('2', 'enter', 'right', 'p', 'skip');
-    expect(file.text).toBe('✓ [Ada](LOC) went to [New York](LOC) today.\n✓ Done.\nBob [went](PER) to Oslo today.\nLast.\n');
+    expect(file.text).toBe(
+      '✓ [Ada](LOC) went to [New York](LOC) today.\n✓ Done.\nBob [went](PER) to Oslo today.\nLast.\n',
+    );
     expect(keys.selected).toBe('Last');
   });
 
@@ -42,7 +52,11 @@ describe('keys', () => {
     const { file, keys } = await start('One.\nTwo.\n', trained);
     await keys.paint(0);
     await keys.press('enter', 'enter');
-    expect([file.line(0).startsWith('✓'), file.line(1), keys.messages]).toEqual([true, 'Two.', [expect.stringContaining('not on screen')]]);
+    expect([file.line(0).startsWith('✓'), file.line(1), keys.messages]).toEqual([
+      true,
+      'Two.',
+      [expect.stringContaining('not on screen')],
+    ]);
   });
 
   it('work in column files too', async () => {
@@ -54,19 +68,23 @@ describe('keys', () => {
   it('land where they were pressed, however many are queued', async () => {
     await start('');
     let count = 0;
-    const property = fc.asyncProperty(fc.array(fc.constantFrom('right', 'left', 'p', '2', 'clear'), { maxLength: 25 }), async (pressed) => {
-      const words = ['a', '😀', '\\[', 'bb', '南', 'c'];
-      const file = client.open(`${count++}.tags`, words.join(' '));
-      await new Keyboard(file).press(...pressed);
-      const labels = [];
-      let token = 0;
-      for (const key of pressed) {
-        if (key === 'right' || key === 'left') token = Math.min(words.length - 1, Math.max(0, token + (key === 'right' ? 1 : -1)));
-        else labels[token] = { p: 'PER', 2: 'LOC' }[key];
-      }
-      expect(file.text).toBe(words.map((word, k) => (labels[k] ? `[${word}](${labels[k]})` : word)).join(' '));
-      await file.close();
-    });
+    const property = fc.asyncProperty(
+      fc.array(fc.constantFrom('right', 'left', 'p', '2', 'clear'), { maxLength: 25 }),
+      async (pressed) => {
+        const words = ['a', '😀', '\\[', 'bb', '南', 'c'];
+        const file = client.open(`${count++}.tags`, words.join(' '));
+        await new Keyboard(file).press(...pressed);
+        const labels = [];
+        let token = 0;
+        for (const key of pressed) {
+          if (key === 'right' || key === 'left')
+            token = Math.min(words.length - 1, Math.max(0, token + (key === 'right' ? 1 : -1)));
+          else labels[token] = { p: 'PER', 2: 'LOC' }[key];
+        }
+        expect(file.text).toBe(words.map((word, k) => (labels[k] ? `[${word}](${labels[k]})` : word)).join(' '));
+        await file.close();
+      },
+    );
     await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
@@ -79,6 +97,7 @@ describe('keys', () => {
 
   it('toggle one gap of a segmentation', async () => {
     const { file, keys } = await start('%% task: segment\n南京市长江大桥\n长江大桥\n');
+    await until(() => file.status?.state === 'empty');
     await keys.press('right', 'right', 'space', 'right', 'space', 'space', 'right', 'space');
     expect(file.line(1)).toBe('南京市|长+江|大桥');
     await keys.press('enter');
@@ -101,7 +120,8 @@ describe('the sentence under the cursor', () => {
 
   it('is not changed by learning, though others are', async () => {
     const { file, keys } = await start('Ada joined Acme.\nAda joined Acme.\n', trained);
-    const labelsOn = (line) => keys.shown.suggestions.filter(({ range }) => range.start.line === line).map(({ label }) => label);
+    const labelsOn = (line) =>
+      keys.shown.suggestions.filter(({ range }) => range.start.line === line).map(({ label }) => label);
     const before = labelsOn(0);
     file.change({ range: cursor(2), text: '✓ [Ada](PER) joined [Acme](ORG).\n'.repeat(5) });
     await file.suggestions();
@@ -126,20 +146,31 @@ describe('a checked line', () => {
 
 describe('project commands', () => {
   it('label chosen occurrences in one edit, and leave labels alone', async () => {
-    const { file } = await start('[Acme Ltd](ORG) won.\nAcme Ltd lost to [Acme](PER) Ltd.\nNot Acme Ltd.\n', { files: { 'b.conll': 'Acme _\nLtd _\n' } });
+    const { file } = await start('[Acme Ltd](ORG) won.\nAcme Ltd lost to [Acme](PER) Ltd.\nNot Acme Ltd.\n', {
+      files: { 'b.conll': 'Acme _\nLtd _\n' },
+    });
     const anchor = { uri: file.uri, version: 1, range: cursor(0, 2) };
     const { label, occurrences } = await client.connection.sendRequest('marginalia/occurrences', anchor);
     expect([label, occurrences.length]).toEqual(['ORG', 3]);
-    await run('applyToOccurrences', { ...anchor, label, ids: occurrences.filter(({ before }) => before !== 'Not').map(({ id }) => id) });
+    await run('applyToOccurrences', {
+      ...anchor,
+      label,
+      ids: occurrences.filter(({ before }) => before !== 'Not').map(({ id }) => id),
+    });
     expect(file.text).toBe('[Acme Ltd](ORG) won.\n[Acme Ltd](ORG) lost to [Acme](PER) Ltd.\nNot Acme Ltd.\n');
     expect([client.files.get(client.uri('b.conll')).text, client.edits.length]).toEqual(['Acme B-ORG\nLtd I-ORG\n', 1]);
   });
 
   it('merge a label across files, guesses and the project file', async () => {
-    const { file } = await start('✓ [Ada](PER) left.\n[Bob](PER?)\n', { files: { 'b.conll': 'a I-LOC\nb I-PER\nc O\nd I-PER\n' } });
+    const { file } = await start('✓ [Ada](PER) left.\n[Bob](PER?)\n', {
+      files: { 'b.conll': 'a I-LOC\nb I-PER\nc O\nd I-PER\n' },
+    });
     await run('applyRename', { uri: file.uri, from: 'PER', to: 'LOC' });
     const textOf = (name) => client.files.get(client.uri(name)).text;
-    expect([file.text, textOf('b.conll')]).toEqual(['✓ [Ada](LOC) left.\n[Bob](LOC?)\n', 'a I-LOC\nb B-LOC\nc O\nd I-LOC\n']);
+    expect([file.text, textOf('b.conll')]).toEqual([
+      '✓ [Ada](LOC) left.\n[Bob](LOC?)\n',
+      'a I-LOC\nb B-LOC\nc O\nd I-LOC\n',
+    ]);
     expect(JSON.parse(textOf('marginalia.json')).labels).toEqual(['LOC']);
   });
 
@@ -152,14 +183,20 @@ describe('project commands', () => {
     expect(file.text).toBe('[Ada](PER?) went to [Oslo](LOC) today.\n');
     expect(client.files.get(client.uri('b.conll')).text).toBe('Bob\t?B-PER\nwent\nto\nNew\t?B-LOC\nYork\t?I-LOC\n');
     const { labels, files } = await client.connection.sendRequest('marginalia/overview', { uri: file.uri });
-    expect([labels.map(({ count }) => count), files.map(({ reviewed }) => reviewed)]).toEqual([[9, 10], [0, 0, 9]]);
+    expect([labels.map(({ count }) => count), files.map(({ reviewed }) => reviewed)]).toEqual([
+      [9, 10],
+      [0, 0, 9],
+    ]);
     await run('removeGuesses', { uri: file.uri });
     expect(file.text).toBe(text);
   });
 
   it('suggest from word lists at once, and keep doing so as labels arrive', async () => {
     const project = { wordLists: [{ path: 'places.txt', label: 'LOC' }] };
-    const { file } = await start('We will see new york and Lima.\nWill saw Ada.\n', { project, files: { 'places.txt': 'new york\r\nLima\r\nWill\tPER\r\n' } });
+    const { file } = await start('We will see new york and Lima.\nWill saw Ada.\n', {
+      project,
+      files: { 'places.txt': 'new york\r\nLima\r\nWill\tPER\r\n' },
+    });
     expect(await file.suggested()).toEqual(['new york:LOC', 'Lima:LOC', 'Will:PER']);
     file.setLine(1, '✓ [Will](PER) saw [Ada](PER).');
     expect(await file.suggested()).toEqual(expect.arrayContaining(['new york:LOC', 'Lima:LOC']));
@@ -168,7 +205,9 @@ describe('project commands', () => {
   it('save a model that the command line and another project can use', async () => {
     const { file } = await start(VISITS);
     await run('writeModel', { uri: file.uri, target: client.uri('m.crf') });
-    const tagged = succeed(['tag', '-m', client.disk.path('m.crf'), '-', '--from', 'text'], { input: 'Bob went to Oslo [today].\n' });
+    const tagged = succeed(['tag', '-m', client.disk.path('m.crf'), '-', '--from', 'text'], {
+      input: 'Bob went to Oslo [today].\n',
+    });
     expect(tagged).toBe('[Bob](PER?) went to [Oslo](LOC?) \\[today\\].\n');
     client.disk.write('other/marginalia.json', '{"model": "../m.crf", "unlabelled": "*.tags"}');
     const other = client.open('other/new.tags', '✓ [Acme](ORG) won.\nAda went to Paris today.\n');
@@ -186,7 +225,8 @@ describe('project commands', () => {
   it('start annotating without changing the source or earlier work', async () => {
     const source = 'Bob ran. Ada [sic] sat.\r\n\r\nEnd\r\n';
     client = await Client.start({ 'notes (1).txt': source });
-    const begin = (task, labels) => client.connection.sendRequest('marginalia/start', { uri: client.uri('notes (1).txt'), task, labels });
+    const begin = (task, labels) =>
+      client.connection.sendRequest('marginalia/start', { uri: client.uri('notes (1).txt'), task, labels });
     await begin('spans', ['PER']);
     expect(client.disk.read('notes (1).tags')).toBe('%% newline: crlf\nBob ran. \\\nAda \\[sic\\] sat.\n\nEnd\n');
     client.disk.write('notes (1).tags', '✓ [Bob](PER) ran.\n');

@@ -46,7 +46,13 @@ export class Keyboard {
     const { file, shown } = this;
     for (const key of keys) {
       this.queue = this.queue.then(async () => {
-        const params = { uri: file.uri, version: file.version, selection: this.selection, action: ACTIONS[key] ?? { kind: 'key', key }, shown };
+        const params = {
+          uri: file.uri,
+          version: file.version,
+          selection: this.selection,
+          action: ACTIONS[key] ?? { kind: 'key', key },
+          shown,
+        };
         const { edits, selection, message } = await file.client.connection.sendRequest('marginalia/act', params);
         if (edits.length > 0) this.apply(edits);
         if (message) this.messages.push(message);

@@ -8,7 +8,10 @@ import { Document } from '../../server/src/workspace/document';
 import { accept, setGap, setLabel } from '../../server/src/workspace/labelling';
 
 const read = (text) => new Document({ formatName: 'tags', options: {}, text });
-const tokens = (text) => tokenize(text, 'auto').map(({ start, end }) => text.slice(start, end)).join(' ¦ ');
+const tokens = (text) =>
+  tokenize(text, 'auto')
+    .map(({ start, end }) => text.slice(start, end))
+    .join(' ¦ ');
 // prettier-ignore
 const awkward = fc.constantFrom(
   '[', ']', '(', ')', '](X)', '✓', '✓ ', '\\', '\\n', '|', '+', '?', '%', '%%', '\r\n', '\n', '\r', ' ', '  ', '\t', '. ', '。',
@@ -21,7 +24,10 @@ describe('tokens', () => {
     ["Bob's friend didn't go.", "Bob ¦ 's ¦ friend ¦ did ¦ n't ¦ go ¦ ."],
     ["Dr. O'Neil paid $1,200.50 in the U.S. today", "Dr. ¦ O'Neil ¦ paid ¦ $ ¦ 1,200.50 ¦ in ¦ the ¦ U.S. ¦ today"],
     ['London-based AT&T', 'London ¦ - ¦ based ¦ AT&T'],
-    ['see https://a.example/x?y=1, #tag @me a@b.example', 'see ¦ https://a.example/x?y=1 ¦ , ¦ #tag ¦ @me ¦ a@b.example'],
+    [
+      'see https://a.example/x?y=1, #tag @me a@b.example',
+      'see ¦ https://a.example/x?y=1 ¦ , ¦ #tag ¦ @me ¦ a@b.example',
+    ],
     ['用iPhone15拍照👩‍👩‍👧🇫🇷', '用 ¦ iPhone15 ¦ 拍 ¦ 照 ¦ 👩‍👩‍👧 ¦ 🇫🇷'],
     ['コーヒー น้ำดี 서울에 नमस्ते', 'コ ¦ ー ¦ ヒ ¦ ー ¦ น้ำ ¦ ดี ¦ 서울에 ¦ नमस्ते'],
   ])('of %s', (text, expected) => expect(tokens(text)).toBe(expected));
@@ -31,7 +37,12 @@ describe('tokens', () => {
       const edges = new Set([text.length, ...[...new Intl.Segmenter().segment(text)].map(({ index }) => index)]);
       let done = 0;
       for (const { start, end } of tokenize(text, tokenizer)) {
-        expect([start >= done, text.slice(done, start).trim(), edges.has(start), edges.has(end)]).toEqual([true, '', true, true]);
+        expect([start >= done, text.slice(done, start).trim(), edges.has(start), edges.has(end)]).toEqual([
+          true,
+          '',
+          true,
+          true,
+        ]);
         done = end;
       }
       expect(text.slice(done).trim()).toBe('');
@@ -42,7 +53,15 @@ describe('tokens', () => {
   it('come in sentences', () => {
     const text = 'Dr. Lee met J. Smith. "Hi!" he said. OK?\nTitle\n\n你好。再见！';
     const sentences = sentenceEnds(text).map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end));
-    expect(sentences).toEqual(['Dr. Lee met J. Smith. ', '"Hi!" he said. ', 'OK?\n', 'Title\n', '\n', '你好。', '再见！']);
+    expect(sentences).toEqual([
+      'Dr. Lee met J. Smith. ',
+      '"Hi!" he said. ',
+      'OK?\n',
+      'Title\n',
+      '\n',
+      '你好。',
+      '再见！',
+    ]);
   });
 });
 
@@ -58,18 +77,34 @@ describe('.tags', () => {
     expect(spansOf('✓ [Paris](LOC?) is calm | +')).toEqual([]);
     expect(spansOf('anti[Paris](LOC)ian')).toEqual(['Paris:LOC']);
     expect(spansOf('%% task: segment\n✓ 南京市|长江')).toEqual(['南 京 市:WORD', '长 江:WORD']);
-    expect(read('%% task: segment\n南|长+江大').sentences[0].gaps).toEqual([Gap.Space, Gap.Boundary, Gap.Join, Gap.Unknown, Gap.Space]);
+    expect(read('%% task: segment\n南|长+江大').sentences[0].gaps).toEqual([
+      Gap.Space,
+      Gap.Boundary,
+      Gap.Join,
+      Gap.Unknown,
+      Gap.Space,
+    ]);
   });
 
-  it.each(['[Bob drank', '[Bob](PER drank', 'Bob](PER)', '[a [b](X)](Y)', '[Bob]()', '[](X)', 'C:\\dir'])('reports %s on its line alone', (line) => {
-    const { sentences } = read(`✓ [A](X)\n${line}\n✓ [B](X)`);
-    expect(sentences.map(({ problems, reviewed }) => problems[0]?.severity ?? reviewed)).toEqual([true, 'error', true]);
-  });
+  it.each(['[Bob drank', '[Bob](PER drank', 'Bob](PER)', '[a [b](X)](Y)', '[Bob]()', '[](X)', 'C:\\dir'])(
+    'reports %s on its line alone',
+    (line) => {
+      const { sentences } = read(`✓ [A](X)\n${line}\n✓ [B](X)`);
+      expect(sentences.map(({ problems, reviewed }) => problems[0]?.severity ?? reviewed)).toEqual([
+        true,
+        'error',
+        true,
+      ]);
+    },
+  );
 
   function checkLabel(marked, label, expected) {
     const { lines, format, sentences } = read(marked.replace(/[‹›]/g, ''));
     const places = format.locate(lines, sentences[0]);
-    const extent = { start: places.findIndex(({ start }) => start === marked.indexOf('‹')), end: places.findIndex(({ end }) => end === marked.indexOf('›') - 1) + 1 };
+    const extent = {
+      start: places.findIndex(({ start }) => start === marked.indexOf('‹')),
+      end: places.findIndex(({ end }) => end === marked.indexOf('›') - 1) + 1,
+    };
     applyEdits(lines, format.write(lines, sentences[0], setLabel(sentences[0], extent, label, 'spans'), extent));
     expect(lines[0]).toBe(expected);
   }
@@ -84,28 +119,42 @@ describe('.tags', () => {
   });
 
   it('gives any text back exactly, whatever label commands come in between', () => {
-    const command = fc.record({ kind: fc.nat(3), at: fc.nat(), start: fc.nat(), length: fc.nat(3), label: fc.constantFrom('X', 'a(b)?', 'O', null) });
-    const property = fc.property(anyText, fc.boolean(), fc.array(command, { maxLength: 8 }), (text, isSegmentation, commands) => {
-      const lines = linesOfText(text, isSegmentation);
-      expect(textOfLines(lines, isSegmentation)).toBe(text);
-      for (const { kind, at, label, ...place } of commands) {
-        const { format, sentences } = read(lines.join('\n'));
-        expect(sentences.flatMap((sentence) => sentence.problems)).toEqual([]);
-        if (sentences.length === 0) return;
-        const sentence = sentences[at % sentences.length];
-        const { length } = sentence.columns[0];
-        const extent = { start: place.start % length, end: Math.min(length, (place.start % length) + 1 + place.length) };
-        const { task } = format.spelling;
-        let next = setLabel(sentence, extent, label, task);
-        if (kind === 0) next = accept(sentence, { start: 0, end: length }, [], task);
-        if (kind === 1 && isSegmentation) next = setGap(sentence, extent.start, place.length);
-        applyEdits(lines, format.write(lines, sentence, next, extent));
-        expect(textOfLines(lines, isSegmentation)).toBe(text);
-        const after = read(lines.join('\n')).sentences[at % sentences.length];
-        const named = ({ spans }) => spans.filter((span) => span.label !== 'O');
-        expect([named(after), after.gaps, after.reviewed]).toEqual([named(next), next.gaps, next.reviewed]);
-      }
+    const command = fc.record({
+      kind: fc.nat(3),
+      at: fc.nat(),
+      start: fc.nat(),
+      length: fc.nat(3),
+      label: fc.constantFrom('X', 'a(b)?', 'O', null),
     });
+    const property = fc.property(
+      anyText,
+      fc.boolean(),
+      fc.array(command, { maxLength: 8 }),
+      (text, isSegmentation, commands) => {
+        const lines = linesOfText(text, isSegmentation);
+        expect(textOfLines(lines, isSegmentation)).toBe(text);
+        for (const { kind, at, label, ...place } of commands) {
+          const { format, sentences } = read(lines.join('\n'));
+          expect(sentences.flatMap((sentence) => sentence.problems)).toEqual([]);
+          if (sentences.length === 0) return;
+          const sentence = sentences[at % sentences.length];
+          const { length } = sentence.columns[0];
+          const extent = {
+            start: place.start % length,
+            end: Math.min(length, (place.start % length) + 1 + place.length),
+          };
+          const { task } = format.spelling;
+          let next = setLabel(sentence, extent, label, task);
+          if (kind === 0) next = accept(sentence, { start: 0, end: length }, [], task);
+          if (kind === 1 && isSegmentation) next = setGap(sentence, extent.start, place.length);
+          applyEdits(lines, format.write(lines, sentence, next, extent));
+          expect(textOfLines(lines, isSegmentation)).toBe(text);
+          const after = read(lines.join('\n')).sentences[at % sentences.length];
+          const named = ({ spans }) => spans.filter((span) => span.label !== 'O');
+          expect([named(after), after.gaps, after.reviewed]).toEqual([named(next), next.gaps, next.reviewed]);
+        }
+      },
+    );
     fc.assert(property, { seed: 2, numRuns: 1500 });
   });
 });

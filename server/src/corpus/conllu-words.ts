@@ -26,15 +26,13 @@ export class ConlluWords implements Format {
   }
 
   locate(lines: Lines, sentence: PlacedSentence): TokenPlace[] {
-    return this.rows
-      .locate(lines, sentence)
-      .flatMap(({ line, start, end }) =>
-        charactersOf(lines[line].slice(start, end)).map((character) => ({
-          line,
-          start: start + character.start,
-          end: start + character.end,
-        })),
-      );
+    return this.rows.locate(lines, sentence).flatMap(({ line, start, end }) =>
+      charactersOf(lines[line].slice(start, end)).map((character) => ({
+        line,
+        start: start + character.start,
+        end: start + character.end,
+      })),
+    );
   }
 
   write(): Edit[] {

@@ -56,7 +56,7 @@ export class Machine {
   /** New memory is zero. Blocks are never reused; since regions grow by doubling, the waste is bounded. */
   allocate(bytes: number): Region {
     const at = this.used;
-    const end = at + Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+    const end = at + Math.max(1, Math.ceil(bytes / CACHE_LINE)) * CACHE_LINE;
     if (end > MEMORY_LIMIT) {
       throw new OutOfMemory(`the model needs ${(end / 2 ** 30).toFixed(1)} GB of memory, and the limit is 4 GB`);
     }

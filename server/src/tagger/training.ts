@@ -24,6 +24,9 @@ export interface Trained {
   loss: number;
 }
 
+/** More passes over a few new sentences would wear away what the earlier model knew. */
+const MOST_FINE_TUNING_PASSES = 4;
+
 /** Learns from every sentence that has a label. The same sentences, options and seed give the same model. */
 export function train(all: readonly Sentence[], design: Design, options: TrainOptions = {}): Trained {
   const { init, forgetUnseen = false, seed = 1, onProgress } = options;
@@ -42,7 +45,8 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
   if (init && forgetUnseen) tagger.crf.recountReferences(batch.attributes);
   else tagger.crf.countReferences(batch.attributes, 1);
   tagger.fixPriors();
-  const iterations = options.iterations ?? defaultIterations(tally.tokens);
+  const most = init && !forgetUnseen ? MOST_FINE_TUNING_PASSES : Infinity;
+  const iterations = options.iterations ?? Math.min(most, defaultIterations(tally.tokens));
   const loss = fitAdagrad(tagger.crf, batch, { c2: tagger.c2, epochs: iterations, seed, onProgress });
   return { tagger, iterations, loss };
 }
