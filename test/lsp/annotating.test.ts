@@ -210,7 +210,7 @@ describe('project commands', () => {
     });
     expect(tagged).toBe('[Bob](PER?) went to [Oslo](LOC?) \\[today\\].\n');
     client.disk.write('other/marginalia.json', '{"model": "../m.crf", "unlabelled": "*.tags"}');
-    const other = client.open('other/new.tags', '✓ [Acme](ORG) won.\nAda went to Paris today.\n');
+    const other = client.open('other/new.tags', '✓ We joined [Acme](ORG).\nAda went to Paris today.\n');
     expect(await other.suggested()).toEqual(['Ada:PER', 'Paris:LOC']);
   });
 
