@@ -11,7 +11,7 @@ import {
   workspace,
   type TreeView,
 } from 'vscode';
-import { PROJECT_FILE, type LabelInfo } from '../../server/src/protocol/messages';
+import { PROJECT_FILE, type LabelInfo, type Task } from '../../server/src/protocol/messages';
 import type { Overview } from '../../server/src/protocol/projects';
 import { isCorpus } from './documents';
 import type { Server } from './server';
@@ -19,6 +19,7 @@ import { swatch } from './styles';
 
 /** Every key press changes the counts, and the lists must not compete with the editor for time. */
 const REFRESH_MS = 400;
+const UNITS: Record<Task, string> = { spans: 'span', tags: 'token', segment: 'word' };
 
 export interface LabelItem extends TreeItem {
   name: string;
@@ -31,7 +32,9 @@ export class SideBar implements Disposable {
   private overview: Overview | null = null;
   private timer: NodeJS.Timeout | undefined;
   private readonly changed = new EventEmitter<void>();
-  private readonly labels = this.createView('marginalia.labels', ({ labels }) => labels.map(labelItem));
+  private readonly labels = this.createView('marginalia.labels', ({ labels, task }) =>
+    labels.map((label) => labelItem(label, task)),
+  );
   private readonly files = this.createView('marginalia.files', (overview) =>
     overview.files.map((file) => fileItem(file, overview)),
   );
@@ -91,15 +94,16 @@ export class SideBar implements Disposable {
   }
 }
 
-function labelItem({ name, key, color, count }: LabelInfo): LabelItem {
-  const notes = [count.toLocaleString(), ...(key ? [`key ${key}`] : [])];
+function labelItem({ name, key, color, count }: LabelInfo, task: Task): LabelItem {
+  const notes = [`${count.toLocaleString()} ${UNITS[task]}${count === 1 ? '' : 's'}`];
+  if (key && task !== 'segment') notes.unshift(`key ${key}`);
   return {
     name,
     id: name,
     label: name,
     description: notes.join(' · '),
     iconPath: swatch(color),
-    contextValue: 'label',
+    contextValue: task === 'segment' ? undefined : 'label',
   };
 }
 

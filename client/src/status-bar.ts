@@ -17,7 +17,7 @@ const LIST_COMMANDS = { title: 'Commands', command: 'workbench.action.quickOpen'
 
 /** Shows the state of the active document's project. */
 export class StatusBar implements Disposable {
-  private readonly item = window.createStatusBarItem('status', StatusBarAlignment.Right, 200);
+  private readonly item = window.createStatusBarItem('status', StatusBarAlignment.Right, 100);
   private readonly statuses = new Map<string, Status>();
   private readonly subscriptions: Disposable;
 

@@ -37,15 +37,17 @@ const STYLES = {
       fontStyle: 'normal',
       fontWeight: '600',
       textDecoration: css(
-        'position: absolute; top: calc(50% - 1.95em); font-size: 0.7em; line-height: 1; pointer-events: none',
+        'position: absolute; top: calc(50% - 1.85em); font-size: 0.7em; line-height: 1; pointer-events: none',
       ),
     },
   }),
-  boundary: (_, ink) => ({
+  // The bar fades where it passes between the characters, which have no space to spare.
+  boundary: (color) => ({
     before: {
       contentText: '',
       textDecoration: css(
-        `position: absolute; top: calc(50% - 0.8em); height: 1.6em; margin-left: -1px; border-left: 1.5px solid ${ink}`,
+        `position: absolute; top: calc(50% - 0.9em); height: 1.8em; width: 2px; margin-left: -1px; ` +
+          `background: linear-gradient(${color} 18%, ${color}40 26% 76%, ${color} 84%)`,
       ),
     },
   }),

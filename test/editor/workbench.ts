@@ -1,12 +1,13 @@
 // Drives the packaged extension in code-server as a user would. Lines and columns count from 1, as on screen.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { startCodeServer } from '../../scripts/editor/code-server';
 import { ROOT, VSIX } from '../../scripts/editor/programs';
 
+export const EXAMPLES = join(ROOT, 'examples');
 export const EXAMPLE = join(ROOT, 'examples/entities');
 export const OUTPUT = join(ROOT, 'test/output');
 
@@ -23,7 +24,11 @@ export interface Row {
   text: string;
   /** What is drawn in the line but is not in the file. */
   captions: string[];
+  /** The text with the suggestions that are drawn over running text. */
+  drawn: string;
+  quiet: string;
   squiggle: boolean;
+  isCurrent: boolean;
 }
 
 export class Workbench {
@@ -35,7 +40,7 @@ export class Workbench {
     readonly close: () => Promise<void>,
   ) {}
 
-  /** Opens `file` in a scratch copy of `source`, in a new editor with only the .vsix installed. */
+  /** Opens `file` in a scratch copy of the folder `source`, in a new editor with only the .vsix installed. */
   static async open(source: string, file: string): Promise<Workbench> {
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'marginalia-')));
     const folder = join(scratch, basename(source));
@@ -74,12 +79,57 @@ export class Workbench {
     return this.page.locator('.statusbar-item[id="marginalia.marginalia.status"]');
   }
 
+  get mode(): Locator {
+    return this.page.locator('.statusbar-item[id="marginalia.marginalia.mode"]');
+  }
+
   get notifications(): Locator {
     return this.page.locator('.notifications-toasts .notification-list-item');
   }
 
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Sends the keys without waiting for the editor to take each one. */
+  async burst(...keys: string[]): Promise<void> {
+    const { keyboard } = this.page;
+    const sent = keys.flatMap((key) => {
+      const parts = key.split('+');
+      return [...parts.map((part) => keyboard.down(part)), ...parts.toReversed().map((part) => keyboard.up(part))];
+    });
+    await Promise.all(sent);
+  }
+
+  /** Answers the picker or input box that shows this prompt. */
+  async answer(prompt: string, typed = ''): Promise<void> {
+    await this.picker.getByPlaceholder(prompt).or(this.picker.getByText(prompt)).first().waitFor();
+    if (typed) await this.picker.locator('input[type="text"]').fill(typed);
+    await this.press('Enter');
+  }
+
+  /** Waits until annotation mode is on and has marked a sentence. */
+  async annotating(): Promise<void> {
+    await this.mode.getByText('Annotating').waitFor();
+    for (const deadline = Date.now() + 15_000; (await this.currentLine()) === undefined;) {
+      if (Date.now() > deadline) throw new Error('No sentence is marked.');
+      await this.page.waitForTimeout(20);
+    }
+  }
+
+  /** The first line of the sentence that annotation mode has marked. */
+  async currentLine(): Promise<number | undefined> {
+    return (await this.rows()).find((row) => row.isCurrent)?.line;
+  }
+
+  /** A line of running text as it looks: `‹PER Bob› drank`, or `南京市¦长江`. */
+  async drawn(line: number): Promise<string | undefined> {
+    return (await this.rows()).find((row) => row.line === line)?.drawn;
+  }
+
+  /** The characters of a line that are drawn quietly. They are painted together with its suggestions. */
+  async quietMarkup(line: number): Promise<string | undefined> {
+    return (await this.rows()).find((row) => row.line === line)?.quiet;
   }
 
   type(text: string): Promise<void> {
@@ -95,10 +145,23 @@ export class Workbench {
   /** Opens a file of the workspace, after writing it if its text is given. */
   async openFile(name: string, text?: string): Promise<void> {
     const path = join(this.folder, name);
-    if (text !== undefined) writeFileSync(path, text);
+    if (text !== undefined) this.write(name, text);
     await this.quickOpen(path);
     await this.picker.locator('.label-name').getByText(basename(name), { exact: true }).first().click();
-    await this.editor.and(this.page.locator(`[data-uri$="/${encodeURIComponent(basename(name))}"]`)).waitFor();
+    await this.showing(name);
+  }
+
+  showing(name: string): Promise<void> {
+    return this.editor.and(this.page.locator(`[data-uri$="/${encodeURIComponent(basename(name))}"]`)).waitFor();
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  onDisk(name: string): string {
+    return readFileSync(join(this.folder, name), 'utf8');
   }
 
   async goTo(line: number, column = 1): Promise<void> {
@@ -119,7 +182,7 @@ export class Workbench {
   async save(name: string): Promise<string> {
     await this.press('ControlOrMeta+s');
     await this.page.locator('.tab.active:not(.dirty)').waitFor();
-    return readFileSync(join(this.folder, name), 'utf8');
+    return this.onDisk(name);
   }
 
   /** The lines on screen, from the top. */
@@ -128,6 +191,9 @@ export class Workbench {
       const numbers = [...editor.querySelectorAll<HTMLElement>('.margin-view-overlays .line-numbers')];
       const lineAt = new Map(numbers.map((number) => [number.parentElement!.style.top, Number(number.textContent)]));
       const squiggles = [...editor.querySelectorAll('.view-overlays [class*="squiggly-"]')];
+      const bands = [...editor.querySelectorAll('.view-overlays .cdr')].filter((band) =>
+        getComputedStyle(band).backgroundColor.endsWith('/ 0.09)'),
+      );
       return [...editor.querySelectorAll<HTMLElement>('.view-lines > .view-line')]
         .map((row) => ({
           line: lineAt.get(row.style.top)!,
@@ -136,8 +202,26 @@ export class Workbench {
             .map((span) => getComputedStyle(span, '::after').content)
             .filter((content) => content.startsWith('"'))
             .map((content) => content.slice(1, -1).replace(/\\(.)/g, '$1')),
+          drawn: [...row.querySelectorAll('span > span')]
+            .map((span) => {
+              const { content } = getComputedStyle(span, '::before');
+              const before = content === '""' ? '¦' : /^"\w/.test(content) ? `‹${content.slice(1, -1)} ›` : '';
+              return (
+                before + (getComputedStyle(span).boxShadow === 'none' ? span.textContent : `‹${span.textContent}›`)
+              );
+            })
+            .join('')
+            .replace(/›‹(?![A-Z]+ ›)/g, '')
+            .replace(/\s/g, ' ')
+            .trim(),
+          quiet: [...row.querySelectorAll('span > span')]
+            .filter((span) => getComputedStyle(span).opacity !== '1')
+            .map((span) => span.textContent)
+            .join(''),
+          isCurrent: bands.some((band) => band.parentElement!.style.top === row.style.top),
           squiggle: squiggles.some((squiggle) => squiggle.parentElement!.style.top === row.style.top),
         }))
+        .filter(({ line }) => line > 0)
         .sort((a, b) => a.line - b.line);
     });
   }

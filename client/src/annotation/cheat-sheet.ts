@@ -1,92 +1,62 @@
 // The list behind `?`. Extensions cannot read the user's key bindings, so it shows the default ones.
-import { commands, QuickPickItemKind, ThemeIcon, window, type QuickPickItem } from 'vscode';
+import { commands, QuickPickItemKind, ThemeIcon, window, type QuickPickItem, type TextDocument } from 'vscode';
 import type { Task } from '../../../server/src/protocol/messages';
 import { isRunningText } from '../documents';
 import type { Painter } from '../painter';
 import { swatch } from '../styles';
 import { escapeIcons } from '../text';
-import type { Session } from './session';
 
-interface Entry extends QuickPickItem {
-  command?: [name: string, ...args: string[]];
-}
+const REBIND: QuickPickItem = { label: 'Change these keys…', iconPath: new ThemeIcon('gear') };
 
-export async function showCheatSheet({ editor: { document } }: Session, painter: Painter): Promise<void> {
+export async function showCheatSheet(document: TextDocument, painter: Painter): Promise<void> {
   const task = painter.task(document);
   const labels = painter
     .labels(document)
-    .flatMap(({ name, key, color }): Entry[] =>
-      key
-        ? [
-            {
-              label: key,
-              description: escapeIcons(name),
-              iconPath: swatch(color),
-              command: ['marginalia.annotate.key', key],
-            },
-          ]
-        : [],
+    .flatMap(({ name, key, color }) =>
+      key && task !== 'segment' ? [{ label: key, description: escapeIcons(name), iconPath: swatch(color) }] : [],
     );
-  const [along, across] = isRunningText(document) ? ['← →', '↑ ↓'] : ['↑ ↓', '← →'];
-  const entries: Entry[] = [
-    heading('Label'),
-    ...(task === 'segment' ? [] : labels),
+  const [along, across] = isRunningText(document) ? ['←/→', '↑/↓'] : ['↑/↓', '←/→'];
+  const entries = [
+    heading('Fix'),
+    ...labels,
     ...fixes(task, along),
     heading('Move'),
-    entry('Enter', 'Accept the sentence as shown, and go on', 'annotate.accept'),
-    entry('Shift+Enter', 'Skip the sentence, keeping your fixes', 'annotate.skip'),
-    entry('Tab, Shift+Tab', 'Next or previous doubt', 'annotate.nextDoubt'),
-    entry(
-      along,
-      task === 'segment' ? 'By character' : 'By token; with Shift, extend the selection',
-      'annotate.nextToken',
-    ),
-    entry(
-      `${process.platform === 'darwin' ? 'Cmd' : 'Ctrl'}+${along}`,
-      task === 'segment' ? 'By word' : 'By span',
-      'annotate.nextSpan',
-    ),
-    entry(across, 'By sentence', 'annotate.nextSentence'),
-    entry('Escape', 'Back to ordinary editing', 'leaveAnnotationMode'),
-    {
-      label: 'Change these keys…',
-      iconPath: new ThemeIcon('gear'),
-      command: ['workbench.action.openGlobalKeybindings', 'marginalia'],
-    },
+    entry('Enter', 'Accept the sentence as shown, and go on; with Shift, skip it'),
+    entry('Tab', 'Next doubt; with Shift, the previous one'),
+    entry(along, task === 'segment' ? 'By character' : 'By token; with Shift, extend the selection'),
+    entry(`${process.platform === 'darwin' ? 'Cmd' : 'Ctrl'}+${along}`, task === 'segment' ? 'By word' : 'By span'),
+    entry(across, 'By sentence'),
+    entry('Escape', 'Back to ordinary editing'),
+    REBIND,
   ];
   const picked = await window.showQuickPick(entries, {
-    title: 'Keys in annotation mode',
-    placeHolder: 'Type to search. Escape closes this list.',
+    placeHolder: 'Keys in annotation mode. Escape closes this list.',
     matchOnDescription: true,
   });
-  if (picked?.command) await commands.executeCommand(...picked.command);
+  if (picked === REBIND) await commands.executeCommand('workbench.action.openGlobalKeybindings', 'marginalia');
 }
 
-function fixes(task: Task | undefined, along: string): Entry[] {
-  const clear = entry(
-    'Backspace',
-    task === 'segment' ? 'Forget what you said about this gap' : 'Clear the label',
-    'annotate.clear',
-  );
-  if (task === 'segment') return [entry('Space', 'Split or join at the cursor', 'annotate.toggle'), clear];
+function fixes(task: Task | undefined, along: string): QuickPickItem[] {
+  if (task === 'segment')
+    return [entry('Space', 'Split or join at the cursor'), entry('Backspace', 'Leave this gap to the model')];
   const common = [
-    entry('/', 'Pick any label, or add one', 'pickLabel'),
-    entry('Space', 'Accept the selected suggestion', 'annotate.toggle'),
-    clear,
-    entry('=', 'Label all occurrences', 'labelOccurrences'),
+    entry('/', 'Pick any label, or add one'),
+    entry('Space', 'Accept the selected suggestion'),
+    entry('Backspace', 'Clear the label'),
+    entry('=', 'Label all occurrences'),
   ];
   if (task === 'tags') return common;
   return [
-    entry('0', 'Not an entity', 'annotate.outside'),
+    entry('0', 'Not an entity'),
     ...common,
-    entry(`Alt+${along}`, 'Move the end of the span; with Shift, its start', 'annotate.moveEndForward'),
+    entry(`Alt+${along}`, 'Move the end of the span; with Shift, its start'),
   ];
 }
 
-function heading(label: string): Entry {
+function heading(label: string): QuickPickItem {
   return { label, kind: QuickPickItemKind.Separator };
 }
 
-function entry(label: string, description: string, command: string): Entry {
-  return { label, description, iconPath: new ThemeIcon('blank'), command: [`marginalia.${command}`] };
+function entry(keys: string, description: string): QuickPickItem {
+  return { label: keys, description, iconPath: new ThemeIcon('blank') };
 }

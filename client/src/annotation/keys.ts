@@ -41,7 +41,7 @@ export function registerAnnotationKeys(mode: AnnotationMode, painter: Painter): 
   return Disposable.from(
     registerKey('marginalia.enterAnnotationMode', (target) => mode.enter(target instanceof Uri ? target : undefined)),
     registerKey('marginalia.leaveAnnotationMode', () => mode.leave()),
-    registerKey('marginalia.showKeys', () => mode.session && showCheatSheet(mode.session, painter)),
+    registerKey('marginalia.showKeys', () => mode.session && showCheatSheet(mode.session.editor.document, painter)),
     ...Object.entries(ACTIONS).map(([name, action]) =>
       registerKey(`marginalia.annotate.${name}`, () => mode.session?.press(action)),
     ),

@@ -103,9 +103,11 @@ export class AnnotationMode implements Disposable {
 
   private showLegend(): void {
     if (!this.session) return this.legend.hide();
-    const keys = this.painter
-      .labels(this.session.editor.document)
-      .flatMap(({ key, name }) => (key ? [`${key} ${name}`] : []));
+    const { document } = this.session.editor;
+    const keys =
+      this.painter.task(document) === 'segment'
+        ? ['Space splits or joins']
+        : this.painter.labels(document).flatMap(({ key, name }) => (key ? [`${key} ${name}`] : []));
     while (keys.join(' · ').length > LEGEND_LENGTH) keys.pop();
     const text = escapeIcons([...keys, '? all keys'].join(' · '));
     if (text !== this.legend.text) this.legend.text = text;

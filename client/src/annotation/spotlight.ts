@@ -41,7 +41,7 @@ export class Spotlight implements Focus, Disposable {
         contentText: '▲',
         color: new ThemeColor('editorWarning.foreground'),
         textDecoration: css(
-          'position: absolute; top: calc(50% + 0.7em); font-size: 0.8em; line-height: 1; transform: translateX(-50%)',
+          'position: absolute; top: calc(50% + 0.6em); font-size: 1.1em; line-height: 1; transform: translateX(-50%)',
         ),
       },
     }),

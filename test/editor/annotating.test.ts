@@ -1,0 +1,328 @@
+// Annotation mode and the project commands, from the packaged extension. The tests share one editor.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { CHINESE, ENGLISH, firstWrongGap, keysForEntities, withoutMarkup } from './sentences';
+import { EXAMPLES, Workbench } from './workbench';
+
+let workbench: Workbench;
+let projects = 0;
+
+const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 15_000, interval: 20 });
+const text = async (line: number) => (await workbench.rows()).find((row) => row.line === line)?.text;
+const see = (line: number, expected: unknown) => eventually(() => text(line)).toEqual(expected);
+const told = (message: RegExp) =>
+  eventually(() => workbench.notifications.allInnerTexts()).toContainEqual(expect.stringMatching(message));
+const file = (...lines: string[]) => lines.map((line) => `${line}\n`).join('');
+const checked = (lines: string[]) => lines.map((line) => `✓ ${line}`);
+
+/** Opens a file in a new project, in annotation mode, and returns its path. */
+async function annotate(content: string, name = 'work.tags', others = {}) {
+  const folder = `project-${++projects}`;
+  const labels = ['PER', 'ORG', { name: 'LOC', key: 'l' }];
+  const files = { 'marginalia.json': JSON.stringify({ train: ['*.tags', '*.conll'], labels }), ...others };
+  for (const [other, otherContent] of Object.entries(files)) workbench.write(`${folder}/${other}`, otherContent);
+  await workbench.openFile(`${folder}/${name}`, content);
+  await workbench.mode.waitFor();
+  await workbench.press('Alt+a');
+  await workbench.annotating();
+  return `${folder}/${name}`;
+}
+
+async function start(...answers: [prompt: string, typed?: string][]) {
+  await workbench.press('F1');
+  await workbench.type('Marginalia: Start Annotating');
+  await workbench.picker.locator('.monaco-list-row.focused', { hasText: 'Start Annotating' }).waitFor();
+  await workbench.press('Enter');
+  for (const [prompt, typed] of answers) await workbench.answer(prompt, typed);
+  await workbench.annotating();
+}
+
+/** Saves with the key, which waits for the keys before it. */
+async function expectSaved(name: string, expected: string) {
+  await workbench.press('ControlOrMeta+s');
+  await eventually(() => workbench.onDisk(name)).toBe(expected);
+}
+
+beforeAll(async () => {
+  workbench = await Workbench.open(EXAMPLES, 'running-text/marginalia.json');
+});
+afterAll(() => workbench?.close());
+afterEach(async ({ task }) => {
+  if (task.result?.state === 'fail') await workbench.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
+  await workbench.press('Escape');
+  await workbench.palette('File: Save All Files');
+  await eventually(() => workbench.page.locator('.tab.dirty').count()).toBe(0);
+  await workbench.press('ControlOrMeta+k', 'w');
+  await workbench.editor.waitFor({ state: 'hidden' });
+});
+
+describe('from raw text to 20 reviewed sentences, by keys alone', () => {
+  /** Fixes each sentence where the screen is wrong, accepts it, and counts those that needed no fix. */
+  async function review(sentences: string[], firstLine: number, fix: (gold: string, line: number) => Promise<boolean>) {
+    let right = 0;
+    for (const [index, gold] of sentences.entries()) {
+      const line = firstLine + index;
+      await eventually(() => workbench.currentLine()).toBe(line);
+      if (!(await fix(gold, line))) right++;
+      await workbench.press('Enter');
+      await see(line, `✓ ${gold}`);
+    }
+    return right;
+  }
+
+  async function fixEntities(gold: string, line: number) {
+    const keys = keysForEntities(gold, (await workbench.drawn(line))!);
+    await workbench.press(...keys);
+    return keys.length > 0;
+  }
+
+  /** Space flips a gap as it is shown, so the screen is read again after each fix. */
+  async function fixWords(gold: string, line: number) {
+    let cursor = 1;
+    for (let fixes = 0; ; fixes++) {
+      const gap = firstWrongGap(gold, (await workbench.drawn(line))!);
+      if (gap === undefined) return fixes > 0;
+      await workbench.press(...Array(Math.abs(gap - cursor)).fill(gap > cursor ? 'ArrowRight' : 'ArrowLeft'), 'Space');
+      cursor = gap;
+      await eventually(() => workbench.quietMarkup(line)).toHaveLength(fixes + 1);
+    }
+  }
+
+  test('English entities', async () => {
+    const source = file(...ENGLISH.map(withoutMarkup));
+    await workbench.openFile('english/news.txt', source);
+    await start(['What do you want to mark?'], ['Which labels?']);
+    expect(await review(ENGLISH, 1, fixEntities)).toBeGreaterThan(2);
+    await expectSaved('english/news.tags', file(...checked(ENGLISH)));
+    expect(workbench.onDisk('english/news.txt')).toBe(source);
+
+    await workbench.press('ControlOrMeta+z');
+    await see(20, expect.not.stringContaining('✓'));
+    await see(19, `✓ ${ENGLISH[18]}`);
+    await workbench.press('ControlOrMeta+Shift+z');
+    await see(20, `✓ ${ENGLISH[19]}`);
+    await workbench.press(...Array(120).fill('ControlOrMeta+z'));
+    await expectSaved('english/news.tags', source);
+    await workbench.press(...Array(120).fill('ControlOrMeta+Shift+z'));
+    await expectSaved('english/news.tags', file(...checked(ENGLISH)));
+
+    await workbench.openFile('english/news.txt');
+    await start(['What do you want to mark?'], ['Which labels?']);
+    expect(workbench.onDisk('english/news.tags')).toBe(file(...checked(ENGLISH)));
+  });
+
+  test('Chinese words', async () => {
+    const header = '%% task: segment';
+    await workbench.openFile('chinese/city.txt', file(...CHINESE.map(withoutMarkup)));
+    await start(['What do you want to mark?', 'segmentation']);
+    expect(await review(CHINESE, 2, fixWords)).toBeGreaterThan(2);
+    await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE)));
+
+    await workbench.press('ControlOrMeta+z');
+    await see(21, expect.not.stringContaining('✓'));
+    await see(20, `✓ ${CHINESE[18]}`);
+    await workbench.press('ControlOrMeta+Shift+z');
+    await see(21, `✓ ${CHINESE[19]}`);
+    await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE)));
+  });
+});
+
+describe('keys', () => {
+  const RAW = file('Ada met Bob Ray in Oslo.', 'Eva left Acme Corp today.', 'It rained.');
+
+  test('that outrun the server apply in order, each as one undo step', async () => {
+    const name = await annotate(RAW);
+    const first = ['1', 'ArrowRight', '0', 'ArrowRight', 'Shift+ArrowRight', '1', 'ArrowRight', 'ArrowRight', 'l'];
+    const second = ['ArrowDown', '2', '1', 'ArrowRight', 'ArrowRight', '2', 'Alt+ArrowRight', 'Alt+ArrowRight'];
+    await workbench.burst(...first, ...second, 'ControlOrMeta+z', 'ControlOrMeta+s');
+    await eventually(() => workbench.onDisk(name)).toBe(
+      file(
+        '[Ada](PER) [met](O) [Bob Ray](PER) in [Oslo](LOC).',
+        '[Eva](PER) left [Acme Corp](ORG) today.',
+        'It rained.',
+      ),
+    );
+  });
+
+  test('move down a column by token, and across it by sentence', async () => {
+    const name = await annotate('Ada\t_\nLin\t_\nran\t_\n\nOslo\t_\nwon\t_\n', 'work.conll');
+    await workbench.burst('Shift+ArrowDown', '1', 'ArrowDown', '0', 'ArrowRight', 'l', 'ArrowDown', '2', 'Backspace');
+    await expectSaved(name, 'Ada\tB-PER\nLin\tI-PER\nran\tO\n\nOslo\tB-LOC\nwon\t_\n');
+  });
+
+  test('open the picker and the cheat sheet, skip, and leave', async () => {
+    await annotate(RAW);
+    await workbench.press('ArrowRight', 'ArrowRight', '/');
+    await workbench.answer('Pick a label', 'DOG');
+    await see(1, 'Ada met [Bob](DOG) Ray in Oslo.');
+    await workbench.press('Shift+Slash');
+    await eventually(() => workbench.picker.innerText()).toMatch(/1\s*PER[^]*l\s*LOC[^]*Not an entity/);
+    await workbench.press('Escape');
+    await workbench.picker.waitFor({ state: 'hidden' });
+    await workbench.press('Shift+Enter');
+    await eventually(() => workbench.currentLine()).toBe(2);
+    await workbench.press('Escape');
+    await eventually(() => workbench.currentLine()).toBeUndefined();
+    await workbench.mode.getByText('Annotate', { exact: true }).waitFor();
+    await workbench.type('n');
+    await see(2, 'Evan left Acme Corp today.');
+    await see(1, 'Ada met [Bob](DOG) Ray in Oslo.');
+  });
+
+  test('label what the mouse selected, in whole tokens', async () => {
+    await annotate(RAW);
+    const row = (await workbench.editor.locator('.view-line > span', { hasText: 'Acme' }).boundingBox())!;
+    const at = (column: number) => [row.x + (row.width * column) / 25, row.y + row.height / 2] as const;
+    await workbench.page.mouse.move(...at(11));
+    await workbench.page.mouse.down();
+    await workbench.page.mouse.move(...at(16), { steps: 3 });
+    await workbench.page.mouse.up();
+    await workbench.page.locator('.statusbar').getByText('(9 selected)').waitFor();
+    await workbench.press('2');
+    await see(2, 'Eva left [Acme Corp](ORG) today.');
+  });
+});
+
+describe('the text', () => {
+  test('is safe from stray keys, cut and paste', async () => {
+    const before = file('✓ [Ada](PER) met Bob.', 'It rained.');
+    const name = await annotate(before);
+    await workbench.press('ControlOrMeta+c');
+    await workbench.type('xQ,.;[]-!é😀');
+    await workbench.press('ControlOrMeta+v', 'ControlOrMeta+x', 'Shift+Insert', 'ControlOrMeta+Shift+k');
+    await workbench.press('ArrowDown', '2');
+    await expectSaved(name, file('✓ [Ada](PER) met Bob.', '[It](ORG) rained.'));
+  });
+
+  test('is safe from an input method, with which the keys still work', async () => {
+    const before = ['%% task: segment', '✓ 南京市|长江|大桥', '我们回家'];
+    const name = await annotate(file(...before));
+    const browser = await workbench.page.context().newCDPSession(workbench.page);
+    for (const pause of [0, 150]) {
+      for (const typed of ['n', 'ni', 'ni h', 'ni hao']) {
+        await browser.send('Input.imeSetComposition', {
+          text: typed,
+          selectionStart: typed.length,
+          selectionEnd: typed.length,
+        });
+        await workbench.page.waitForTimeout(pause);
+      }
+      await browser.send('Input.insertText', { text: '你好' });
+      await workbench.page.locator('.statusbar').getByText('keeps the text as it is').waitFor();
+      await see(2, before[1]);
+    }
+    // The composed text is not there to be redone either.
+    await workbench.press('ControlOrMeta+Shift+z', 'Space');
+    await expectSaved(name, file(before[0], '✓ 南|京市|长江|大桥', before[2]));
+    await workbench.press('ControlOrMeta+z', 'ControlOrMeta+z');
+    await expectSaved(name, file(...before));
+    expect(await workbench.notifications.count()).toBe(0);
+  });
+
+  test('follows a change on disk', async () => {
+    const name = await annotate(file('Ada ran.'));
+    workbench.write(name, file('Bob ran.', 'Eva sang.'));
+    await see(2, 'Eva sang.');
+    await workbench.press('ArrowUp', 'ArrowUp', '1');
+    await expectSaved(name, file('[Bob](PER) ran.', 'Eva sang.'));
+  });
+});
+
+describe('commands', () => {
+  const LEARNED = { 'gold.tags': file(...checked(ENGLISH)) };
+
+  test('label all occurrences that are ticked, as one undo step', async () => {
+    const before = file('[Oslo](LOC) is cold.', 'We left Oslo.', 'The Oslo Accords held.', 'Oslo won.');
+    const name = await annotate(before);
+    await workbench.press('=');
+    await workbench.picker.locator('.monaco-list-row', { hasText: 'Accords' }).click();
+    await workbench.screenshot('occurrences');
+    await workbench.picker.getByRole('button', { name: 'OK' }).click();
+    await see(2, 'We left [Oslo](LOC).');
+    await expectSaved(name, before.replace('left Oslo', 'left [Oslo](LOC)').replace('Oslo won', '[Oslo](LOC) won'));
+    await workbench.press('ControlOrMeta+z');
+    await expectSaved(name, before);
+  });
+
+  test('rename a label across the project, which the side bar follows', async () => {
+    const name = await annotate(file('✓ [Ada](PER) ran.', 'Bob sang.'), 'work.tags', {
+      'more.tags': file('✓ [Eva](PER) won.'),
+    });
+    await workbench.palette('View: Show Marginalia');
+    const sideBar = () => workbench.page.locator('.part.sidebar').innerText();
+    await eventually(sideBar).toMatch(/PER\s*key 1 · 2 spans[^]*more\.tags\s*1 of 1[^]*work\.tags\s*1 of 2/);
+    await workbench.palette('Marginalia: Rename or Merge Label…');
+    await workbench.answer('The label to rename');
+    await workbench.answer('The new name', 'PERSON');
+    await see(1, '✓ [Ada](PERSON) ran.');
+    await workbench.palette('File: Save All Files');
+    await eventually(() => workbench.onDisk(name.replace('work', 'more'))).toBe(file('✓ [Eva](PERSON) won.'));
+    await eventually(sideBar).toMatch(/PERSON\s*key 1 · 2 spans/);
+  });
+
+  test('pre-annotate a file or a folder, and clear the guesses', async () => {
+    const raw = withoutMarkup(ENGLISH[0]);
+    const name = await annotate(file(raw), 'work.tags', LEARNED);
+    const guessed = ENGLISH[0].replaceAll(')', '?)');
+    await workbench.palette('Marginalia: Pre-annotate File…');
+    await workbench.answer('at least this likely', '0');
+    await see(1, guessed);
+    await workbench.palette('Marginalia: Clear Guesses');
+    await see(1, raw);
+    await workbench.palette('Marginalia: Pre-annotate Folder…');
+    await workbench.picker.getByText('..', { exact: true }).waitFor();
+    await workbench.picker.getByRole('button', { name: 'OK' }).click();
+    await workbench.answer('at least this likely', '0');
+    await see(1, guessed);
+    await workbench.press('Enter');
+    await expectSaved(name, file(`✓ ${ENGLISH[0]}`));
+  });
+
+  test('save the model, and suggest in plain text without changing it', async () => {
+    const name = await annotate(file('It rained.'), 'work.tags', LEARNED);
+    await workbench.palette('Marginalia: Save Model…');
+    await eventually(() => workbench.picker.locator('input[type="text"]').inputValue()).toMatch(/model\.crf$/);
+    await workbench.picker.getByRole('button', { name: 'OK' }).click();
+    await told(/Saved a model/);
+    expect(existsSync(join(workbench.folder, name, '../model.crf'))).toBe(true);
+
+    await workbench.openFile(name.replace('work.tags', 'letter.txt'), withoutMarkup(ENGLISH[0]));
+    await workbench.palette('Marginalia: Toggle Suggestions in Plain Text');
+    await eventually(() => workbench.drawn(1)).toBe('‹PER Ada Lin› works at ‹ORG Acme›.');
+    await workbench.palette('Marginalia: Toggle Suggestions in Plain Text');
+    await eventually(() => workbench.drawn(1)).toBe('Ada Lin works at Acme.');
+  });
+
+  test('start on a selection that was never saved, with a tag for every token', async () => {
+    await workbench.palette('File: New Untitled Text File');
+    await workbench.editor.waitFor();
+    await workbench.page.keyboard.insertText('Skip this.\nBob drank');
+    await workbench.press('Shift+Home');
+    await start(
+      ['What do you want to mark?', 'every token'],
+      ['Which labels?', 'own'],
+      ['with spaces or commas', 'N, V'],
+      ['Choose a folder'],
+    );
+    await workbench.press('1', 'ArrowDown', '2');
+    await expectSaved('untitled.conll', 'Bob\tN\ndrank\tV\n');
+    await workbench.page.locator('.tab', { hasText: 'Skip this' }).click();
+    await workbench.palette('View: Revert and Close Editor');
+  });
+
+  test('open a copy of an example from the walkthrough', async () => {
+    await workbench.palette('Welcome: Open Walkthrough...');
+    await workbench.answer('Select a walkthrough', 'Marginalia');
+    await workbench.page.getByText('Tag every token').click();
+    await workbench.page
+      .locator('.getting-started-step.expanded', { hasText: 'Starbucks' })
+      .getByText('Open the Example')
+      .click();
+    await workbench.annotating();
+    await eventually(() => workbench.read(1, 2)).toEqual([expect.stringMatching(/^Bob _ ‹[A-Z]+›$/), 'drank _ ‹VERB›']);
+    await workbench.press('3');
+    await see(1, 'Bob PROPN');
+    await workbench.palette('View: Close Editors in Other Groups');
+  });
+});
