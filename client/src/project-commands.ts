@@ -87,13 +87,13 @@ async function renameLabel(server: Server, uri: Uri, given: string | undefined):
   });
   const to = typed?.trim();
   if (to === undefined || to === from) return;
-  const projectFile = overview.projectFile && (await workspace.openTextDocument(Uri.parse(overview.projectFile)));
-  await server.execute(RENAME_LABEL, {
-    uri: uri.toString(),
-    from,
-    to,
-    projectFileText: projectFile ? projectFile.getText() : undefined,
-  });
+  const projectFile = overview.projectFile
+    ? await workspace.openTextDocument(Uri.parse(overview.projectFile))
+    : undefined;
+  const wasSaved = !projectFile?.isDirty;
+  await server.execute(RENAME_LABEL, { uri: uri.toString(), from, to, projectFileText: projectFile?.getText() });
+  // The server reads the project file from disk, so until it is saved the label's key would give the old name.
+  if (wasSaved && projectFile?.isDirty) await projectFile.save();
 }
 
 function folderOf(file: Uri): Uri | undefined {

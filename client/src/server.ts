@@ -105,7 +105,8 @@ export class Server {
         workspace: {
           handleApplyEdit: async (params, next) => ({
             applied: await editors.admit(urisOf(params.edit), async () => {
-              const result = await next(params, CancellationToken.None);
+              // VS Code saves a refactoring that changes several files, where it would otherwise open a tab for each.
+              const result = await next({ ...params, metadata: { isRefactoring: true } }, CancellationToken.None);
               return 'applied' in result && result.applied;
             }),
           }),

@@ -2,10 +2,11 @@
 import { cpus } from 'node:os';
 import { hasCorpora } from '../support/files';
 import { chunking } from './chunking';
+import { keys } from './keys';
 import { keysAtServer, latency } from './latency';
 import { disk } from './tools';
 
-const BENCHMARKS = { chunking, latency, keysAtServer };
+const BENCHMARKS = { chunking, latency, keysAtServer, keys };
 
 async function main() {
   if (!hasCorpora) throw new Error('The benchmarks need the corpora and peers in ../shared.');

@@ -1,7 +1,7 @@
 // Annotation mode and the project commands, from the packaged extension. The tests share one editor.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CHINESE, ENGLISH, firstWrongGap, keysForEntities, withoutMarkup } from './sentences';
 import { EXAMPLES, Workbench } from './workbench';
 
@@ -15,6 +15,7 @@ const told = (message: RegExp) =>
   eventually(() => workbench.notifications.allInnerTexts()).toContainEqual(expect.stringMatching(message));
 const file = (...lines: string[]) => lines.map((line) => `${line}\n`).join('');
 const checked = (lines: string[]) => lines.map((line) => `✓ ${line}`);
+const LEARNED = { 'gold.tags': file(...checked(ENGLISH)) };
 
 /** Opens a file in a new project, in annotation mode, and returns its path. */
 async function annotate(content: string, name = 'work.tags', others = {}) {
@@ -73,7 +74,7 @@ describe('from raw text to 20 reviewed sentences, by keys alone', () => {
 
   async function fixEntities(gold: string, line: number) {
     const keys = keysForEntities(gold, (await workbench.drawn(line))!);
-    await workbench.press(...keys);
+    await workbench.burst(...keys);
     return keys.length > 0;
   }
 
@@ -102,9 +103,10 @@ describe('from raw text to 20 reviewed sentences, by keys alone', () => {
     await see(19, `✓ ${ENGLISH[18]}`);
     await workbench.press('ControlOrMeta+Shift+z');
     await see(20, `✓ ${ENGLISH[19]}`);
-    await workbench.press(...Array(120).fill('ControlOrMeta+z'));
+    const steps = 100;
+    await workbench.burst(...Array(steps).fill('ControlOrMeta+z'));
     await expectSaved('english/news.tags', source);
-    await workbench.press(...Array(120).fill('ControlOrMeta+Shift+z'));
+    await workbench.burst(...Array(steps).fill('ControlOrMeta+y'));
     await expectSaved('english/news.tags', file(...checked(ENGLISH)));
 
     await workbench.openFile('english/news.txt');
@@ -170,6 +172,31 @@ describe('keys', () => {
     await see(1, 'Ada met [Bob](DOG) Ray in Oslo.');
   });
 
+  test('go by span and by doubt, accept one suggestion, and flash what a fix changed', async () => {
+    workbench.setSetting('marginalia.confidenceThreshold', 1);
+    onTestFinished(() => workbench.setSetting('marginalia.confidenceThreshold', undefined));
+    await annotate(file('Granite Bank hired Eva Novak in Lima.'), 'work.tags', LEARNED);
+    await eventually(() => workbench.drawn(1)).toBe('‹ORG Granite Bank› hired ‹PER Eva Novak› in ‹LOC Lima›.');
+    await workbench.burst('ControlOrMeta+ArrowRight', 'ControlOrMeta+ArrowRight', 'Space');
+    await see(1, 'Granite Bank hired [Eva Novak](PER) in Lima.');
+    const flash = workbench.editor.evaluate(
+      (editor) =>
+        new Promise((resolve) => {
+          const color = getComputedStyle(editor).getPropertyValue('--vscode-editor-findMatchHighlightBackground');
+          setInterval(() => {
+            const boxes = [...editor.querySelectorAll('.view-overlays .cdr')];
+            if (boxes.some((box) => getComputedStyle(box).backgroundColor === color)) resolve(true);
+          }, 20);
+          setTimeout(resolve, 5000, false);
+        }),
+    );
+    await workbench.burst('ArrowLeft', 'ArrowLeft', 'ArrowLeft', '0');
+    await see(1, '[Granite](O) Bank hired [Eva Novak](PER) in Lima.');
+    expect(await flash).toBe(true);
+    await workbench.burst(...Array(4).fill('ArrowRight'), 'Tab', 'Space');
+    await see(1, '[Granite](O) Bank hired [Eva Novak](PER) in [Lima](LOC).');
+  });
+
   test('label what the mouse selected, in whole tokens', async () => {
     await annotate(RAW);
     const row = (await workbench.editor.locator('.view-line > span', { hasText: 'Acme' }).boundingBox())!;
@@ -230,8 +257,6 @@ describe('the text', () => {
 });
 
 describe('commands', () => {
-  const LEARNED = { 'gold.tags': file(...checked(ENGLISH)) };
-
   test('label all occurrences that are ticked, as one undo step', async () => {
     const before = file('[Oslo](LOC) is cold.', 'We left Oslo.', 'The Oslo Accords held.', 'Oslo won.');
     const name = await annotate(before);
@@ -256,7 +281,6 @@ describe('commands', () => {
     await workbench.answer('The label to rename');
     await workbench.answer('The new name', 'PERSON');
     await see(1, '✓ [Ada](PERSON) ran.');
-    await workbench.palette('File: Save All Files');
     await eventually(() => workbench.onDisk(name.replace('work', 'more'))).toBe(file('✓ [Eva](PERSON) won.'));
     await eventually(sideBar).toMatch(/PERSON\s*key 1 · 2 spans/);
   });
