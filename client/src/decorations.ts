@@ -1,9 +1,9 @@
-import { Range, type DecorationOptions, type Position, type TextEditorDecorationType } from 'vscode';
+import { Range, type Position, type TextEditorDecorationType } from 'vscode';
 import type { Mark, View } from '../../server/src/protocol/messages';
 import { toPosition, toRange } from './documents';
 import type { DecorationTypes, Style } from './styles';
 
-export type Decorations = Map<TextEditorDecorationType, DecorationOptions[]>;
+type Decorations = Map<TextEditorDecorationType, Range[]>;
 
 const NEUTRAL = '#888888';
 const BOUNDARY = '#3b8eea';
@@ -17,19 +17,19 @@ const TEXT_STYLES: Record<Mark['kind'], Style> = {
 export function decorate(view: View, isRunningText: boolean, types: DecorationTypes): Decorations {
   const colors = new Map(view.labels.map(({ name, color }) => [name, color]));
   const decorations: Decorations = new Map();
-  const add = (style: Style, color: string, range: Range, renderOptions?: DecorationOptions['renderOptions']): void => {
-    const type = types.get(style, color);
+  const add = (style: Style, color: string, range: Range, caption?: string): void => {
+    const type = types.get(style, color, caption);
     if (!decorations.has(type)) decorations.set(type, []);
-    decorations.get(type)!.push({ range, renderOptions });
+    decorations.get(type)!.push(range);
   };
 
   for (const { kind, label, ranges, captions } of view.marks) {
     const color = colors.get(label) ?? NEUTRAL;
     for (const range of ranges) add(isRunningText ? TEXT_STYLES[kind] : kind, color, toRange(range));
-    for (const { position, text: contentText } of captions) {
+    for (const { position, text } of captions) {
       const place = toPosition(position);
-      if (isRunningText) add('textCaption', color, toRange(ranges[0]), { before: { contentText } });
-      else add('caption', color, new Range(place, place), { after: { contentText } });
+      if (isRunningText) add('textCaption', color, toRange(ranges[0]), text);
+      else add('caption', color, new Range(place, place), text);
     }
   }
   for (const range of view.markup) add('markup', NEUTRAL, toRange(range));

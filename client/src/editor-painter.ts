@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { Range, window, type Disposable, type Position, type TextEditor } from 'vscode';
 import type { LabelInfo, Shown, Task, View } from '../../server/src/protocol/messages';
-import { decorate, type Decorations } from './decorations';
+import { Canvas } from './canvas';
+import { decorate } from './decorations';
 import { isRunningText, toProtocolPosition, toProtocolRange } from './documents';
 import type { Server } from './server';
 import type { DecorationTypes } from './styles';
@@ -21,7 +22,7 @@ export class EditorPainter implements Disposable {
   labels: LabelInfo[] = [];
   task: Task | undefined;
 
-  private painted: Decorations = new Map();
+  private readonly canvas: Canvas;
   private outdated = false;
   private running = false;
   private disposed = false;
@@ -32,6 +33,7 @@ export class EditorPainter implements Disposable {
     private readonly types: DecorationTypes,
     private readonly hooks: { focus(): Focus | undefined; painted(): void },
   ) {
+    this.canvas = new Canvas(editor);
     this.repaint();
   }
 
@@ -42,7 +44,8 @@ export class EditorPainter implements Disposable {
 
   dispose(): void {
     this.disposed = true;
-    if (window.visibleTextEditors.includes(this.editor)) this.draw(new Map());
+    this.canvas.dispose();
+    if (window.visibleTextEditors.includes(this.editor)) this.canvas.replace(new Map());
   }
 
   private async catchUp(): Promise<void> {
@@ -71,18 +74,11 @@ export class EditorPainter implements Disposable {
     });
     // The edit that made an answer stale has already asked for another.
     if (this.disposed || version !== document.version) return;
-    this.draw(view ? decorate(view, isRunningText(document), this.types) : new Map());
+    this.canvas.replace(view ? decorate(view, isRunningText(document), this.types) : new Map());
     this.shown = view && { version, range: view.range, suggestions };
     this.labels = view?.labels ?? [];
     this.task = view?.task;
     if (focus === this.hooks.focus()) focus?.show(view?.focus);
     this.hooks.painted();
-  }
-
-  private draw(decorations: Decorations): void {
-    for (const type of new Set([...this.painted.keys(), ...decorations.keys()])) {
-      this.editor.setDecorations(type, decorations.get(type) ?? []);
-    }
-    this.painted = decorations;
   }
 }

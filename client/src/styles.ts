@@ -10,14 +10,15 @@ import {
 } from 'vscode';
 
 /** `ink` is the label's colour, made readable on the theme's background. */
-type Look = (color: string, ink: string) => ThemableDecorationRenderOptions;
+type Look = (color: string, ink: string, contentText?: string) => ThemableDecorationRenderOptions;
 
 const STYLES = {
   label: (color, ink) => ({ backgroundColor: `${color}38`, color: ink, fontWeight: 'bold', borderRadius: '3px' }),
   guess: (_, ink) => ({ border: `1px dotted ${ink}`, borderRadius: '3px', color: ink, fontStyle: 'italic' }),
   suggestion: (_, ink) => ({ color: ink }),
-  caption: (color, ink) => ({
+  caption: (color, ink, contentText) => ({
     after: {
+      contentText,
       border: `1px dashed ${color}90`,
       color: ink,
       fontStyle: 'italic',
@@ -31,8 +32,9 @@ const STYLES = {
   textLabel: (color, ink) => ({ color: ink, fontWeight: 'bold', textDecoration: css(`background: ${color}38`) }),
   textGuess: (_, ink) => ({ color: ink, fontStyle: 'italic', textDecoration: css(`outline: 1px dotted ${ink}`) }),
   textSuggestion: (color, ink) => ({ color: ink, textDecoration: css(`box-shadow: 0 -1px ${color}90`) }),
-  textCaption: (_, ink) => ({
+  textCaption: (_, ink, contentText) => ({
     before: {
+      contentText,
       color: ink,
       fontStyle: 'normal',
       fontWeight: '600',
@@ -56,20 +58,23 @@ const STYLES = {
 
 export type Style = keyof typeof STYLES;
 
-/** One decoration type for each style and colour, since making a type is far slower than using one. */
+/**
+ * One lasting decoration type for each style, colour and caption. Text given with a single decoration would make a
+ * style rule that comes and goes, and each time the whole window is styled again.
+ */
 export class DecorationTypes implements Disposable {
   private readonly types = new Map<string, TextEditorDecorationType>();
 
-  get(style: Style, color: string): TextEditorDecorationType {
-    const key = `${style} ${color}`;
+  get(style: Style, color: string, caption?: string): TextEditorDecorationType {
+    const key = `${style} ${color} ${caption}`;
     let type = this.types.get(key);
     if (!type) {
       const look: Look = STYLES[style];
       type = window.createTextEditorDecorationType({
         rangeBehavior: DecorationRangeBehavior.ClosedClosed,
         // The high-contrast themes use these two as well.
-        light: look(color, withLightness(color, 0.48)),
-        dark: look(color, withLightness(color, 0.82)),
+        light: look(color, withLightness(color, 0.48), caption),
+        dark: look(color, withLightness(color, 0.82), caption),
       });
       this.types.set(key, type);
     }

@@ -102,7 +102,10 @@ export class AnnotationMode implements Disposable {
   }
 
   private showLegend(): void {
-    if (!this.session) return this.legend.hide();
+    if (!this.session) {
+      this.legend.text = '';
+      return this.legend.hide();
+    }
     const { document } = this.session.editor;
     const keys =
       this.painter.task(document) === 'segment'
@@ -110,7 +113,9 @@ export class AnnotationMode implements Disposable {
         : this.painter.labels(document).flatMap(({ key, name }) => (key ? [`${key} ${name}`] : []));
     while (keys.join(' · ').length > LEGEND_LENGTH) keys.pop();
     const text = escapeIcons([...keys, '? all keys'].join(' · '));
-    if (text !== this.legend.text) this.legend.text = text;
+    // This runs on every paint, and each call to the status bar is a message to the window.
+    if (text === this.legend.text) return;
+    this.legend.text = text;
     this.legend.show();
   }
 }

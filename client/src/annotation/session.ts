@@ -169,8 +169,7 @@ export class Session implements Disposable {
       if (result.version !== document.version) continue;
       const next = toSelection(result.selection);
       if (result.edits.length > 0) {
-        // The edit starts a repaint, which should already be for the place that it leads to.
-        this.spotlight.position = next.active;
+        this.spotlight.expect(next.active, result.version + 1);
         if (!(await this.guard.admit(() => this.apply(result.edits)))) continue;
         this.safeRedos = Infinity;
       }

@@ -11,6 +11,7 @@ import {
   type TextEditor,
 } from 'vscode';
 import type { View } from '../../../server/src/protocol/messages';
+import { Canvas } from '../canvas';
 import { isRunningText, toRange } from '../documents';
 import type { Focus } from '../editor-painter';
 import { css } from '../styles';
@@ -19,12 +20,13 @@ const FLASH_MS = 700;
 const ACCENT = 'var(--vscode-focusBorder)';
 
 export class Spotlight implements Focus, Disposable {
-  position: Position;
-
+  private cursor: Position;
+  private expected: { position: Position; version: number } | undefined;
   private sentence: Range | undefined;
   private shouldReveal = false;
   private flashedVersion: number;
   private flashTimer: NodeJS.Timeout | undefined;
+  private readonly canvas: Canvas;
   private readonly types = {
     sentence: window.createTextEditorDecorationType({
       isWholeLine: true,
@@ -53,30 +55,44 @@ export class Spotlight implements Focus, Disposable {
   };
 
   constructor(private readonly editor: TextEditor) {
-    this.position = editor.selection.active;
+    this.canvas = new Canvas(editor);
+    this.cursor = editor.selection.active;
     this.flashedVersion = editor.document.version;
+  }
+
+  get position(): Position {
+    return this.expected?.version === this.editor.document.version ? this.expected.position : this.cursor;
+  }
+
+  /**
+   * Says where the cursor will be once an edit is in, so that the repaint which the edit starts is for the right
+   * sentence. Any sooner, and that sentence would be held before the model has learned from the edit.
+   */
+  expect(position: Position, version: number): void {
+    this.expected = { position, version };
   }
 
   /** Marks the selection, and says whether it has left the sentence that is marked. */
   select(selection: Selection): boolean {
-    this.position = selection.active;
+    this.cursor = selection.active;
+    this.expected = undefined;
     const isGap = selection.isEmpty && isRunningText(this.editor.document);
-    this.editor.setDecorations(this.types.tokens, selection.isEmpty || !selection.isSingleLine ? [] : [selection]);
-    this.editor.setDecorations(this.types.gap, isGap ? [selection] : []);
+    this.canvas.set(this.types.tokens, selection.isEmpty || !selection.isSingleLine ? [] : [selection]);
+    this.canvas.set(this.types.gap, isGap ? [selection] : []);
     return !this.sentence?.contains(selection.active);
   }
 
   /** Brings the cursor into view now, and its whole sentence once that is known. */
   reveal(): void {
-    this.shouldReveal = !this.sentence?.contains(this.position);
+    this.shouldReveal = !this.sentence?.contains(this.cursor);
     this.revealCursor(TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   show(focus: View['focus']): void {
     const { editor, types } = this;
     this.sentence = focus && toRange(focus.range);
-    editor.setDecorations(types.sentence, this.sentence ? [this.sentence] : []);
-    if (this.shouldReveal && this.sentence?.contains(this.position)) {
+    this.canvas.set(types.sentence, this.sentence ? [this.sentence] : []);
+    if (this.shouldReveal && this.sentence?.contains(this.cursor)) {
       this.shouldReveal = false;
       editor.revealRange(this.sentence, TextEditorRevealType.InCenterIfOutsideViewport);
       // A sentence may be taller than the window.
@@ -84,17 +100,18 @@ export class Spotlight implements Focus, Disposable {
     }
     if (!focus?.changed.length || this.flashedVersion === editor.document.version) return;
     this.flashedVersion = editor.document.version;
-    editor.setDecorations(types.changed, focus.changed.map(toRange));
+    this.canvas.set(types.changed, focus.changed.map(toRange));
     clearTimeout(this.flashTimer);
-    this.flashTimer = setTimeout(() => editor.setDecorations(types.changed, []), FLASH_MS);
+    this.flashTimer = setTimeout(() => this.canvas.set(types.changed, []), FLASH_MS);
   }
 
   dispose(): void {
     clearTimeout(this.flashTimer);
+    this.canvas.dispose();
     Object.values(this.types).forEach((type) => type.dispose());
   }
 
   private revealCursor(how: TextEditorRevealType): void {
-    this.editor.revealRange(new Range(this.position, this.position), how);
+    this.editor.revealRange(new Range(this.cursor, this.cursor), how);
   }
 }

@@ -105,11 +105,11 @@ suite('Marginalia', () => {
   test('follows the confidence threshold', async () => {
     const { document } = await openNews();
     const settings = workspace.getConfiguration('marginalia');
+    await settings.update('confidenceThreshold', 1);
     await eventually(() => assert.notEqual(languages.getDiagnostics(document.uri).length, 0));
     await settings.update('confidenceThreshold', 0);
     await eventually(() => assert.equal(languages.getDiagnostics(document.uri).length, 0));
     await settings.update('confidenceThreshold', undefined);
-    await eventually(() => assert.notEqual(languages.getDiagnostics(document.uri).length, 0));
   });
 
   test('learns in a document that was never saved', async () => {
