@@ -126,6 +126,9 @@ export class Client {
 }
 
 export class OpenFile {
+  /** Set by benchmarks, since this client's own copy of a long text is slow to edit. */
+  isWriteOnly = false;
+
   constructor(client, document) {
     this.client = client;
     this.document = document;
@@ -155,7 +158,7 @@ export class OpenFile {
   }
 
   change(...contentChanges) {
-    TextDocument.update(this.document, contentChanges, this.version + 1);
+    if (!this.isWriteOnly) TextDocument.update(this.document, contentChanges, this.version + 1);
     this.send(...contentChanges);
   }
 

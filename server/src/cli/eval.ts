@@ -20,21 +20,27 @@ export async function runEval(path: string, options: EvalArguments): Promise<voi
   const report = tagger ? await scoreModel(tagger, input) : await scoreColumns(input);
   if (report.tokens === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
   if (tagger) input.showWarnings();
+  if (report.duplicates)
+    say(
+      `${input.name}: warning: ${report.duplicates} sentences were also in the training data, which flatters the scores`,
+    );
   if (report.unlabelled > 0) say(`${report.unlabelled} tokens have no gold label and were not scored.`);
   await (options.json ? printJson(report) : print(formatReport(report)));
 }
 
 async function scoreModel(tagger: Tagger, input: Input): Promise<Report> {
   const scorer = new Scorer(tagger.labels.task);
+  let duplicates = 0;
   for await (const { format, sentences } of input.read()) {
     inFile(input.name, () => tagger.tag(sentences)).forEach((spans, index) => {
       const [gold, length] = [sentences[index].spans, lengthOf(sentences[index])];
       const guessed = withOutside(spans, { start: 0, end: length });
+      if (gold.length > 0 && tagger.memory.holds(sentences[index])) duplicates++;
       scorer.addSpans(gold, guessed);
       scorer.addTags(spellTags(gold, length, format.spelling), spellTags(guessed, length, format.spelling));
     });
   }
-  return scorer.report();
+  return { ...scorer.report(), duplicates };
 }
 
 /** Gold and guess are the last two columns. Tags are compared as they are written, as conlleval does. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError, inFile } from '../corpus/input-error';
 import type { Sentence } from '../corpus/sentence';
-import { loadModel, writeWhole } from '../host/files';
+import { loadModel, readWordFile, writeWhole } from '../host/files';
 import { readText } from '../host/text';
 import { featuresOf, type Design } from '../tagger/design';
 import { encodeModel } from '../tagger/model-file';
@@ -13,6 +13,8 @@ import { printJson, say, withProgress } from './terminal';
 export interface TrainArguments extends InputOptions {
   output: string;
   template?: string;
+  vectors?: string;
+  clusters?: string;
   c2?: number;
   maxIterations?: number;
   seed?: number;
@@ -22,7 +24,11 @@ export interface TrainArguments extends InputOptions {
 
 export async function runTrain(paths: string[], options: TrainArguments): Promise<void> {
   const { output, c2, seed } = options;
-  if ([...paths, options.template].some((path) => path !== undefined && resolve(path) === resolve(output))) {
+  if (
+    [...paths, options.template, options.vectors, options.clusters].some(
+      (path) => path !== undefined && resolve(path) === resolve(output),
+    )
+  ) {
     throw new InputError('the model would overwrite this input file', output);
   }
   const init = options.init === undefined ? undefined : loadModel(options.init);
@@ -33,6 +39,8 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   const inputs = paths.map((path) => new Input(path, options, init?.design));
   const { sentences, design } = await readTrainingSet(inputs);
   design.template = template;
+  for (const kind of ['vectors', 'clusters'] as const)
+    design[kind] = options[kind] === undefined ? undefined : await readWordFile(kind, options[kind]);
   if (options.template !== undefined) inFile(options.template, () => featuresOf(design));
 
   const { tagger, iterations, loss } = await withProgress('Training', (onProgress) =>

@@ -2,59 +2,76 @@ import type { Batch } from './batch';
 import type { Crf } from './crf';
 import { Random } from './random';
 
-export interface Schedule {
+/** The negative log-likelihood plus c2 |w|^2. With margins it is the softmax-margin loss (Gimpel and Smith 2010). */
+export interface Objective {
   c2: number;
-  epochs: number;
-  seed: number;
-  /** Called with the share of the work that is done. */
-  onProgress?: (done: number) => void;
-}
-
-/** One run of steps. The rate falls in a straight line from the first value to the second. */
-export interface Steps {
-  order: ArrayLike<number>;
-  rates: [number, number];
-  c2: number;
+  /** By how much each known label should win. */
+  margin: number;
+  /** How much more it should win by against the last label, which in a span task is `O`. */
+  missMargin: number;
   /** The size of the whole training set, over which the transitions' L2 term is spread. */
   sentenceCount: number;
 }
 
-const INITIAL_RATE = 0.4;
+export interface Schedule {
+  count: number;
+  /** It falls in a straight line from here to zero. */
+  rate: number;
+  seed: number;
+  objective: Objective;
+  /** Called with the share of the work that is done. */
+  onProgress?: (done: number) => void;
+}
+
 /** Transitions move once for this many tokens, so that `exp` of their matrix is rarely taken. */
 const TOKENS_PER_TRANSITION_STEP = 200;
 const SENTENCES_PER_REPORT = 2000;
 
-/** Minimises the batch's negative log-likelihood plus c2 |w|^2. Returns that likelihood as seen in the last epoch. */
-export function fitAdagrad(crf: Crf, batch: Batch, { c2, epochs, seed, onProgress }: Schedule): number {
-  crf.load(batch);
-  const sentenceCount = batch.sentenceStarts.length - 1;
-  const order = Int32Array.from({ length: sentenceCount }, (_, index) => index);
-  const random = new Random(seed);
-  const total = epochs * sentenceCount;
-  let done = 0;
-  let loss = 0;
-  for (let epoch = 0; epoch < epochs; epoch++) {
-    random.shuffle(order);
-    loss = 0;
-    for (let from = 0; from < sentenceCount; from += SENTENCES_PER_REPORT) {
-      const part = order.subarray(from, from + SENTENCES_PER_REPORT);
-      const firstRate = INITIAL_RATE * (1 - done / total);
-      done += part.length;
-      loss += takeSteps(crf, batch, {
-        order: part,
-        rates: [firstRate, INITIAL_RATE * (1 - done / total)],
-        c2,
-        sentenceCount,
-      });
-      onProgress?.(done / total);
+/** The passes of one training, which can be taken a few at a time. */
+export class Epochs {
+  /** Summed over the last pass. */
+  loss: number = 0;
+  private done: number = 0;
+  private readonly random: Random;
+
+  constructor(
+    private readonly crf: Crf,
+    private readonly batch: Batch,
+    private readonly schedule: Schedule,
+  ) {
+    this.random = new Random(schedule.seed);
+  }
+
+  /** Takes passes over these sentences of the batch, each in a new order. */
+  run(passes: number, sentences: readonly number[]): void {
+    const { crf, batch } = this;
+    const { count, rate, objective, onProgress } = this.schedule;
+    const order = Int32Array.from(sentences);
+    crf.load(batch);
+    for (const end = this.done + passes; this.done < end; this.done++) {
+      this.random.shuffle(order);
+      this.loss = 0;
+      for (let from = 0; from < order.length; from += SENTENCES_PER_REPORT) {
+        const part = order.subarray(from, from + SENTENCES_PER_REPORT);
+        const [before, after] = [from, from + part.length].map((at) => (this.done + at / order.length) / count);
+        this.loss += takeSteps(crf, batch, part, [rate * (1 - before), rate * (1 - after)], objective);
+        onProgress?.(after);
+      }
     }
   }
-  return loss;
 }
 
-/** Steps through sentences of the loaded batch, and returns their summed loss. */
-export function takeSteps(crf: Crf, { sentenceStarts }: Batch, { order, rates, c2, sentenceCount }: Steps): number {
+/** Steps through sentences of the loaded batch, at a rate that runs between two values. Returns their summed loss. */
+export function takeSteps(
+  crf: Crf,
+  { sentenceStarts }: Batch,
+  order: ArrayLike<number>,
+  rates: [number, number],
+  objective: Objective,
+): number {
   const { kernels } = crf;
+  const { c2, margin, missMargin, sentenceCount } = objective;
+  kernels.setSharpness(1);
   let loss = 0;
   let waitingTokens = 0;
   let waitingSentences = 0;
@@ -62,6 +79,7 @@ export function takeSteps(crf: Crf, { sentenceStarts }: Batch, { order, rates, c
     const sentence = order[step];
     const rate = rates[0] + ((rates[1] - rates[0]) * step) / order.length;
     kernels.scoreSentence(sentence);
+    if (margin > 0) kernels.demandMargins(margin, missMargin);
     loss += kernels.differentiate();
     kernels.stepStates(rate, c2);
     waitingTokens += sentenceStarts[sentence + 1] - sentenceStarts[sentence];

@@ -13,6 +13,7 @@ export interface Weights {
   /** L + 2 rows: from each label, from START, and into STOP. */
   transitions: Float32Array;
   transitionSquares: Float32Array;
+  sharpness: number;
 }
 
 const COPY_FLOATS = 1 << 16;
@@ -32,6 +33,8 @@ export class Crf implements Weights {
   readonly machine: Machine = new Machine();
   readonly kernels: Kernels = this.machine.kernels;
   attributeCount: number = 0;
+  /** The factor on every score that makes the probabilities calibrated. It does not change the best path. */
+  sharpness: number = 1;
   private readonly matrices: Region;
   private weightRegion: Region = EMPTY;
   private rowStateRegion: Region = EMPTY;
@@ -109,6 +112,7 @@ export class Crf implements Weights {
       yield this.weights.set(source.weights.subarray(at, at + COPY_FLOATS), at);
     }
     this.rowStates.set(source.rowStates);
+    this.sharpness = source.sharpness;
     this.transitions.set(source.transitions);
     this.transitionSquares.set(source.transitionSquares);
     this.kernels.prepareTransitions();
@@ -118,6 +122,7 @@ export class Crf implements Weights {
   adopt(other: Crf, labels: number[]): void {
     this.growAttributes(other.attributeCount);
     this.rowStates.set(other.rowStates);
+    this.sharpness = other.sharpness;
     const { stride } = this;
     const copyRow = (to: Float32Array, toRow: number, from: Float32Array, fromRow: number): void => {
       for (let v = 0; v < labels.length; v++) {

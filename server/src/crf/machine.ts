@@ -21,6 +21,8 @@ export interface Kernels {
   viterbi(constrained: boolean, path: number): number;
   forwardBackward(constrained: boolean): number;
   stepProbability(position: number, from: number, to: number): number;
+  setSharpness(value: number): void;
+  demandMargins(margin: number, missMargin: number): void;
   differentiate(): number;
   addStateGradient(target: number): void;
   collectTransitionGradient(): void;

@@ -1,7 +1,18 @@
 // The features that need no set-up. Saved models depend on these names and views.
-import { asWritten, type Rule, type View } from './rules';
+import { asWritten, type Macro, type Rule, type View } from './rules';
 
-const lower: View = (word) => word.toLowerCase();
+/** Views are taken of one word after another, and several start from the same answer. */
+function rememberingLast(view: (word: string) => string): (word: string) => string {
+  let [last, answer] = ['', view('')];
+  return (word) => (word === last ? answer : (answer = view((last = word))));
+}
+
+/** An accent may be written as one character or as two. */
+function composed(word: string): string {
+  return /[\u0300-\uffff]/.test(word) ? word.normalize() : word;
+}
+
+export const lower = rememberingLast((word) => composed(word).toLowerCase());
 
 /** Each kind of character as one letter: "McDonald's" gives "XxXxxxxx'x". */
 function spellShape(word: string): string {
@@ -29,7 +40,7 @@ const KINDS: [RegExp, string][] = [
   [/\p{Extended_Pictographic}/u, 'e'],
 ];
 
-const shortShape: View = (word) => {
+export const shortShape = rememberingLast((word) => {
   let shape = '';
   let last = '';
   for (const character of word) {
@@ -38,29 +49,31 @@ const shortShape: View = (word) => {
     last = kind;
   }
   return shape;
-};
+});
 
-const longShape: View = (word) => (word.length > 1 ? spellShape(word.slice(0, 8)) : undefined);
-const cased: View = (word) => (word.length > 1 || word < '\u2e80' ? word : undefined);
+const longShape: View = (word) => (word.length > 1 ? spellShape(composed(word).slice(0, 8)) : undefined);
 
-// A word of one character has no affix, which spares character-based text a dozen copies of the same feature.
 function prefix(length: number): View {
-  return (word) => (word.length > length ? word.slice(0, length).toLowerCase() : undefined);
+  return (word) => (lower(word).length > length ? lower(word).slice(0, length) : undefined);
 }
 
 function suffix(length: number): View {
-  return (word) => (word.length > length ? word.slice(-length).toLowerCase() : undefined);
+  return (word) => (lower(word).length > length ? lower(word).slice(-length) : undefined);
 }
 
 const suffix3 = suffix(3);
 
 /** A rule named like `word[-1,0]=`, over one view of one column. */
-function rule(name: string, view: View, offsets: number[], column: number = 0): Rule {
+export function rule(name: string, view: View, offsets: number[], column: number = 0): Rule {
   const place = offsets.length === 1 && offsets[0] === 0 ? '' : `[${offsets.map((at) => (at > 0 ? `+${at}` : at))}]`;
-  return {
-    texts: [`${name}${place}=`, ...offsets.map((_, index) => (index < offsets.length - 1 ? ' ' : ''))],
-    macros: offsets.map((offset) => ({ offset, column, view })),
-  };
+  return mixedRule(
+    name + place,
+    offsets.map((offset) => ({ offset, column, view })),
+  );
+}
+
+export function mixedRule(name: string, macros: Macro[]): Rule {
+  return { texts: [`${name}=`, ...macros.map((_, index) => (index < macros.length - 1 ? ' ' : ''))], macros };
 }
 
 const WINDOW = [[-2], [-1], [0], [1], [2]];
@@ -69,19 +82,27 @@ const PAIRS = [
   [0, 1],
 ];
 
-/** `featureColumns` are the input columns to use besides the token. */
-export function defaultRules(featureColumns: number[]): Rule[] {
-  return [
-    { texts: ['bias'], macros: [] },
-    rule('exact word', cased, [0]),
-    ...[...WINDOW, ...PAIRS].map((offsets) => rule('word', lower, offsets)),
+const WIDE_PAIRS = [
+  [-2, -1],
+  [1, 2],
+];
+
+/** `featureColumns` are the input columns to use besides the token. A character has no affixes, and needs more context. */
+export function defaultRules(featureColumns: number[], areCharacters: boolean = false): Rule[] {
+  const spelling = [
     ...[1, 2, 3, 4].map((length) => rule('prefix', prefix(length), [0])),
     ...[1, 2, 3, 4].map((length) => rule('suffix', suffix(length), [0])),
     ...[[-1], [1]].map((offsets) => rule('suffix', suffix3, offsets)),
     rule('long shape', longShape, [0]),
+  ];
+  return [
+    { texts: ['bias'], macros: [] },
+    rule('exact word', composed, [0]),
+    ...[...WINDOW, ...PAIRS].map((offsets) => rule('word', lower, offsets)),
+    ...(areCharacters ? [...WIDE_PAIRS, [-1, 1]].map((offsets) => rule('word', lower, offsets)) : spelling),
     ...[...WINDOW, ...PAIRS, [-1, 0, 1]].map((offsets) => rule('shape', shortShape, offsets)),
     ...featureColumns.flatMap((column) =>
-      [...WINDOW, ...PAIRS, [-2, -1], [1, 2], [-2, -1, 0], [-1, 0, 1], [0, 1, 2]].map((offsets) =>
+      [...WINDOW, ...PAIRS, ...WIDE_PAIRS, [-2, -1, 0], [-1, 0, 1], [0, 1, 2]].map((offsets) =>
         rule(`column ${column + 1}`, asWritten, offsets, column),
       ),
     ),

@@ -1,5 +1,5 @@
 import { MISSING, type AttributeTable } from './attribute-table';
-import { PIECE, hashPiece } from './hash';
+import { PIECE, hashed } from './hash';
 import { expand, type Rule, type View } from './rules';
 import { Vocabulary } from './vocabulary';
 
@@ -181,12 +181,6 @@ export class Extractor {
       tokenStarts[firstToken + k + 1] = next;
     }
   }
-}
-
-function hashed(text: string): Int32Array {
-  const piece = new Int32Array(PIECE);
-  hashPiece(text, piece, 0);
-  return piece;
 }
 
 /** One half of the hash of a key followed by a word's piece and a fixed text. */

@@ -26,3 +26,9 @@ export function hashPiece(text: string, target: Int32Array, at: number): void {
   target[at + 2] = lowPower;
   target[at + 3] = highPower;
 }
+
+export function hashed(text: string): Int32Array {
+  const piece = new Int32Array(PIECE);
+  hashPiece(text, piece, 0);
+  return piece;
+}

@@ -6,6 +6,8 @@ import type { Rule } from '../features/rules';
 import { parseTemplate } from '../features/template';
 import { OUTSIDE } from '../protocol/messages';
 import type { WordList } from './word-lists';
+import { NO_PROFILE, profileRules, type TextProfile } from '../features/text-profile';
+import { pathRules, type WordPaths } from '../features/word-paths';
 
 /** What is fixed before training: the shape of the data, and the features. */
 export interface Design extends Shape {
@@ -15,21 +17,38 @@ export interface Design extends Shape {
   template?: string;
   /** Input columns that the default features leave out. */
   ignoredColumns?: number[];
+  /** Most tokens are single characters, as in Chinese. Training works it out. */
+  areCharacters?: boolean;
   wordLists?: WordList[];
+  vectors?: WordPaths;
+  clusters?: WordPaths;
+  /** For the default features. Training works it out if it is not given. */
+  profile?: TextProfile;
 }
 
-export function featuresOf({ template, inputCount, ignoredColumns = [] }: Design): {
-  rules: Rule[];
-  transitions: boolean;
-} {
+export function featuresOf(design: Design): { rules: Rule[]; transitions: boolean } {
+  const {
+    template,
+    inputCount,
+    ignoredColumns = [],
+    profile = NO_PROFILE,
+    areCharacters = false,
+    vectors,
+    clusters,
+  } = design;
+  const given = [...(vectors ? pathRules('vector', vectors) : []), ...(clusters ? pathRules('cluster', clusters) : [])];
   if (template === undefined) {
-    const columns = Array.from({ length: inputCount - 1 }, (_, index) => index + 1);
-    return { rules: defaultRules(columns.filter((column) => !ignoredColumns.includes(column))), transitions: true };
+    const columns = Array.from({ length: inputCount - 1 }, (_, index) => index + 1).filter(
+      (column) => !ignoredColumns.includes(column),
+    );
+    return {
+      rules: [...defaultRules(columns, areCharacters), ...profileRules(profile, areCharacters), ...given],
+      transitions: true,
+    };
   }
-  const parsed = parseTemplate(template, inputCount);
-  const [problem] = parsed.problems;
-  if (problem) throw new InputError(problem.message, undefined, problem.line);
-  return parsed;
+  const { rules, transitions, problems } = parseTemplate(template, inputCount);
+  if (problems.length > 0) throw new InputError(problems[0].message, undefined, problems[0].line);
+  return { rules: [...rules, ...given], transitions };
 }
 
 const SAMPLE_SENTENCES = 500;
@@ -52,4 +71,9 @@ export function findGiveaways(sentences: readonly Sentence[], inputCount: number
     if (copies > spans * 0.98) giveaways.push(column);
   }
   return giveaways;
+}
+
+/** For a rough model that is needed at once. */
+export function withoutProfile(design: Design): Design {
+  return { ...design, profile: NO_PROFILE };
 }

@@ -1,7 +1,8 @@
 // The .crf file. Numbers are little-endian.
 //
 //   "MARGCRF\n"  u32 format version  u32 file length  SHA-1 of the rest  u32 header length  header (JSON, padded to 4)
-//   f32 transitions   f32 their AdaGrad sums   (i32, i32) key of each attribute   u32 entries   (u8, u8) row states
+//   f32 transitions   f32 their AdaGrad sums   (i32, i32) key of each attribute   u32 entries
+//   (i32, i32) key of each node of the memory   (i32, i32, i32) its counts   (u8, u8) row states
 //
 // An entry is a float32 weight whose lowest 11 bits are replaced by its state and a mark for the last one of its row.
 import { createHash } from 'node:crypto';
@@ -30,20 +31,25 @@ interface Header {
   c2: number;
   attributes: number;
   entries: number;
+  sharpness: number;
+  memory: { labels: string[]; keys: number; counts: number };
 }
 
 export function encodeModel(tagger: Tagger): Uint8Array {
   const { crf, design, tally, c2 } = tagger;
   const { keys, entries, rowStates } = packRows(tagger);
+  const memory = tagger.memory.toData();
   const header: Header = {
     design,
     tally: { ...tally, labels: [...tally.labels].sort(([a], [b]) => (a < b ? -1 : 1)) },
     c2,
     attributes: keys.length / 2,
     entries: entries.length,
+    sharpness: crf.sharpness,
+    memory: { labels: memory.labels, keys: memory.keys.length, counts: memory.counts.length },
   };
   const json = Buffer.from(JSON.stringify(header));
-  const arrays = [crf.transitions, crf.transitionSquares, keys, entries, rowStates];
+  const arrays = [crf.transitions, crf.transitionSquares, keys, entries, memory.keys, memory.counts, rowStates];
   const file = Buffer.concat([
     Buffer.alloc(BODY_AT + 4),
     json,
@@ -87,6 +93,11 @@ export function decodeModel(bytes: Uint8Array): Tagger {
   crf.kernels.prepareTransitions();
   tagger.extractor.table.addAll(new Int32Array(file.buffer, take(header.attributes * 2), header.attributes * 2));
   unpackEntries(new Int32Array(file.buffer, take(header.entries), header.entries), bitsOf(crf.weights), crf.stride);
+  const [keys, counts] = [header.memory.keys, header.memory.counts].map(
+    (length) => new Int32Array(file.buffer, take(length), length),
+  );
+  tagger.setMemory({ labels: header.memory.labels, keys, counts });
+  crf.sharpness = header.sharpness;
   unpackRowStates(new Uint8Array(file.buffer, at, header.attributes * 2), crf.rowStates);
   return tagger;
 }

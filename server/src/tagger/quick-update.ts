@@ -1,15 +1,20 @@
-import type { Sentence } from '../corpus/sentence';
+import { lengthOf, type Sentence } from '../corpus/sentence';
 import { takeSteps } from '../crf/adagrad';
+import { FREE, type Batch } from '../crf/batch';
 import { Random } from '../crf/random';
 import type { Tagger } from './tagger';
 import { addToTally } from './tally';
+import { bestPaths } from '../crf/lattice';
 
-const OWN_STEPS = 4;
-const REPLAY_STEPS = 24;
-/** Replay stops at this many tokens, so that an update is short even among very long sentences. */
-const MOST_REPLAY_TOKENS = 500;
-const RATE = 0.3;
+const OWN_STEPS = 3;
+const MOST_REPLAY_STEPS = 24;
+const MOST_REPLAY_TOKENS = 400;
+const RATE = 0.15;
+/** One attribute in this many sits each step out, so that no single one takes all the credit for a new example. */
+const DROP_ONE_IN = 5;
+const MOST_INSISTENT_STEPS = 8;
 const MOST_UNDOS = 50;
+const MOST_CACHED_SENTENCES = 3000;
 
 /** How one update changed the rows of its own sentence. */
 interface Undo {
@@ -21,6 +26,8 @@ interface Undo {
 export class QuickUpdater {
   private readonly random: Random = new Random(1);
   private readonly undos: Map<Sentence, Undo> = new Map();
+  /** A sentence keeps the attributes that it was first learned with, as the memory then stood. */
+  private readonly extracted: Map<Sentence, Batch> = new Map();
 
   constructor(readonly tagger: Tagger) {}
 
@@ -28,44 +35,45 @@ export class QuickUpdater {
   learn(sentence: Sentence, earlier: readonly Sentence[]): void {
     const { tagger, random } = this;
     addToTally(tagger.tally, sentence, tagger.labels.task, 1);
+    tagger.memory.count(sentence, 1);
     if (tagger.labels.stateCount === 0 || sentence.spans.some((span) => !tagger.labels.statesOf(span))) this.finish();
-    const sentences = [sentence];
-    for (let tokens = 0; earlier.length > 0 && sentences.length <= REPLAY_STEPS && tokens < MOST_REPLAY_TOKENS;) {
-      sentences.push(earlier[random.below(earlier.length)]);
-      tokens += sentences.at(-1)!.columns[0].length;
+    const replayed: Sentence[] = [];
+    for (let tokens = 0; earlier.length > 0 && replayed.length < MOST_REPLAY_STEPS && tokens < MOST_REPLAY_TOKENS;) {
+      tokens += lengthOf(replayed[replayed.push(earlier[random.below(earlier.length)]) - 1]);
     }
-    const batch = tagger.batch(sentences, 'training');
+    const steps = Array.from({ length: OWN_STEPS }, (_, round) => [
+      ...replayed.filter((_, index) => index % OWN_STEPS === round),
+      sentence,
+    ]).flat();
+    const batch = this.withDropout(steps);
     const { crf } = tagger;
-    const own = batch.attributes.subarray(0, batch.tokenStarts[batch.sentenceStarts[1]]);
+    const own = this.attributesOf(sentence).attributes;
     crf.countReferences(own, 1);
-    const order: number[] = [];
-    for (let round = 0, next = 1; round < OWN_STEPS; round++) {
-      for (; next <= ((round + 1) * (sentences.length - 1)) / OWN_STEPS; next++) order.push(next);
-      order.push(0);
-    }
 
-    const attributes = Int32Array.from(new Set(own));
+    const attributes = own.toSorted().filter((attribute, at, sorted) => attribute !== sorted[at + 1]);
     const changes = new Float32Array(attributes.length * crf.stride);
     this.addRows(attributes, changes, -1);
     crf.load(batch);
-    takeSteps(crf, batch, { order, rates: [RATE, RATE], c2: tagger.c2, sentenceCount: tagger.tally.sentences });
+    takeSteps(crf, batch, [...steps.keys()], [RATE, RATE], tagger.objective());
+    this.insist(sentence);
     this.addRows(attributes, changes, 1);
-    this.undos.set(sentence, { attributes, changes });
-    if (this.undos.size > MOST_UNDOS) this.undos.delete(this.undos.keys().next().value!);
+    setRecent(this.undos, sentence, { attributes, changes }, MOST_UNDOS);
   }
 
   /** Resets the rows that only this sentence used, and takes back its update if that was a recent one. */
   forget(sentence: Sentence): void {
-    const { attributes } = this.tagger.batch([sentence], 'training');
-    const { crf } = this.tagger;
+    const { tagger } = this;
+    const { attributes } = this.attributesOf(sentence);
+    const { weights, stride } = tagger.crf;
     const undo = this.undos.get(sentence);
-    this.undos.delete(sentence);
-    const { weights, stride } = crf;
     undo?.attributes.forEach((attribute, row) => {
       for (let v = 0; v < stride; v++) weights[attribute * stride + v] -= undo.changes[row * stride + v];
     });
-    crf.countReferences(attributes, -1);
-    addToTally(this.tagger.tally, sentence, this.tagger.labels.task, -1);
+    this.undos.delete(sentence);
+    this.extracted.delete(sentence);
+    tagger.crf.countReferences(attributes, -1);
+    tagger.memory.count(sentence, -1);
+    addToTally(tagger.tally, sentence, tagger.labels.task, -1);
   }
 
   /** Drops the labels that no sentence has any more. It comes after a round of updates, since most of them come back. */
@@ -75,10 +83,60 @@ export class QuickUpdater {
     if (this.tagger.crf !== crf) this.undos.clear();
   }
 
+  /** A model that is sure of something else needs longer steps, or the user's fix would not show. */
+  private insist(sentence: Sentence): void {
+    const { tagger } = this;
+    const batch = tagger.constrain([sentence], this.attributesOf(sentence), 'training');
+    const free = { ...batch, constraints: batch.constraints.map(() => FREE) };
+    for (let step = 1; step <= MOST_INSISTENT_STEPS; step++) {
+      const path = bestPaths(tagger.crf, free);
+      if (batch.constraints.every((known, k) => known < 0 || known === path[k])) return;
+      tagger.crf.load(batch);
+      takeSteps(tagger.crf, batch, [0], [RATE * step, RATE * step], tagger.objective());
+    }
+  }
+
+  private attributesOf(sentence: Sentence): Batch {
+    const { tagger } = this;
+    const batch =
+      this.extracted.get(sentence) ?? tagger.batch([sentence], 'training', tagger.heldOutInputs([sentence]));
+    setRecent(this.extracted, sentence, batch, MOST_CACHED_SENTENCES);
+    return batch;
+  }
+
+  /** One batch of the sentences, with some attributes left out of each token. */
+  private withDropout(sentences: Sentence[]): Batch {
+    const parts = sentences.map((sentence) => this.attributesOf(sentence));
+    const sentenceStarts = new Int32Array(parts.length + 1);
+    const tokenStarts = new Int32Array(parts.reduce((sum, part) => sum + part.constraints.length, 1));
+    const attributes = new Int32Array(parts.reduce((sum, part) => sum + part.attributes.length, 0));
+    let [token, used] = [0, 0];
+    parts.forEach((part, index) => {
+      for (let k = 0, j = 0; k < part.constraints.length; k++) {
+        for (; j < part.tokenStarts[k + 1]; j++)
+          if (this.random.below(DROP_ONE_IN) > 0) attributes[used++] = part.attributes[j];
+        tokenStarts[++token] = used;
+      }
+      sentenceStarts[index + 1] = token;
+    });
+    const values = new Float32Array(used).fill(DROP_ONE_IN / (DROP_ONE_IN - 1));
+    return this.tagger.constrain(
+      sentences,
+      { sentenceStarts, tokenStarts, attributes: attributes.subarray(0, used) },
+      'training',
+      values,
+    );
+  }
+
   private addRows(attributes: Int32Array, target: Float32Array, sign: number): void {
     const { weights, stride } = this.tagger.crf;
     attributes.forEach((attribute, row) => {
       for (let v = 0; v < stride; v++) target[row * stride + v] += sign * weights[attribute * stride + v];
     });
   }
+}
+
+/** Past `most` entries, the oldest goes. */
+function setRecent<V>(map: Map<Sentence, V>, key: Sentence, value: V, most: number): void {
+  if (map.set(key, value).size > most) map.delete(map.keys().next().value!);
 }

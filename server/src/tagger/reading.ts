@@ -88,13 +88,14 @@ export function scoreLabels(tagger: Tagger, sentence: Sentence, spans: readonly 
 }
 
 /**
- * `wasTrainedOn` leaves out the attributes that the model knows from this sentence alone. Without that, the model
- * would mostly repeat the label that it was given.
+ * If the sentence was `trainedAs` some labelled form of it, what the model knows from that alone is left out. Otherwise
+ * it would mostly repeat the label that it was given.
  */
-export function explain(tagger: Tagger, sentence: Sentence, token: number, wasTrainedOn: boolean): Explanation {
+export function explain(tagger: Tagger, sentence: Sentence, token: number, trainedAs?: Sentence): Explanation {
   const { labels, crf } = tagger;
-  const batch = tagger.batch([sentence], 'constrained');
-  const dropped = wasTrainedOn ? dropOwnAttributes(batch, crf.rowStates) : new Set<number>();
+  const [inputs] = trainedAs ? tagger.heldOutInputs([trainedAs]) : [tagger.inputsOf(sentence)];
+  const batch = tagger.batch([sentence], 'constrained', [inputs]);
+  const dropped = trainedAs ? dropOwnAttributes(batch, crf.rowStates) : new Set<number>();
   const lattice = new Lattice(crf, batch);
   const holding = labels.spansOf(lattice.path, true).find((span) => contains(span, token))!;
   const best = score(lattice, labels, holding);
@@ -119,7 +120,7 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, wasTr
   });
 
   const { weights, stride } = crf;
-  const evidence = (rivalState < 0 ? [] : tagger.extractor.describe(tagger.inputsOf(sentence), token))
+  const evidence = (rivalState < 0 ? [] : tagger.extractor.describe(inputs, token))
     .filter(({ attribute }) => !dropped.has(attribute))
     .map(({ text, attribute }) => ({
       feature: text,

@@ -18,6 +18,8 @@ export interface Report extends Score {
   /** The tokens that have none, and were not scored. */
   unlabelled: number;
   accuracy: number;
+  /** The sentences that the model was trained on, where that is known. */
+  duplicates?: number;
   labels: Record<string, Score>;
 }
 

@@ -4,11 +4,14 @@ import type { Batch } from '../crf/batch';
 import { Crf, type Weights } from '../crf/crf';
 import { bestPaths } from '../crf/lattice';
 import { AttributeTable } from '../features/attribute-table';
-import { Extractor } from '../features/extractor';
+import { Extractor, type Extracted } from '../features/extractor';
 import { featuresOf, type Design } from './design';
 import { LabelSet, type Purpose } from './label-set';
-import { emptyTally, spanPenalty, type Tally } from './tally';
+import { emptyTally, missMargin, spanPenalty, type Tally } from './tally';
 import { WordListMatcher } from './word-lists';
+import type { Objective } from '../crf/adagrad';
+import { USUAL_SHARPNESS } from './calibration';
+import { Memory, type MemoryData } from './memory';
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
@@ -16,14 +19,17 @@ export interface TaggerState extends Weights {
   tally: Tally;
   c2: number;
   slots: Int32Array;
+  memory: MemoryData;
 }
 
 export const DEFAULT_C2 = 0.1;
+const MARGIN = 2;
 
 /** Features and a CRF, which together turn sentences into labelled spans. */
 export class Tagger {
   labels: LabelSet;
   crf: Crf;
+  memory: Memory;
   readonly extractor: Extractor;
   private readonly lists?: WordListMatcher;
 
@@ -33,18 +39,25 @@ export class Tagger {
     public tally: Tally = emptyTally(),
     public c2: number = DEFAULT_C2,
     table: AttributeTable = new AttributeTable(),
+    memory?: MemoryData,
   ) {
     const { rules, transitions } = featuresOf(design);
     this.lists = design.wordLists?.length ? new WordListMatcher(design.wordLists) : undefined;
-    this.extractor = new Extractor([...rules, ...(this.lists?.rules(design.inputCount) ?? [])], table);
+    this.memory = this.setMemory(memory);
+    const derived = [
+      ...(this.lists?.rules(design.inputCount) ?? []),
+      ...this.memory.rules(design.inputCount + (this.lists ? 1 : 0), design.areCharacters ?? false),
+    ];
+    this.extractor = new Extractor([...rules, ...derived], table);
     this.labels = new LabelSet(design.spelling.task, this.labelNames());
     this.crf = new Crf(this.labels.stateCount, this.labels.allows, transitions);
+    if (design.template === undefined) this.crf.sharpness = USUAL_SHARPNESS;
   }
 
   /** A large model is copied in slices, with other work let in between them. */
   static async fromState(state: TaggerState): Promise<Tagger> {
     const table = AttributeTable.fromSlots(state.slots, state.rowStates.length / 2);
-    const tagger = new Tagger(state.design, state.tally, state.c2, table);
+    const tagger = new Tagger(state.design, state.tally, state.c2, table, state.memory);
     for (const copying = tagger.crf.copyWeights(state); !copying.next().done;) await new Promise(setImmediate);
     return tagger;
   }
@@ -56,6 +69,8 @@ export class Tagger {
       tally,
       c2,
       slots: this.extractor.table.slots.slice(),
+      memory: this.memory.toData(),
+      sharpness: crf.sharpness,
       weights: crf.weights.slice(),
       rowStates: crf.rowStates.slice(),
       transitions: crf.transitions.slice(),
@@ -71,27 +86,52 @@ export class Tagger {
     return sentences.map((_, index) => this.labels.spansOf(paths.subarray(starts[index], starts[index + 1])));
   }
 
-  batch(sentences: readonly Sentence[], purpose: Purpose): Batch {
+  batch(sentences: readonly Sentence[], purpose: Purpose, inputs?: string[][][]): Batch {
     const { inputCount } = this.design;
     const narrow = sentences.find((sentence) => sentence.columns.length < inputCount);
     if (narrow)
       throw new InputError(`the model needs ${inputCount} input columns, but the data has ${narrow.columns.length}`);
     const isTraining = purpose === 'training';
     const extracted = this.extractor.extract(
-      sentences.map((sentence) => this.inputsOf(sentence)),
+      inputs ?? sentences.map((sentence) => this.inputsOf(sentence)),
       isTraining,
     );
     if (isTraining) this.crf.growAttributes(this.extractor.table.size);
+    return this.constrain(sentences, extracted, purpose);
+  }
+
+  constrain(sentences: readonly Sentence[], extracted: Extracted, purpose: Purpose, values?: Float32Array): Batch {
     const constraints = new Int32Array(extracted.tokenStarts.length - 1);
     sentences.forEach((sentence, index) =>
       this.labels.constrain(sentence, constraints, extracted.sentenceStarts[index], purpose),
     );
-    return { ...extracted, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
+    return { ...extracted, values, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
   }
 
   /** The columns that the rules read: the sentence's own, then those derived from them. */
   inputsOf({ columns }: Sentence): string[][] {
-    return this.lists ? [...columns.slice(0, this.design.inputCount), this.lists.column(columns[0])] : columns;
+    const listed = this.lists ? [this.lists.column(columns[0])] : [];
+    return [...columns.slice(0, this.design.inputCount), ...listed, ...this.memory.columns(columns[0])];
+  }
+
+  /** The inputs of sentences that the memory holds, as they would be if it did not. */
+  heldOutInputs(sentences: readonly Sentence[]): string[][][] {
+    return this.memory.without(sentences, () => sentences.map((sentence) => this.inputsOf(sentence)));
+  }
+
+  /** Without data, the memory is emptied. */
+  setMemory(data?: MemoryData): Memory {
+    return (this.memory = new Memory(this.design.spelling.task, this.design.template === undefined, data));
+  }
+
+  objective(): Objective {
+    const { c2, tally, design } = this;
+    return {
+      c2,
+      margin: design.template === undefined ? MARGIN : 0,
+      missMargin: missMargin(tally),
+      sentenceCount: Math.max(1, tally.sentences),
+    };
   }
 
   /** Gives the model exactly the labels of its tally and its word lists, and keeps the weights of those that stay. */

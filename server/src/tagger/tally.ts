@@ -10,6 +10,9 @@ export interface Tally {
   settledTokens: number;
   /** Unlabelled tokens in sentences that have some label. */
   openTokens: number;
+  /** Labelled tokens inside spans, and outside them. */
+  spanTokens: number;
+  outsideTokens: number;
   /** The spans of each label. The `O` of a span task is not among them. */
   labels: Map<string, number>;
 }
@@ -18,7 +21,15 @@ export interface Tally {
 const PART_OF_A_WORD = [{ start: 0, end: 0, label: WORD }];
 
 export function emptyTally(): Tally {
-  return { sentences: 0, tokens: 0, settledTokens: 0, openTokens: 0, labels: new Map() };
+  return {
+    sentences: 0,
+    tokens: 0,
+    settledTokens: 0,
+    openTokens: 0,
+    spanTokens: 0,
+    outsideTokens: 0,
+    labels: new Map(),
+  };
 }
 
 export function isLabelled(sentence: Sentence): boolean {
@@ -35,8 +46,10 @@ export function addToTally(tally: Tally, sentence: Sentence, task: Task, change:
   for (const { start, end, label } of sentence.spans.length > 0 ? sentence.spans : PART_OF_A_WORD) {
     if (task === 'spans' && label === OUTSIDE) {
       if (open > 0) tally.settledTokens += change * (end - start);
+      tally.outsideTokens += change * (end - start);
       continue;
     }
+    tally.spanTokens += change * (end - start);
     const count = (tally.labels.get(label) ?? 0) + change;
     if (count > 0) tally.labels.set(label, count);
     else tally.labels.delete(label);
@@ -51,4 +64,11 @@ const FULL_SPAN_PENALTY = 0.5;
  */
 export function spanPenalty({ openTokens, settledTokens }: Tally): number {
   return FULL_SPAN_PENALTY * (openTokens / (openTokens + settledTokens || 1)) ** 2;
+}
+
+const LARGEST_MISS_MARGIN = 3;
+
+/** Where spans are rare, `O` is a safe bet that finds none of them. This evens the odds. */
+export function missMargin({ spanTokens, outsideTokens }: Tally): number {
+  return Math.max(0, Math.min(LARGEST_MISS_MARGIN, Math.log((outsideTokens + 50) / (spanTokens + 50))));
 }

@@ -103,6 +103,6 @@ export class WordListMatcher {
   }
 }
 
-function cellOf(name: string, k: number, length: number): string {
+export function cellOf(name: string, k: number, length: number): string {
   return `${length === 1 ? 'S' : k === 0 ? 'B' : k === length - 1 ? 'E' : 'I'}-${name}`;
 }

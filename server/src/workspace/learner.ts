@@ -132,7 +132,12 @@ export class Learner {
     const started = performance.now();
     const work = async (): Promise<void> => {
       try {
-        const job = { ...this.createJob(), isFirst: !this.updater, init: warm ? this.tagger?.toState() : undefined };
+        const job = {
+          ...this.createJob(),
+          isFirst: !this.updater,
+          previous: this.updater?.tagger.design,
+          init: warm ? this.tagger?.toState() : undefined,
+        };
         let preview: Promise<void> | undefined;
         const onPreview = (state: TaggerState): void => void (preview = this.swap(state, run));
         const state = await this.refitter(job, { onProgress, onPreview }, controller.signal);

@@ -23,6 +23,16 @@ import { addOuterProducts } from './products';
 import { firstToken, length } from './scores';
 import { addScaled, addToCell, fillRow, float, int, labelCount, multiply, row, rowBytes, scaleRow } from './vectors';
 
+/** Handicaps each known label, so that training must make it win by a margin, and by more against the last label. */
+export function demandMargins(margin: f32, missMargin: f32): void {
+  for (let k = 0; k < length; k++) {
+    const label = int(constraints, firstToken + k);
+    if (label < 0) continue;
+    addToCell(row(stateScores, k), label, -margin);
+    if (label != labelCount - 1) addToCell(row(stateScores, k), labelCount - 1, missMargin);
+  }
+}
+
 /** Sets `stateGradient`, adds to the transitions' gradient, and returns the sentence's negative log-likelihood. */
 export function differentiate(): f64 {
   memory.fill(stateGradient, 0, <usize>length * rowBytes);

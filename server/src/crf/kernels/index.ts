@@ -1,6 +1,6 @@
 export { LATTICE_COUNT, MATRIX_COUNT, setBatch, setLattice, setModel } from './buffers';
-export { prepareBans, prepareTransitions, scoreSentence } from './scores';
+export { prepareBans, prepareTransitions, scoreSentence, setSharpness } from './scores';
 export { viterbi } from './viterbi';
 export { forwardBackward, stepProbability } from './marginals';
-export { addStateGradient, collectTransitionGradient, differentiate } from './gradient';
+export { addStateGradient, collectTransitionGradient, demandMargins, differentiate } from './gradient';
 export { stepStates, stepTransitions } from './adagrad';

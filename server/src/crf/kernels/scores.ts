@@ -20,7 +20,19 @@ import {
 } from './buffers';
 import { makePlan } from './plans';
 import { gatherRows } from './products';
-import { IMPOSSIBLE, addScaled, cell, expRow, fillRow, float, int, labelCount, row, rowBytes } from './vectors';
+import {
+  IMPOSSIBLE,
+  addScaled,
+  cell,
+  expRow,
+  fillRow,
+  float,
+  int,
+  labelCount,
+  row,
+  rowBytes,
+  scaleRow,
+} from './vectors';
 
 /** How far apart transition scores may lie before their factors are too small to multiply safely. */
 const WIDEST_TRANSITION_RANGE: f32 = 30;
@@ -32,6 +44,15 @@ export let length: i32 = 0;
 /** What was subtracted from every transition score before `exp`. */
 export let transitionShift: f32 = 0;
 export let transitionsAreNarrow: bool = true;
+
+/** A factor on every score. It is 1 in training, and calibrates the probabilities otherwise. */
+let sharpness: f32 = 1;
+
+export function setSharpness(value: f32): void {
+  if (value == sharpness) return;
+  sharpness = value;
+  prepareTransitions();
+}
 
 /** Must follow the setting of the bans. */
 export function prepareBans(): void {
@@ -45,7 +66,7 @@ export function prepareTransitions(): void {
   let least = -IMPOSSIBLE;
   for (let u = 0; u < labelCount + 2; u++) {
     const scores = row(transitionScores, u);
-    addScaled(scores, row(transitions, u), 1, row(transitionBans, u));
+    addScaled(scores, row(transitionBans, u), sharpness, row(transitions, u));
     for (let v = 0; v < labelCount; v++) {
       const score = float(scores, v);
       if (score > most) most = score;
@@ -73,6 +94,7 @@ export function scoreSentence(sentence: i32): void {
     const count = int(tokenStarts, firstToken + k + 1) - from;
     const scores = row(stateScores, k);
     gatherRows(scores, weights, cell(attributes, from), values ? cell(values, from) : 0, count);
+    if (sharpness != 1) scaleRow(scores, sharpness);
     for (let padding = cell(scores, labelCount); padding < scores + rowBytes; padding += 4) {
       store<f32>(padding, IMPOSSIBLE);
     }
