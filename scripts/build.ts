@@ -1,4 +1,4 @@
-// Compiles the kernels, then bundles the client, the server, its worker and the command line.
+// Compiles the kernels, then bundles the client, the server, its worker the command line and the webviews.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
@@ -40,9 +40,20 @@ function bundle(): void {
   });
 }
 
+function bundlePages(): void {
+  buildSync({
+    entryPoints: ['dashboard', 'lattice'].map((page) => `client/src/pages/browser/${page}.ts`),
+    outdir: 'dist',
+    bundle: true,
+    target: 'es2023',
+    minify: true,
+  });
+}
+
 mkdirSync('dist', { recursive: true });
 compileKernels();
 bundle();
+bundlePages();
 writeFileSync(
   'dist/marginalia.schema.json',
   JSON.stringify({

@@ -5,10 +5,14 @@ import { register } from './commands';
 import { openExample } from './examples';
 import { registerLabelCommands } from './label-commands';
 import { watchLargeFiles } from './large-files';
+import { registerPages } from './pages/commands';
 import { Painter } from './painter';
 import { registerPlainTextCommand } from './plain-text';
 import { registerProjectCommands } from './project-commands';
 import { registerRetrainCommands } from './retrain';
+import { registerMistakeFinder } from './review/mistakes';
+import { ReviewQueue } from './review/queue';
+import { registerQueueView } from './review/queue-view';
 import { Server } from './server';
 import { SideBar } from './side-bar';
 import { startAnnotating } from './start';
@@ -22,16 +26,21 @@ export async function activate(context: ExtensionContext): Promise<void> {
     admit: (uris, apply) => mode.admit(uris, apply),
   });
   const painter = new Painter(server);
-  const mode = new AnnotationMode(server, painter);
+  const mode: AnnotationMode = new AnnotationMode(server, painter, () => queue);
+  const queue = new ReviewQueue(server, mode);
   const sideBar = new SideBar(server);
   context.subscriptions.push(
     mode,
+    queue,
     painter,
     sideBar,
     new StatusBar(server),
     registerAnnotationKeys(mode, painter),
     registerLabelCommands(server, painter, mode),
     registerProjectCommands(server, sideBar),
+    registerQueueView(server, sideBar, queue),
+    registerMistakeFinder(server, sideBar),
+    registerPages(context.extensionUri, server, sideBar),
     registerRetrainCommands(server),
     registerPlainTextCommand(),
     register('marginalia.startAnnotating', (target) => startAnnotating(server, mode, target)),

@@ -1,10 +1,11 @@
 // "Label All Occurrences": a preview with a tick for each match, then one edit.
-import { Uri, window, workspace } from 'vscode';
+import { window } from 'vscode';
 import type { Anchor, LabelInfo } from '../../server/src/protocol/messages';
 import { LABEL_OCCURRENCES } from '../../server/src/protocol/projects';
 import { pickLabel } from './label-picker';
+import { describePlace } from './places';
 import type { Server } from './server';
-import { escapeIcons, say } from './text';
+import { escapeIcons, inContext, say } from './text';
 
 export async function labelOccurrences(server: Server, anchor: Anchor, labels: LabelInfo[]): Promise<void> {
   const found = await server.occurrences(anchor);
@@ -18,8 +19,8 @@ export async function labelOccurrences(server: Server, anchor: Anchor, labels: L
 
   const items = occurrences.map(({ id, uri, range, before, after }) => ({
     id,
-    label: escapeIcons(`${before.trimEnd()} «${text}» ${after.trimStart()}`.trim()),
-    description: escapeIcons(`${workspace.asRelativePath(Uri.parse(uri))}:${range.start.line + 1}`),
+    label: escapeIcons(inContext(before, text, after)),
+    description: escapeIcons(describePlace({ uri, range })),
     picked: true,
   }));
   const ticked = await window.showQuickPick(items, {

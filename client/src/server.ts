@@ -50,6 +50,24 @@ import {
   type StartParams,
   type StartResult,
 } from '../../server/src/protocol/projects';
+import {
+  LATTICE,
+  REPORT,
+  type LatticeParams,
+  type ProjectReport,
+  type SentenceLattice,
+} from '../../server/src/protocol/reports';
+import {
+  CONFIRM_LABEL,
+  FIND_MISTAKES,
+  FIX_MISTAKE,
+  MISTAKES,
+  QUEUE,
+  type Mistake,
+  type MistakeIntent,
+  type QueueParams,
+  type QueueResult,
+} from '../../server/src/protocol/review';
 import { DOCUMENT_SELECTOR } from './documents';
 
 export const SHOW_LOG = 'marginalia.showLog';
@@ -57,12 +75,20 @@ export const SHOW_LOG = 'marginalia.showLog';
 /** The argument of each of the server's commands. */
 export interface Intents {
   [APPLY_LABEL]: LabelIntent;
+  [CONFIRM_LABEL]: MistakeIntent;
+  [FIX_MISTAKE]: MistakeIntent;
   [LABEL_OCCURRENCES]: OccurrencesIntent;
   [REFIT]: RefitIntent;
   [REMOVE_GUESSES]: Pick<GuessesIntent, 'uri'>;
   [RENAME_LABEL]: RenameIntent;
   [WRITE_GUESSES]: GuessesIntent;
   [WRITE_MODEL]: ModelIntent;
+}
+
+/** The user's side of long work. */
+export interface Job {
+  report(progress: WorkDoneProgressBegin | WorkDoneProgressReport): void;
+  cancellation: CancellationToken;
 }
 
 /** What the connection needs to know of the editors. */
@@ -159,6 +185,26 @@ export class Server {
     return this.client.sendRequest(OCCURRENCES, anchor);
   }
 
+  queue(params: QueueParams): Promise<QueueResult> {
+    return this.client.sendRequest(QUEUE, params);
+  }
+
+  findMistakes(uri: string, job: Job): Promise<Mistake[]> {
+    return this.requestWithProgress(FIND_MISTAKES, { uri }, job);
+  }
+
+  mistakes(uri: string): Promise<Mistake[]> {
+    return this.client.sendRequest(MISTAKES, { uri });
+  }
+
+  report(uri: string, job: Job): Promise<ProjectReport> {
+    return this.requestWithProgress(REPORT, { uri }, job);
+  }
+
+  lattice(params: LatticeParams): Promise<SentenceLattice | null> {
+    return this.client.sendRequest(LATTICE, params);
+  }
+
   /** Where the answer is false, the server has told the user why. */
   execute<Command extends keyof Intents>(command: Command, intent: Intents[Command]): Promise<boolean> {
     return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [intent] });
@@ -169,28 +215,28 @@ export class Server {
     await this.client.sendRequest(ExecuteCommandRequest.type, params);
   }
 
-  async executeWithProgress<Command extends keyof Intents>(
+  executeWithProgress<Command extends keyof Intents>(
     command: Command,
     intent: Intents[Command],
-    report: (progress: WorkDoneProgressBegin | WorkDoneProgressReport) => void,
-    cancellation: CancellationToken,
-  ): Promise<void> {
-    const workDoneToken = randomUUID();
-    const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
-      if (progress.kind !== 'end') report(progress);
-    });
-    try {
-      const params = { command, arguments: [intent], workDoneToken };
-      await this.client.sendRequest(ExecuteCommandRequest.type, params, cancellation);
-    } catch (error) {
-      if (!cancellation.isCancellationRequested) throw error;
-    } finally {
-      listener.dispose();
-    }
+    job: Job,
+  ): Promise<unknown> {
+    return this.requestWithProgress(ExecuteCommandRequest.method, { command, arguments: [intent] }, job);
   }
 
   logError(message: string, error: unknown): void {
     this.client.error(message, error, false);
+  }
+
+  private async requestWithProgress<Result>(method: string, params: object, job: Job): Promise<Result> {
+    const workDoneToken = randomUUID();
+    const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
+      if (progress.kind !== 'end') job.report(progress);
+    });
+    try {
+      return await this.client.sendRequest<Result>(method, { ...params, workDoneToken }, job.cancellation);
+    } finally {
+      listener.dispose();
+    }
   }
 
   private withShown(intent: AcceptIntent): AcceptIntent {

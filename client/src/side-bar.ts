@@ -1,23 +1,13 @@
 // The Labels and Files views, which follow the project of the last corpus that was active.
 import { posix } from 'node:path';
-import {
-  Disposable,
-  EventEmitter,
-  ThemeColor,
-  ThemeIcon,
-  TreeItem,
-  Uri,
-  window,
-  workspace,
-  type TreeView,
-} from 'vscode';
+import { Disposable, ThemeColor, ThemeIcon, TreeItem, Uri, window, workspace } from 'vscode';
 import { PROJECT_FILE, type LabelInfo, type Task } from '../../server/src/protocol/messages';
 import type { Overview } from '../../server/src/protocol/projects';
-import { isCorpus } from './documents';
+import { isCorpus, requireCorpusEditor } from './documents';
+import { ItemList, Refresher } from './item-list';
 import type { Server } from './server';
 import { swatch } from './styles';
 
-/** Every key press changes the counts, and the lists must not compete with the editor for time. */
 const REFRESH_MS = 400;
 const UNITS: Record<Task, string> = { spans: 'span', tags: 'token', segment: 'word' };
 
@@ -29,68 +19,56 @@ export class SideBar implements Disposable {
   /** A file of the project that is shown. */
   subject: Uri | undefined;
 
-  private overview: Overview | null = null;
-  private timer: NodeJS.Timeout | undefined;
-  private readonly changed = new EventEmitter<void>();
-  private readonly labels = this.createView('marginalia.labels', ({ labels, task }) =>
-    labels.map((label) => labelItem(label, task)),
-  );
-  private readonly files = this.createView('marginalia.files', (overview) =>
-    overview.files.map((file) => fileItem(file, overview)),
-  );
+  private readonly labels = new ItemList('marginalia.labels');
+  private readonly files = new ItemList('marginalia.files');
   private readonly subscriptions: Disposable;
 
   constructor(private readonly server: Server) {
     this.subscriptions = Disposable.from(
-      this.changed,
       this.labels,
       this.files,
-      this.labels.onDidChangeVisibility(() => this.schedule(0)),
-      this.files.onDidChangeVisibility(() => this.schedule(0)),
-      window.onDidChangeActiveTextEditor(() => this.schedule(0)),
-      server.onDidChangeState(() => this.schedule(0)),
-      server.onStatus(() => this.schedule(REFRESH_MS)),
+      window.onDidChangeActiveTextEditor(() => this.followEditor()),
+      // A change of language arrives as a newly opened document.
+      workspace.onDidOpenTextDocument(() => this.followEditor()),
+      new Refresher(server, [this.labels, this.files], REFRESH_MS, () => this.refresh()),
     );
-    this.schedule(0);
+    this.followEditor();
   }
 
-  dispose(): void {
-    clearTimeout(this.timer);
-    this.subscriptions.dispose();
-  }
-
-  private createView(id: string, items: (overview: Overview) => TreeItem[]): TreeView<TreeItem> {
-    return window.createTreeView<TreeItem>(id, {
-      treeDataProvider: {
-        onDidChangeTreeData: this.changed.event,
-        getChildren: (parent) => (this.overview && !parent ? items(this.overview) : []),
-        getTreeItem: (item) => item,
-      },
-    });
-  }
-
-  private schedule(delay: number): void {
-    const document = window.activeTextEditor?.document;
-    if (document && isCorpus(document)) this.subject = document.uri;
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.refresh().catch((error: unknown) => this.server.logError('Could not list the project.', error));
-    }, delay);
-  }
-
-  private async refresh(): Promise<void> {
-    if (this.server.state !== 'running' || !(this.labels.visible || this.files.visible)) return;
+  /** Before any corpus has been opened, the subject is a project file of the workspace. */
+  async findSubject(): Promise<Uri | undefined> {
     if (!this.subject) {
       const [found] = await workspace.findFiles(`**/${PROJECT_FILE}`, '**/node_modules/**', 1);
       this.subject ??= found;
     }
-    const overview = this.subject ? await this.server.overview({ uri: this.subject.toString() }) : null;
-    if (JSON.stringify(overview) === JSON.stringify(this.overview)) return;
-    this.overview = overview;
-    const total = (count: 'reviewed' | 'sentences'): number =>
-      overview?.files.reduce((sum, file) => sum + file[count], 0) ?? 0;
-    this.files.description = overview ? `${fraction(total('reviewed'), total('sentences'))} reviewed` : undefined;
-    this.changed.fire();
+    return this.subject;
+  }
+
+  /** Where there is none, the user is told. */
+  async requireSubject(): Promise<Uri | undefined> {
+    return (await this.findSubject()) ?? requireCorpusEditor()?.document.uri;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private followEditor(): void {
+    const document = window.activeTextEditor?.document;
+    if (document && isCorpus(document)) this.subject = document.uri;
+  }
+
+  private async refresh(): Promise<void> {
+    const subject = await this.findSubject();
+    const overview = subject && (await this.server.overview({ uri: subject.toString() }));
+    if (!overview) return [this.labels, this.files].forEach((list) => list.set([]));
+    const { labels, files, task } = overview;
+    const total = (count: 'reviewed' | 'sentences'): number => files.reduce((sum, file) => sum + file[count], 0);
+    this.labels.set(labels.map((label) => labelItem(label, task)));
+    this.files.set(
+      files.map((file) => fileItem(file, overview)),
+      `${fraction(total('reviewed'), total('sentences'))} reviewed`,
+    );
   }
 }
 

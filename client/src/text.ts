@@ -20,5 +20,14 @@ export function say(message: string): void {
 }
 
 export function showError(error: unknown): void {
-  void window.showErrorMessage(breakLinks(error instanceof Error ? error.message : String(error)));
+  void window.showErrorMessage(breakLinks(messageOf(error)));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** A match among its neighbours, for places that can show only plain text. */
+export function inContext(before: string, text: string, after: string): string {
+  return `${before.trimEnd()} «${text}» ${after.trimStart()}`.trim();
 }

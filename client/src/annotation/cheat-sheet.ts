@@ -26,6 +26,10 @@ export async function showCheatSheet(document: TextDocument, painter: Painter): 
     entry(along, task === 'segment' ? 'By character' : 'By token; with Shift, extend the selection'),
     entry(`${process.platform === 'darwin' ? 'Cmd' : 'Ctrl'}+${along}`, task === 'segment' ? 'By word' : 'By span'),
     entry(across, 'By sentence'),
+    entry(
+      `${process.platform === 'darwin' ? 'Ctrl+' : ''}Alt+Q`,
+      'Work from the review queue; again, back to file order',
+    ),
     entry('Escape', 'Back to ordinary editing'),
     REBIND,
   ];

@@ -2,10 +2,13 @@
 import {
   commands,
   Disposable,
+  EventEmitter,
+  Range,
   StatusBarAlignment,
   ThemeColor,
   window,
   workspace,
+  type Position,
   type TextDocument,
   type Uri,
 } from 'vscode';
@@ -13,7 +16,8 @@ import { holdsLabels, isRunningText } from '../documents';
 import type { Painter } from '../painter';
 import type { Server } from '../server';
 import { escapeIcons, say } from '../text';
-import { Session } from './session';
+import { roundTrip } from './round-trip';
+import { Session, type Route } from './session';
 
 /** The `when` context of the keys: `text`, `columns`, or false. */
 const CONTEXT = 'marginalia.annotating';
@@ -26,17 +30,24 @@ export class AnnotationMode implements Disposable {
   private readonly documents = new WeakSet<TextDocument>();
   private readonly toggle = window.createStatusBarItem('mode', StatusBarAlignment.Left, 1);
   private readonly legend = window.createStatusBarItem('keys', StatusBarAlignment.Left, 0);
+  private readonly changed = new EventEmitter<void>();
   private readonly subscriptions: Disposable;
+  /** Between two files no editor is active. If the mode went off then, a key would type into the second. */
+  private isSwitching = false;
+
+  readonly onDidChange = this.changed.event;
 
   constructor(
     private readonly server: Server,
     private readonly painter: Painter,
+    private readonly route: () => Route,
   ) {
     this.toggle.name = 'Marginalia Annotation Mode';
     this.legend.name = 'Marginalia Keys';
     this.legend.command = 'marginalia.showKeys';
     this.legend.tooltip = 'Show every key';
     this.subscriptions = Disposable.from(
+      this.changed,
       this.toggle,
       this.legend,
       window.onDidChangeActiveTextEditor(() => void this.follow()),
@@ -48,13 +59,16 @@ export class AnnotationMode implements Disposable {
   }
 
   /** Turns the mode on for this file, or else for the active one. */
-  async enter(uri?: Uri): Promise<void> {
-    const editor = uri ? await window.showTextDocument(uri, { preview: false }) : window.activeTextEditor;
+  async enter(uri?: Uri, position?: Position): Promise<void> {
+    if (uri) await this.open(uri, position);
+    const editor = window.activeTextEditor;
     if (!editor || !holdsLabels(editor.document)) {
+      await this.follow();
       return say('This file cannot hold labels. Run "Marginalia: Start Annotating" to make one that can.');
     }
     this.documents.add(editor.document);
     await this.follow();
+    if (position) await this.session?.goTo(position);
   }
 
   async leave(): Promise<void> {
@@ -76,15 +90,27 @@ export class AnnotationMode implements Disposable {
     this.subscriptions.dispose();
   }
 
+  private async open(uri: Uri, position: Position | undefined): Promise<void> {
+    this.isSwitching = true;
+    try {
+      await window.showTextDocument(uri, { preview: false, selection: position && new Range(position, position) });
+      await roundTrip();
+    } finally {
+      this.isSwitching = false;
+    }
+  }
+
   private async follow(): Promise<void> {
+    if (this.isSwitching) return;
     const active = window.activeTextEditor;
     const editor = active && holdsLabels(active.document) ? active : undefined;
     const annotated = editor && this.documents.has(editor.document) ? editor : undefined;
     if (annotated !== this.session?.editor) {
       this.session?.dispose();
-      this.session = annotated && new Session(annotated, this.server, this.painter);
+      this.session = annotated && new Session(annotated, this.server, this.painter, this.route());
       const layout = annotated && (isRunningText(annotated.document) ? 'text' : 'columns');
       await commands.executeCommand('setContext', CONTEXT, layout ?? false);
+      this.changed.fire();
     }
     this.showToggle();
     this.showLegend();

@@ -2,11 +2,13 @@
 import {
   commands,
   Disposable,
+  Selection,
   TextEditorSelectionChangeKind,
+  Uri,
   window,
   workspace,
   WorkspaceEdit,
-  type Selection,
+  type Position,
   type TextEditor,
   type TextEditorSelectionChangeEvent,
 } from 'vscode';
@@ -31,6 +33,15 @@ interface Place {
   selection: Selection;
 }
 
+/** An order of sentences other than the file's own. */
+export interface Route {
+  readonly isActive: boolean;
+  /** On the way to a sentence that the user cannot see yet, so no key can be meant for it. */
+  readonly isTravelling: boolean;
+  /** `leave` answers with a line of the sentence, or with nothing if the sentence still needs work. */
+  advance(uri: string, leave: () => Promise<number | undefined>, isSkip: boolean): Promise<void>;
+}
+
 export class Session implements Disposable {
   readonly guard: TextGuard;
 
@@ -51,6 +62,7 @@ export class Session implements Disposable {
     readonly editor: TextEditor,
     private readonly server: Server,
     private readonly painter: Painter,
+    private readonly route: Route,
   ) {
     this.place = this.editorPlace();
     this.guard = new TextGuard(editor, () => void this.enqueue(() => this.removeStrays()));
@@ -64,12 +76,25 @@ export class Session implements Disposable {
     void this.press({ kind: 'snap' });
   }
 
+  get uri(): string {
+    return this.editor.document.uri.toString();
+  }
+
   async press(action: Action): Promise<void> {
-    if (this.isDeaf) return;
+    const { route } = this;
+    if (this.isDeaf || route.isTravelling) return;
     // What counts is the screen as it is now, not as it will be when this key's turn comes.
     const needsScreen = action.kind === 'accept' || action.kind === 'toggle';
-    const shown = needsScreen ? this.painter.shown(this.uri) : undefined;
-    await this.enqueue(() => this.act(action, shown));
+    // A route may lead into the painted margin, which is off the screen.
+    const isUnseen = route.isActive && this.spotlight.isAwaitingSentence;
+    const shown = needsScreen && !isUnseen ? this.painter.shown(this.uri) : undefined;
+    if (route.isActive && (action.kind === 'accept' || action.kind === 'skip'))
+      await route.advance(this.uri, () => this.leaveSentence(action, shown), action.kind === 'skip');
+    else await this.enqueue(() => this.act(action, shown));
+  }
+
+  goTo(position: Position): Promise<void> {
+    return this.enqueue(() => this.resume({ ...this.editorPlace(), selection: new Selection(position, position) }));
   }
 
   /** Runs other work in its turn, with the editor's selection where the earlier keys led. */
@@ -123,10 +148,6 @@ export class Session implements Disposable {
     this.subscriptions.dispose();
   }
 
-  private get uri(): string {
-    return this.editor.document.uri.toString();
-  }
-
   private editorPlace(): Place {
     return { version: this.editor.document.version, selection: this.editor.selection };
   }
@@ -154,7 +175,37 @@ export class Session implements Disposable {
     this.mark(this.editor.selection);
   }
 
+  /** Accepts or skips without moving on. The answer is the cursor's line, unless the sentence still needs work. */
+  private async leaveSentence(action: Action, shown: Shown | undefined): Promise<number | undefined> {
+    let line: number | undefined;
+    await this.enqueue(async () => {
+      const { active } = this.place.selection;
+      const result = action.kind === 'skip' ? undefined : await this.edit(action, shown, false);
+      // A message is a refusal, unless it says that the file is finished.
+      if (action.kind === 'skip' || (result && (!result.message || (await this.isFileReviewed())))) line = active.line;
+      else this.conclude(result);
+    });
+    return line;
+  }
+
+  private async isFileReviewed(): Promise<boolean> {
+    const overview = await this.server.overview({ uri: this.uri });
+    const file = overview?.files.find(({ uri }) => Uri.parse(uri).toString() === this.uri);
+    return file !== undefined && file.reviewed === file.sentences;
+  }
+
   private async act(action: Action, shown?: Shown): Promise<void> {
+    this.conclude(await this.edit(action, shown, true));
+  }
+
+  private conclude(result: ActResult | undefined): void {
+    if (!result) return say('The file kept changing, so a key was not applied.');
+    this.select(toSelection(result.selection), result.version + Math.sign(result.edits.length));
+    if (result.message) say(result.message);
+  }
+
+  /** Makes the key's edits. `willMove` says that the cursor will then go where the server says. */
+  private async edit(action: Action, shown: Shown | undefined, willMove: boolean): Promise<ActResult | undefined> {
     const { document } = this.editor;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       await this.removeStrays();
@@ -167,17 +218,14 @@ export class Session implements Disposable {
         shown,
       });
       if (result.version !== document.version) continue;
-      const next = toSelection(result.selection);
       if (result.edits.length > 0) {
-        this.spotlight.expect(next.active, result.version + 1);
+        if (willMove) this.spotlight.expect(toSelection(result.selection).active, result.version + 1);
         if (!(await this.guard.admit(() => this.apply(result.edits)))) continue;
         this.safeRedos = Infinity;
       }
-      this.select(next, result.version + Math.sign(result.edits.length));
-      if (result.message) say(result.message);
-      return;
+      return result;
     }
-    say('The file kept changing, so a key was not applied.');
+    return undefined;
   }
 
   private apply(edits: ActResult['edits']): Thenable<boolean> {

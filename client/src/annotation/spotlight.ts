@@ -64,6 +64,11 @@ export class Spotlight implements Focus, Disposable {
     return this.expected?.version === this.editor.document.version ? this.expected.position : this.cursor;
   }
 
+  /** The cursor has moved to a sentence that is not marked and in view yet. */
+  get isAwaitingSentence(): boolean {
+    return this.shouldReveal;
+  }
+
   /**
    * Says where the cursor will be once an edit is in, so that the repaint which the edit starts is for the right
    * sentence. Any sooner, and that sentence would be held before the model has learned from the edit.

@@ -1,0 +1,62 @@
+// "Show Dashboard" and "Explain Sentence".
+import { posix } from 'node:path';
+import { Disposable, Uri, ViewColumn, window } from 'vscode';
+import type { ProjectReport, SentenceLattice } from '../../../server/src/protocol/reports';
+import { register } from '../commands';
+import { requireCorpusEditor, toProtocolPosition } from '../documents';
+import { withProgress } from '../progress';
+import type { Server } from '../server';
+import type { SideBar } from '../side-bar';
+import { examplesOf } from './messages';
+import { Panel } from './panel';
+
+const CANCELLED = 'Scoring was cancelled. Refresh to start again.';
+const NO_LATTICE = 'There is nothing to explain here yet. Label a few sentences, put the cursor in one, and refresh.';
+
+export function registerPages(root: Uri, server: Server, sideBar: SideBar): Disposable {
+  const dashboard = new Panel<ProjectReport>(root, {
+    name: 'dashboard',
+    title: 'Marginalia Dashboard',
+    column: ViewColumn.Active,
+  });
+  const lattice = new Panel<SentenceLattice>(root, {
+    name: 'lattice',
+    title: 'Explain Sentence',
+    column: ViewColumn.Beside,
+  });
+
+  async function showDashboard(): Promise<void> {
+    const uri = (await sideBar.requireSubject())?.toString();
+    if (!uri) return;
+    const { projectFile } = (await server.overview({ uri })) ?? {};
+    await dashboard.show({
+      subject: posix.basename(projectFile ? posix.dirname(Uri.parse(projectFile).path) : Uri.parse(uri).path),
+      load: async () => (await withProgress('Scoring the project', (job) => server.report(uri, job))) ?? CANCELLED,
+      places: examplesOf,
+    });
+  }
+
+  async function explainSentence(): Promise<void> {
+    const first = requireCorpusEditor();
+    if (!first) return;
+    const { document } = first;
+    const uri = document.uri.toString();
+    await lattice.show({
+      subject: posix.basename(document.uri.path),
+      load: async () => {
+        // A file gets a new editor each time that its tab comes to the front.
+        const visible = window.visibleTextEditors.filter((editor) => editor.document === document);
+        const { selection } = visible.includes(first) ? first : (visible.at(0) ?? first);
+        return (await server.lattice({ uri, position: toProtocolPosition(selection.active) })) ?? NO_LATTICE;
+      },
+      places: ({ tokens }) => tokens.map(({ range }) => ({ uri, range })),
+    });
+  }
+
+  return Disposable.from(
+    dashboard,
+    lattice,
+    register('marginalia.showDashboard', showDashboard),
+    register('marginalia.explainSentence', explainSentence),
+  );
+}
