@@ -1,9 +1,12 @@
-// The thread that runs refits, one at a time.
+// The thread that runs refits and analyses, one at a time.
 import { constants, setPriority } from 'node:os';
 import { parentPort } from 'node:worker_threads';
 import { ModelCache } from './host/model-cache';
-import { buffersOf, type WorkerReply, type WorkerRequest } from './host/worker-messages';
+import { buffersOf, type RefitRequest, type WorkerReply, type WorkerRequest } from './host/worker-messages';
+import { runAnalysis } from './workspace/analysis';
 import { runRefit } from './workspace/refit';
+import { fileURLToPath } from 'node:url';
+import { readWordFile } from './host/files';
 
 /** A smaller model trains in less time than it takes to notice. */
 const LEAST_CACHED_TOKENS = 5000;
@@ -15,15 +18,22 @@ function reply(message: WorkerReply): void {
   parentPort!.postMessage(message, 'state' in message ? buffersOf(message.state) : []);
 }
 
-async function refit({ job, cacheDirectory }: WorkerRequest): Promise<void> {
+function onProgress(done: number): void {
+  reply({ kind: 'progress', done });
+}
+
+async function refit({ job, cacheDirectory }: RefitRequest): Promise<void> {
   const cache = new ModelCache(cacheDirectory, job);
   const cached = job.isFirst ? cache.read() : undefined;
   if (cached) reply({ kind: cached.isCurrent ? 'result' : 'preview', state: cached.tagger.toState() });
   if (cached?.isCurrent) return;
+  const design = { ...job.design };
+  for (const { kind, uri } of job.wordFiles ?? [])
+    design[kind] = job.previous?.[kind] ?? (await readWordFile(kind, fileURLToPath(uri)));
   const tagger = await runRefit(
-    { ...job, isFirst: job.isFirst && !cached },
+    { ...job, design, isFirst: job.isFirst && !cached },
     {
-      onProgress: (done) => reply({ kind: 'progress', done }),
+      onProgress,
       onPreview: (state) => reply({ kind: 'preview', state }),
     },
   );
@@ -33,7 +43,8 @@ async function refit({ job, cacheDirectory }: WorkerRequest): Promise<void> {
 
 parentPort!.on('message', async (request: WorkerRequest) => {
   try {
-    await refit(request);
+    if ('job' in request) await refit(request);
+    else reply({ kind: 'analysis', result: await runAnalysis(request.analysis, onProgress) });
   } catch (error) {
     reply({ kind: 'failure', message: (error as Error).message });
   }

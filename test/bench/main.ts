@@ -1,12 +1,16 @@
 // `npm run bench` runs every benchmark; `npm run bench -- NAME...` runs some. Nothing else should run beside it.
 import { cpus } from 'node:os';
 import { hasCorpora } from '../support/files';
+import { audit } from './audit';
 import { chunking } from './chunking';
 import { keys } from './keys';
 import { keysAtServer, latency } from './latency';
+import { queue, queueLatency } from './queue';
 import { disk } from './tools';
+import { accuracy } from './accuracy';
+import { fixes } from './fixes';
 
-const BENCHMARKS = { chunking, latency, keysAtServer, keys };
+const BENCHMARKS = { fixes, accuracy, chunking, latency, keysAtServer, keys, queue, queueLatency, audit };
 
 async function main() {
   if (!hasCorpora) throw new Error('The benchmarks need the corpora and peers in ../shared.');

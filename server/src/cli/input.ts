@@ -34,6 +34,7 @@ export class Input {
   readonly formatName: LineFormatName;
   readonly options: ReadOptions;
   private readonly encoding?: string;
+  private whole?: Chunk;
   private warnings: string[] = [];
   private warningCount: number = 0;
 
@@ -56,8 +57,10 @@ export class Input {
     };
   }
 
+  /** It reads once, since standard input cannot be read again. */
   async readWhole(): Promise<Chunk> {
-    for await (const chunk of this.read(Infinity)) return chunk;
+    if (this.whole) return this.whole;
+    for await (const chunk of this.read(Infinity)) return (this.whole = chunk);
     throw new Error('A file always gives one chunk.');
   }
 

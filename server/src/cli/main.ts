@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { LINE_FORMATS } from '../corpus/formats';
+import { runAudit } from './audit';
 import { runEval } from './eval';
 import { runTag } from './tag';
 import { say } from './terminal';
@@ -56,6 +57,8 @@ corpusCommand('train', 'learn a model from fully or partly labelled files')
   .argument('<files...>')
   .requiredOption('-o, --output <model>', 'the model file to write')
   .option('--template <file>', 'a CRF++ feature template (default: built-in features)')
+  .option('--vectors <file>', 'word vectors (word2vec or GloVe text) to use as features')
+  .option('--clusters <file>', 'Brown clusters to use as features')
   .addOption(new Option('--algorithm <name>', 'the optimiser').choices(['adagrad']).default('adagrad'))
   .option('--c2 <x>', 'the L2 penalty (default: 0.1)', amount)
   .option('--max-iterations <n>', 'passes over the data (default: by corpus size)', wholeNumber(1))
@@ -77,6 +80,11 @@ corpusCommand('eval', 'score a model, or a file whose last two columns are gold 
   .option('-m, --model <model>', 'the model to score')
   .option('--json', 'print the scores as JSON')
   .action(runEval);
+
+corpusCommand('audit', 'list the labels that are probably wrong, the likeliest first')
+  .argument('<files...>')
+  .option('--json', 'print the list as JSON')
+  .action(runAudit);
 
 program
   .command('lsp')

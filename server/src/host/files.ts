@@ -4,7 +4,9 @@ import { sync as writeAtomically } from 'write-file-atomic';
 import { inFile } from '../corpus/input-error';
 import { decodeModel } from '../tagger/model-file';
 import type { Tagger } from '../tagger/tagger';
-import { describeFileError, nameOf, readBytes } from './text';
+import { describeFileError, nameOf, readBytes, streamLines } from './text';
+import type { Design } from '../tagger/design';
+import { readClusters, readVectors } from '../tagger/word-files';
 
 /** The file is either replaced whole or left as it was. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
@@ -27,4 +29,8 @@ export function writeNew(path: string, text: string): void {
 
 export function loadModel(path: string): Tagger {
   return inFile(nameOf(path), () => decodeModel(readBytes(path)));
+}
+
+export function readWordFile(kind: 'vectors' | 'clusters', path: string): Promise<Design['vectors']> {
+  return (kind === 'vectors' ? readVectors : readClusters)(streamLines(path), nameOf(path));
 }

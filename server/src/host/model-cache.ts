@@ -23,9 +23,12 @@ export class ModelCache {
   private readonly path: string;
   private readonly textDigest: string;
 
-  constructor(directory: string, { cacheKey, design, c2, base, sources }: RefitJob) {
+  constructor(directory: string, { cacheKey, design, c2, base, wordFiles, sources }: RefitJob) {
     this.folder = join(directory, 'models');
-    this.path = join(this.folder, `${digest([cacheKey, version, JSON.stringify([design, c2]), base ?? ''])}.cache`);
+    this.path = join(
+      this.folder,
+      `${digest([cacheKey, version, JSON.stringify([design, c2, wordFiles]), base ?? ''])}.cache`,
+    );
     this.textDigest = digest(sources.flatMap(({ text, ...rest }) => [JSON.stringify(rest), text]));
   }
 

@@ -1,7 +1,10 @@
 import type { TaggerState } from '../tagger/tagger';
+import type { AnalysisJob, AnalysisResult } from '../workspace/analysis';
 import type { RefitJob } from '../workspace/refit';
 
-export interface WorkerRequest {
+export type WorkerRequest = RefitRequest | { analysis: AnalysisJob };
+
+export interface RefitRequest {
   job: RefitJob;
   cacheDirectory: string;
 }
@@ -10,6 +13,7 @@ export interface WorkerRequest {
 export type WorkerReply =
   | { kind: 'progress'; done: number }
   | { kind: 'preview' | 'result'; state: TaggerState }
+  | { kind: 'analysis'; result: AnalysisResult }
   | { kind: 'failure'; message: string }
   | { kind: 'idle' };
 

@@ -18,7 +18,7 @@ export function codeActions(
 ): CodeAction[] {
   const member = workspace.member(uri);
   if (!member || member.role === 'guest' || member.project.misfit(member)) return [];
-  const { document, project } = member;
+  const { document } = member;
   const selections = tokensIn(document, {
     start: range.start,
     end: range.end.line > range.start.line + 1000 ? range.start : range.end,
@@ -43,9 +43,9 @@ export function codeActions(
 
   const actions: CodeAction[] = [];
   const known = spanAt(sentence.spans, token);
-  const proposal = project.adviser.proposals(sentence).find((span) => contains(span, token));
+  const proposal = member.adviser.proposals(sentence).find((span) => contains(span, token));
   if (proposal) actions.push({ ...label('Accept', proposal), isPreferred: true });
-  const explanation = project.adviser.explain(sentence, token);
+  const explanation = member.adviser.explain(sentence, token);
   if (explanation) {
     const runnersUp = explanation.marginals.slice(0, 2).map((row) => row.span);
     const listed = new Set([known ?? proposal].map(keyOf));

@@ -8,7 +8,9 @@ import * as z from 'zod';
 import { InputError } from '../corpus/input-error';
 import { APPLY_LABEL, APPLY_SUGGESTIONS, REFIT } from '../protocol/messages';
 import { LABEL_OCCURRENCES, REMOVE_GUESSES, RENAME_LABEL, WRITE_GUESSES, WRITE_MODEL } from '../protocol/projects';
+import { CONFIRM_LABEL, FIX_MISTAKE } from '../protocol/review';
 import { acceptEdits, labelEdits } from '../workspace/intents';
+import { confirmLabel, fixMistake } from './mistakes';
 import { progressFor, type Progress } from './progress';
 import {
   applyToOccurrences,
@@ -59,6 +61,8 @@ export const COMMANDS: Map<string, Handler<unknown>> = new Map(
     ),
     [WRITE_GUESSES]: command(file.extend({ confidence: z.number().min(0).max(1) }), writeGuesses),
     [REMOVE_GUESSES]: command(file, (session, { uri }) => clearGuesses(session, uri)),
+    [FIX_MISTAKE]: command(file.extend({ id: z.string() }), fixMistake),
+    [CONFIRM_LABEL]: command(file.extend({ id: z.string() }), confirmLabel),
     [WRITE_MODEL]: command(file.extend({ target: z.string() }), writeModel),
   }),
 );

@@ -42,7 +42,7 @@ export function completion({ workspace }: Session, { textDocument, position }: C
   const own = spanAt(sentence.spans, token)?.label;
   const names = project.labels.filter(({ name, count }) => name !== own || count !== 1).map(({ name }) => name);
   if (spelling.task === 'spans') names.push(OUTSIDE);
-  const marginals = project.misfit(member) ? [] : (project.adviser.explain(sentence, token)?.marginals ?? []);
+  const marginals = project.misfit(member) ? [] : (member.adviser.explain(sentence, token)?.marginals ?? []);
   for (const { label, probability, span } of marginals.filter((row) => names.includes(row.label))) {
     const next = setLabel(sentence, span, label, spelling.task);
     const edits = document.format.write(document.lines, sentence, next, span);

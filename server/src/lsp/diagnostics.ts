@@ -1,21 +1,23 @@
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
+import { lengthOf } from '../corpus/sentence';
 import { PROJECT_FILE } from '../protocol/messages';
 import { doubtsAmong, type Proposal } from '../workspace/adviser';
 import { DoubtIndex } from '../workspace/doubt-index';
 import type { Member } from '../workspace/project';
 import { rangeOf, rangeOfPlace } from '../workspace/selection';
-import { rest } from '../workspace/slices';
+import { restUntilQuiet } from '../workspace/slices';
 import type { Session } from './session';
-import { nameOf, percent, quote } from './wording';
+import { mistakeDiagnostics } from './mistakes';
+import { SOURCE, nameOf, percent, quote } from './wording';
 
 export const LOW_CONFIDENCE = 'low-confidence';
-const SOURCE = 'marginalia';
 const DELAY_MS = 100;
 /** Doubts out of view are looked at again only after a pause this long. */
 const PAUSE_MS = 700;
 // Editors draw only the first 500, and fewer are more useful.
 const MOST_PROBLEMS = 200;
+const MOST_DUPLICATES = 50;
 const MOST_DOUBTS_IN_VIEW = 100;
 const MOST_DOUBTS_ELSEWHERE = 30;
 const MOST_SENTENCES_IN_VIEW = 200;
@@ -97,7 +99,7 @@ export class Diagnostics {
     watch.isScanning = true;
     for (let slice = 0; !isDone(); slice++) {
       if (slice === 5) this.publish(member, watch);
-      await rest();
+      await restUntilQuiet();
     }
     watch.isScanning = false;
     this.publish(member, watch);
@@ -123,12 +125,14 @@ export class Diagnostics {
         source: SOURCE,
       });
     } else {
-      const { adviser } = member.project;
+      const { adviser } = member;
       const worst = watch.index.worst(MOST_DOUBTS_ELSEWHERE).filter((sentence) => !inView.has(sentence));
       watch.elsewhere = new Map(
         worst.map((sentence) => [sentence, watch.elsewhere.get(sentence) ?? adviser.proposals(sentence)]),
       );
       diagnostics.push(
+        ...mistakeDiagnostics(member),
+        ...duplicatesIn(member),
         ...this.doubts(
           member,
           [...inView].map((sentence) => [sentence, adviser.proposals(sentence)]),
@@ -158,6 +162,20 @@ export class Diagnostics {
         code: LOW_CONFIDENCE,
       }));
   }
+}
+
+function duplicatesIn({ role, document, project }: Member): Diagnostic[] {
+  if (role !== 'test') return [];
+  return document.sentences
+    .filter((sentence) => project.trainingTexts.has(sentence))
+    .slice(0, MOST_DUPLICATES)
+    .map((sentence) => ({
+      range: rangeOf(document.locate(sentence), { start: 0, end: lengthOf(sentence) }),
+      message: 'This sentence is also labelled in a training file, so it is left out of the scores.',
+      severity: DiagnosticSeverity.Warning,
+      source: SOURCE,
+      code: 'duplicate',
+    }));
 }
 
 function problemsOf(sentence: PlacedSentence): Diagnostic[] {

@@ -22,7 +22,7 @@ export function hover(session: Session, { textDocument, position }: HoverParams)
   const selection = member && !member.project.misfit(member) && tokenAt(member.document, position);
   if (!selection) return null;
   const { sentence, start: token } = selection;
-  const explanation = member.project.adviser.explain(sentence, token);
+  const explanation = member.adviser.explain(sentence, token);
   if (!explanation) return null;
   const link = (text: string, span: Span): string => {
     if (!session.options.commandLinks || member.role === 'guest') return escapeMarkdown(text);

@@ -16,6 +16,7 @@ export function progressFor(
     const controller = new AbortController();
     const created = given === undefined ? await connection.window.createWorkDoneProgress() : undefined;
     for (const source of [request, created?.token]) source?.onCancellationRequested(() => controller.abort());
+    if (request.isCancellationRequested) controller.abort();
     const reporter = created ?? connection.window.attachWorkDoneProgress(given);
     reporter.begin(title, 0, undefined, true);
     let reported = 0;

@@ -7,6 +7,7 @@ import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '..
 import { cleanLabel } from '../workspace/labelling';
 import type { Member, Project } from '../workspace/project';
 import { renameInProjectFile } from '../workspace/project-file';
+import { WHY_BLIND } from '../workspace/status';
 import type { Session } from './session';
 import type { Progress } from './progress';
 
@@ -65,7 +66,8 @@ export async function writeGuesses(
   progress: Progress,
 ): Promise<string> {
   const project = await requireModel(session, uri);
-  const members = membersAt(session, project, uri);
+  const members = membersAt(session, project, uri).filter((member) => !member.isBlind);
+  if (members.length === 0) throw new InputError(WHY_BLIND);
   const plan = await progress('Pre-annotating', (signal, report) =>
     prepareGuesses(members, confidence, signal, report),
   );
@@ -90,10 +92,15 @@ export async function writeModel(session: Session, { uri, target }: ModelIntent,
 
 export function refit(project: Project, fromScratch: boolean, progress: Progress): Promise<void> {
   return progress('Retraining', (signal, onProgress) =>
-    project.learner.refit({ warm: !fromScratch, signal, onProgress }).catch((error: Error) => {
-      throw error.name === 'AbortError' ? error : new InputError(`Training failed: ${error.message}`);
-    }),
+    project.learner.refit({ warm: !fromScratch, signal, onProgress }).catch(failAs('Training')),
   );
+}
+
+/** Turns a worker's failure into a message for the user. */
+export function failAs(activity: string): (error: Error) => never {
+  return (error) => {
+    throw error.name === 'AbortError' ? error : new InputError(`${activity} failed: ${error.message}`);
+  };
 }
 
 export async function requireProject({ workspace }: Session, uri: string): Promise<Project> {
@@ -104,7 +111,7 @@ export async function requireProject({ workspace }: Session, uri: string): Promi
   return project;
 }
 
-async function requireModel(session: Session, uri: string): Promise<Project> {
+export async function requireModel(session: Session, uri: string): Promise<Project> {
   const project = await requireProject(session, uri);
   await project.settled();
   if (!project.learner.tagger) throw new InputError('There is no model yet. Label something first.');

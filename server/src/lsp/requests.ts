@@ -1,4 +1,10 @@
-import { LSPErrorCodes, ResponseError, type CancellationToken, type ExecuteCommandParams } from 'vscode-languageserver';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type ExecuteCommandParams,
+  type WorkDoneProgressParams,
+} from 'vscode-languageserver';
 import { InputError } from '../corpus/input-error';
 import { ACT, type ActParams, type ActResult } from '../protocol/annotation';
 import { CHOICES, SUGGESTIONS, type Anchor, type ChoicesParams, type SuggestionsParams } from '../protocol/messages';
@@ -10,6 +16,8 @@ import {
   type StartParams,
   type StartResult,
 } from '../protocol/projects';
+import { LATTICE, REPORT, type LatticeParams } from '../protocol/reports';
+import { FIND_MISTAKES, MISTAKES, QUEUE, type QueueParams, type QueueResult } from '../protocol/review';
 import { act } from '../workspace/annotating';
 import { findOccurrences } from '../workspace/bulk-edits';
 import { startAnnotating } from '../workspace/starting';
@@ -18,10 +26,14 @@ import { executeCommand } from './commands';
 import { completion } from './completion';
 import type { Diagnostics } from './diagnostics';
 import { hover } from './hover';
+import { findMistakes, mistakeActions, standingMistakes } from './mistakes';
+import { progressFor } from './progress';
 import { overview } from './project-commands';
+import { lattice, report } from './reports';
 import type { Session } from './session';
 import { choices, inlayHints, suggestions } from './suggestions';
 import { inertMessage } from './wording';
+import { noteKey } from '../workspace/slices';
 
 /** Connects each request to the feature that answers it. */
 export function answerRequests(session: Session, diagnostics: Diagnostics): void {
@@ -34,7 +46,7 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
   connection.languages.inlayHint.on((params) => (noteView(params), inlayHints(session, params)));
   connection.onRequest(CHOICES, (params: ChoicesParams) => choices(session, params));
   connection.onHover((params) => hover(session, params));
-  connection.onCodeAction((params) => codeActions(session, params));
+  connection.onCodeAction((params) => [...mistakeActions(session, params), ...codeActions(session, params)]);
   connection.onCompletion((params) => completion(session, params));
   connection.onRequest('workspace/executeCommand', (params: ExecuteCommandParams, token: CancellationToken) =>
     executeCommand(session, params, token),
@@ -44,6 +56,19 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
   connection.onRequest(OCCURRENCES, (anchor: Anchor) =>
     explained(() => findOccurrences(session.editor.memberOf(anchor.uri), anchor)),
   );
+  connection.onRequest(QUEUE, (params: QueueParams) => explained(() => queue(session, params)));
+  connection.onRequest(MISTAKES, ({ uri }: OverviewParams) => standingMistakes(session, uri));
+  connection.onRequest(LATTICE, (params: LatticeParams) => lattice(session, params));
+  for (const [method, work] of [
+    [FIND_MISTAKES, findMistakes],
+    [REPORT, report],
+  ] as const) {
+    connection.onRequest(
+      method,
+      ({ uri, workDoneToken }: OverviewParams & WorkDoneProgressParams, token: CancellationToken) =>
+        explained<unknown>(() => work(session, uri, progressFor(connection, workDoneToken, token))),
+    );
+  }
   connection.onRequest(START, (params: StartParams) =>
     explained(async (): Promise<StartResult> => {
       const { files, projectFile } = await startAnnotating(session.host, params);
@@ -53,8 +78,15 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
   );
 }
 
+async function queue({ workspace }: Session, { uri, count }: QueueParams): Promise<QueueResult> {
+  const project = workspace.projectOf(uri);
+  await project?.loaded;
+  return project?.queue.take(count) ?? { items: [], remaining: 0 };
+}
+
 async function pressKey({ editor, settings }: Session, params: ActParams): Promise<ActResult> {
   const press = (given: ActParams): ActResult => act(editor.memberOf(params.uri), given, settings.confidenceThreshold);
+  noteKey();
   const result = press(params);
   const isAllowed = result.edits.length === 0 || (await editor.confirmLabelColumn(params.uri));
   return isAllowed ? result : press({ ...params, action: { kind: 'snap' } });
@@ -65,6 +97,7 @@ async function explained<T>(work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
+    if ((error as Error).name === 'AbortError') throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
     throw error instanceof InputError
       ? new ResponseError(LSPErrorCodes.RequestFailed, inertMessage(error.message))
       : error;

@@ -25,7 +25,7 @@ export async function suggestions({ workspace }: Session, params: SuggestionsPar
     params.focus && !member.project.misfit(member)
       ? member.document.sentencesOn(params.focus.line, params.focus.line)
       : [];
-  const changed = params.view || params.focus ? member.project.adviser.hold(member, focused) : [];
+  const changed = params.view || params.focus ? member.adviser.hold(member, focused) : [];
   return {
     version: member.document.version,
     modelRevision: member.project.learner.revision,
@@ -49,12 +49,12 @@ export function choices({ workspace }: Session, { textDocument: { uri }, range }
   const { document, project } = member;
   const [{ sentence, ...selected }] = selections;
   const fits = !project.misfit(member);
-  const extent = isEmpty(range) && fits ? project.adviser.spanUnder(sentence, selected.start) : selected;
+  const extent = isEmpty(range) && fits ? member.adviser.spanUnder(sentence, selected.start) : selected;
   const { task } = document.format.spelling;
   const names = [...project.labels.map((label) => label.name), ...(task === 'spans' ? [OUTSIDE] : [])];
   const scores =
     fits && selections.length === 1
-      ? project.adviser.score(
+      ? member.adviser.score(
           sentence,
           names.map((label) => ({ ...extent, label })),
         )

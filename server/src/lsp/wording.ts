@@ -1,7 +1,10 @@
 import type { PlacedSentence } from '../corpus/format';
 import type { Extent, Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
+import { readable } from '../workspace/excerpts';
 
+/** Names the server in its diagnostics. */
+export const SOURCE = 'marginalia';
 const LONGEST_QUOTE = 40;
 
 export function percent(probability: number): string {
@@ -16,10 +19,8 @@ export function shorten(text: string): string {
   return characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE - 1).join('')}…` : text;
 }
 
-/** The tokens as a reader would write them: with no spaces between Chinese or Japanese characters. */
-export function quote(sentence: PlacedSentence, { start, end }: Extent): string {
-  const text = sentence.columns[0].slice(start, end).join(' ');
-  return `“${shorten(text.replace(/(?<=[\u2e80-\u9fff\uff00-\uffef]) | (?=[\u2e80-\u9fff\uff00-\uffef])/g, ''))}”`;
+export function quote(sentence: PlacedSentence, extent: Extent): string {
+  return `“${shorten(readable(sentence, extent))}”`;
 }
 
 export function nameOf({ label }: Pick<Span, 'label'>, task: Task): string {

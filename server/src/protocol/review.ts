@@ -53,6 +53,12 @@ export interface Mistake {
   kind: 'unlikely' | 'inconsistent';
 }
 
+/** The code of a mistake's diagnostic, whose `data` is the mistake's id. */
+export const LIKELY_MISTAKE = 'likely-mistake';
+
+/** Holds the answers to `CONFIRM_LABEL`. It lies beside marginalia.json, or beside a file that stands alone. */
+export const CONFIRMED_FILE = 'marginalia-confirmed.jsonl';
+
 // Commands, for `workspace/executeCommand`.
 
 export const FIX_MISTAKE = 'marginalia.applyMistakeFix';

@@ -9,17 +9,20 @@ export interface Proposal extends ScoredSpan {
   isWritten: boolean;
 }
 
+type ModelSource = Pick<Learner, 'tagger' | 'revision' | 'catchUp' | 'knows'>;
+
+const NO_MODEL: ModelSource = { tagger: undefined, revision: 0, catchUp: () => {}, knows: () => false };
 const MOST_DOUBTS_IN_A_SENTENCE = 3;
 const MOST_CACHED_SENTENCES = 2000;
 
-/** The model's opinion of sentences, worked out once for each revision. */
+/** The model's opinion of sentences, worked out once for each revision. Without a learner, it has no opinion. */
 export class Adviser {
   private readonly cache: Map<PlacedSentence, ScoredSpan[]> = new Map();
   private cachedRevision: number = -1;
   /** The sentence that the user is working on, whose suggestions learning must not change. */
   private held?: { sentence: PlacedSentence; owner: object; spans: ScoredSpan[]; changed: Extent[] };
 
-  constructor(private readonly learner: Learner) {}
+  constructor(private readonly learner: ModelSource = NO_MODEL) {}
 
   /** The best path over the unlabelled tokens, with each `O` token as a span. */
   suggestions(sentence: PlacedSentence): ScoredSpan[] {
@@ -89,7 +92,7 @@ export class Adviser {
       tagger,
       known ? released(sentence, known) : sentence,
       token,
-      known !== undefined && this.learner.knows(sentence),
+      known && this.learner.knows(sentence) ? sentence : undefined,
     );
   }
 

@@ -40,7 +40,7 @@ export function act(member: Member, params: ActParams, threshold: number): ActRe
     cursor = cursorAt(document, range, compare(selection.active, selection.anchor) < 0);
     if (!cursor) throw new InputError('This file has no sentence.');
     const takesSpan = isEmpty(range) && action.kind !== 'snap' && action.kind !== 'move' && !isSegmentation(document);
-    if (takesSpan) cursor = { ...cursor, ...member.project.adviser.spanUnder(cursor.sentence, cursor.start) };
+    if (takesSpan) cursor = { ...cursor, ...member.adviser.spanUnder(cursor.sentence, cursor.start) };
     outcome = perform(member, cursor, params, threshold);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -129,7 +129,7 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
 function moveEdge(member: Member, cursor: Cursor, { edge, direction }: Extract<Action, { kind: 'moveEdge' }>): Outcome {
   const { sentence } = cursor;
   const { task } = member.document.format.spelling;
-  const span = [...sentence.spans, ...member.project.adviser.proposals(sentence)].find(
+  const span = [...sentence.spans, ...member.adviser.proposals(sentence)].find(
     (each) => each.label !== OUTSIDE && overlaps(each, cursor),
   );
   if (!span || task !== 'spans') throw new InputError('There is no span here.');

@@ -27,7 +27,7 @@ const CONTEXT_TOKENS = 8;
 export function findOccurrences(member: Member, anchor: Anchor): OccurrencesResult {
   const [selection] = resolveAnchor(member, anchor);
   const { sentence: source, start: first } = selection;
-  const span = spanAt(source.spans, first) ?? spanAt(member.project.adviser.proposals(source), first);
+  const span = spanAt(source.spans, first) ?? spanAt(member.adviser.proposals(source), first);
   const occurrences = learningMembers(member).flatMap((each) =>
     each.document.sentences.flatMap((sentence) =>
       matchesIn(sentence, selection).map(({ start, end }) => ({
@@ -94,8 +94,8 @@ export async function prepareGuesses(
   return () => plan(members, (sentence) => rewrites.get(sentence));
 }
 
-function guessesFor({ project, document }: Member, sentence: PlacedSentence, confidence: number): ReturnType<Rewrite> {
-  const sure = project.adviser
+function guessesFor({ adviser, document }: Member, sentence: PlacedSentence, confidence: number): ReturnType<Rewrite> {
+  const sure = adviser
     .proposals(sentence)
     .filter(
       (span) =>

@@ -129,6 +129,11 @@ export class Document {
     return this.sentences.slice(this.indexAfter(first), this.indexAfter(last, true));
   }
 
+  /** Whether the sentence is still in the document, unchanged. */
+  holds(sentence: PlacedSentence): boolean {
+    return this.sentences[this.indexAfter(sentence.line)] === sentence;
+  }
+
   locate(sentence: PlacedSentence): TokenPlace[] {
     return this.format.locate(this.lines, sentence);
   }

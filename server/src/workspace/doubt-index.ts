@@ -14,7 +14,7 @@ export class DoubtIndex {
 
   /** Scores sentences for one slice of time, and says whether the document is now covered. */
   scanSome(): boolean {
-    const { project, document } = this.member;
+    const { project, document, adviser } = this.member;
     const { tagger } = project.learner;
     const stage = Math.floor(Math.log(tagger?.tally.tokens ?? 1) / Math.log(RESCAN_GROWTH));
     const deadline = performance.now() + SLICE_MS;
@@ -22,9 +22,7 @@ export class DoubtIndex {
       const sentence = document.sentences[this.next];
       if (sentence.reviewed || this.lowest.get(sentence)?.stage === stage) continue;
       if (performance.now() > deadline) return false;
-      const confidence = project.adviser
-        .proposals(sentence)
-        .reduce((least, span) => Math.min(least, span.confidence), 1);
+      const confidence = adviser.proposals(sentence).reduce((least, span) => Math.min(least, span.confidence), 1);
       this.lowest.set(sentence, { confidence, stage });
     }
     this.next = 0;

@@ -1,3 +1,4 @@
+import type { Analyser } from './analysis';
 import type { Refitter } from './refit';
 
 /** The outside world, by URI. Reading and writing throw an InputError. */
@@ -5,6 +6,8 @@ export interface Host {
   /** Whether it is a file. */
   exists(uri: string): boolean;
   readText(uri: string, encoding?: string): string;
+  /** Something that changes when the file does. */
+  stamp(uri: string): string;
   readBytes(uri: string): Uint8Array;
   /** The files below a folder that match any of the globs. */
   list(folder: string, globs: string[]): Promise<string[]>;
@@ -13,4 +16,5 @@ export interface Host {
   /** Replaces the file whole or not at all. */
   write(uri: string, data: string | Uint8Array): void;
   refit: Refitter;
+  analyse: Analyser;
 }

@@ -26,7 +26,7 @@ export function acceptEdits(member: Member, intent: AcceptIntent): Edit[] {
   return selections.flatMap((selection) => {
     const { sentence } = selection;
     if (!shown?.has(sentence) && !sentence.guesses.length) requireModel(member);
-    return acceptShown(member, selection, shown?.get(sentence) ?? member.project.adviser.suggestions(sentence));
+    return acceptShown(member, selection, shown?.get(sentence) ?? member.adviser.suggestions(sentence));
   });
 }
 
@@ -52,7 +52,7 @@ export function labelFor({ project, document }: Member, typed: string): string {
 export function resolveAnchor(member: Member, anchor: Anchor): Selection[] {
   const selections = resolveTokens(member.document, anchor);
   if (!isEmpty(anchor.range) || anchor.text !== undefined) return selections;
-  return selections.map(({ sentence, start }) => ({ sentence, ...member.project.adviser.spanUnder(sentence, start) }));
+  return selections.map(({ sentence, start }) => ({ sentence, ...member.adviser.spanUnder(sentence, start) }));
 }
 
 function resolveTokens(document: Document, anchor: Anchor): Selection[] {
@@ -117,7 +117,7 @@ function requireModel(member: Member): void {
   const { project } = member;
   const misfit = project.misfit(member);
   if (misfit) throw new InputError(misfit);
-  if (!project.learner.tagger && project.tally.labels.size > 0)
+  if (!member.isBlind && !project.learner.tagger && project.tally.labels.size > 0)
     throw new InputError('The model is not ready yet, so there is nothing to accept.');
 }
 

@@ -96,16 +96,16 @@ function extend(cursor: Cursor, direction: 1 | -1): Cursor {
   return { sentence, start, end: Math.min(lengthOf(sentence), end + direction) };
 }
 
-function spanStops({ project, document }: Member, sentence: PlacedSentence): Extent[] {
-  const spans = [...sentence.spans, ...project.adviser.proposals(sentence)].sort(byStart);
+function spanStops({ adviser, document }: Member, sentence: PlacedSentence): Extent[] {
+  const spans = [...sentence.spans, ...adviser.proposals(sentence)].sort(byStart);
   if (isSegmentation(document))
     return spans.filter(({ start }) => start > 0).map(({ start }) => ({ start, end: start + 1 }));
   return spans.filter(({ label }) => label !== OUTSIDE || document.format.spelling.task === 'tags');
 }
 
-function doubtStops({ project, document }: Member, sentence: PlacedSentence, threshold: number): Extent[] {
-  if (!isSegmentation(document)) return doubtsAmong(project.adviser.proposals(sentence), threshold);
-  return project.adviser
+function doubtStops({ adviser, document }: Member, sentence: PlacedSentence, threshold: number): Extent[] {
+  if (!isSegmentation(document)) return doubtsAmong(adviser.proposals(sentence), threshold);
+  return adviser
     .boundaries(sentence)
     .flatMap((probability, k) =>
       k > 0 && isOpen(sentence.gaps?.[k] ?? Gap.Unknown) && Math.max(probability, 1 - probability) < threshold

@@ -14,6 +14,7 @@ import { InputError } from '../corpus/input-error';
 import { SCHEMES } from '../corpus/schemes';
 import { TOKENIZERS } from '../corpus/tokenizer';
 import { PROJECT_FILE } from '../protocol/messages';
+import { CONFIRMED_FILE } from '../protocol/review';
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { URI, Utils } from 'vscode-uri';
@@ -28,6 +29,11 @@ export const projectFileSchema = z
     train: globs.describe('Files to learn from, as globs relative to this file.'),
     unlabelled: globs.describe('Files still to be labelled. Labels added to them are learned too.'),
     test: globs.describe('Files that are never learned from, even if another glob matches them.'),
+    suggestInTestFiles: z
+      .boolean()
+      .describe(
+        'Show suggestions in test files. They are hidden by default, since labels that were accepted from the model flatter its scores.',
+      ),
     task: z
       .enum(['spans', 'tags', 'segment'])
       .describe('What the labels mark: runs of tokens, every token, or words. By default it is told from the data.'),
@@ -67,6 +73,8 @@ export const projectFileSchema = z
       .describe(
         'Files with one entry a line. Entries with a label, given here or after a tab, are suggested at once. All become features.',
       ),
+    vectors: z.string().min(1).describe('Word vectors in the text form of word2vec or GloVe, to use as features.'),
+    clusters: z.string().min(1).describe('Brown clusters, to use as features.'),
     model: z.string().min(1).describe('A .crf file to start from. It fixes the task and the features.'),
     c2: z.number().min(0).max(1e9).describe('The L2 penalty.'),
     encoding: z.string().describe('The encoding of files that are not open in the editor. The default is utf-8.'),
@@ -133,7 +141,7 @@ export function roleMatcher(
   const folder = Utils.dirname(URI.parse(rootKey)).path;
   return (key) => {
     const path = posix.relative(folder, URI.parse(key).path);
-    if (posix.basename(path) === PROJECT_FILE) return undefined;
+    if ([PROJECT_FILE, CONFIRMED_FILE].includes(posix.basename(path))) return undefined;
     return isTest(path) ? 'test' : isTraining(path) ? 'train' : undefined;
   };
 }

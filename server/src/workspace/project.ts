@@ -6,6 +6,9 @@ import { Adviser } from './adviser';
 import type { Change } from './changes';
 import { Document, type SentenceChanges } from './document';
 import { Learner } from './learner';
+import type { MistakeList } from './mistake-list';
+import { ReviewQueue } from './review-queue';
+import { TrainingTexts } from './training-texts';
 import { Palette } from './palette';
 import type { Setup } from './setup';
 import { parseWordList } from '../tagger/word-lists';
@@ -21,6 +24,9 @@ export interface Member {
   readonly project: Project;
   readonly role: Role;
   readonly document: Document;
+  /** The model's opinions are kept from a test file, so that they cannot sway the labels that judge it. */
+  readonly isBlind: boolean;
+  readonly adviser: Adviser;
   /** The URI as the editor spells it, while the file is open there. */
   uri?: string;
   /** Whether its labels are part of the training set. */
@@ -31,13 +37,18 @@ export interface Member {
 export class Project {
   readonly members: Map<string, Member> = new Map();
   readonly learner: Learner;
-  readonly adviser: Adviser;
+  readonly queue: ReviewQueue = new ReviewQueue(this);
+  /** The result of the last search for mistakes. */
+  mistakes?: MistakeList;
+  /** It is filled only where there are test files. */
+  readonly trainingTexts: TrainingTexts = new TrainingTexts();
   /** What the training set holds now. The model may be a moment behind. */
   tally: Tally = emptyTally();
   /** Files that could not be read, with the reason. */
   readonly unreadable: Map<string, string> = new Map();
   /** Resolves when every file has been read. */
   loaded: Promise<void> = Promise.resolve();
+  private readonly adviser: Adviser;
   private shape?: Shape;
   /** The member whose labels set the shape. */
   private lead?: Member;
@@ -64,6 +75,11 @@ export class Project {
     return [...this.members.values()].filter((member) => member.uri !== undefined);
   }
 
+  /** The training files, in an order that does not depend on when they were read. */
+  get learnedMembers(): Member[] {
+    return [...this.members.values()].filter((member) => member.isLearned).sort((a, b) => (a.key < b.key ? -1 : 1));
+  }
+
   get task(): Task {
     return this.shape?.spelling.task ?? this.setup.file.task ?? 'spans';
   }
@@ -87,6 +103,11 @@ export class Project {
     this.learner.stop();
   }
 
+  /** Has the editor show the project afresh. */
+  announce(): void {
+    this.onChange(this);
+  }
+
   async settled(): Promise<void> {
     await this.loaded;
     await this.learner.settled();
@@ -103,7 +124,9 @@ export class Project {
       featureColumns: featureColumns?.map((column) => column - 1),
     };
     const document = new Document({ formatName, options, fallback: this.shape ?? shapeByName(key), text }, version);
-    const member: Member = { key, project: this, role, document, isLearned: false };
+    const isBlind = role === 'test' && !this.setup.file.suggestInTestFiles;
+    const adviser = isBlind ? new Adviser() : this.adviser;
+    const member: Member = { key, project: this, role, document, isBlind, adviser, isLearned: false };
     this.remove(key);
     this.members.set(key, member);
     this.absorb(member, { removed: [], added: [] });
@@ -150,6 +173,8 @@ export class Project {
 
   /** Passes a member's changes to the learner, or all of its sentences if it has joined or left the training set. */
   private route(member: Member, { removed, added }: SentenceChanges): void {
+    this.queue.follow(member, { removed, added });
+    this.mistakes?.follow(member, added);
     const wasLearned = member.isLearned;
     member.isLearned = this.shape !== undefined && member.role === 'train' && !this.misfit(member);
     if (wasLearned && member.isLearned) return this.teach(removed, added);
@@ -164,6 +189,10 @@ export class Project {
     const { task } = this.shape!.spelling;
     for (const sentence of removed) addToTally(this.tally, sentence, task, -1);
     for (const sentence of added) addToTally(this.tally, sentence, task, 1);
+    if (this.setup.file.test) {
+      this.trainingTexts.count(removed, -1);
+      this.trainingTexts.count(added, 1);
+    }
     this.learner.update(removed, added);
   }
 
@@ -222,9 +251,7 @@ export class Project {
       featureColumns: lead.options.featureColumns,
       tokenizer: lead.options.tokenizer,
     };
-    const members = [...this.members.values()]
-      .filter((member) => member.isLearned)
-      .sort((a, b) => (a.key < b.key ? -1 : 1));
+    const members = this.learnedMembers;
     return {
       cacheKey: this.key,
       sources: members.map((member) => member.document.source),
@@ -235,6 +262,7 @@ export class Project {
         wordLists: this.wordLists(),
       },
       base: this.setup.model?.bytes,
+      wordFiles: this.setup.wordFiles,
       c2: this.setup.file.c2,
     };
   }

@@ -6,12 +6,14 @@ import type { Design } from '../tagger/design';
 import { readDesign } from '../tagger/model-file';
 import type { Host } from './host';
 import { parseProjectFile, type ProjectFile } from './project-file';
+import type { RefitJob } from './refit';
 
 /** A project file, with the files that it names read in. */
 export interface Setup {
   file: ProjectFile;
   template?: string;
   wordLists?: { name: string; label?: string; text: string }[];
+  wordFiles?: RefitJob['wordFiles'];
   /** The model to start from. It fixes the task and the features. */
   model?: { bytes: Uint8Array; design: Design };
 }
@@ -29,6 +31,10 @@ export function readSetup(host: Host, key: string, inputs: string[]): Setup {
     wordLists: file.wordLists?.map((list) => {
       const { path, label } = typeof list === 'string' ? { path: list, label: undefined } : list;
       return { name: posix.parse(path).name, label, text: readText(path) };
+    }),
+    wordFiles: (['vectors', 'clusters'] as const).flatMap((kind) => {
+      const uri = file[kind] && uriOf(file[kind]);
+      return uri ? { kind, uri, stamp: host.stamp(uri) } : [];
     }),
     model: bytes && { bytes, design: inFile(file.model!, () => readDesign(bytes)) },
   };

@@ -21,3 +21,24 @@ export async function inSlices<T>(
     signal.throwIfAborted();
   }
 }
+
+/** Runs steps in the background. It rests less while someone is waiting for the result. */
+export async function drive(steps: Generator<void, void>, isAwaited: () => boolean): Promise<void> {
+  for (;;) {
+    await (isAwaited() ? new Promise((resolve) => setTimeout(resolve)) : rest());
+    for (const deadline = performance.now() + SLICE_MS; performance.now() < deadline;) if (steps.next().done) return;
+  }
+}
+
+const QUIET_MS = 400;
+let lastKeyAt = -Infinity;
+
+export function noteKey(): void {
+  lastKeyAt = performance.now();
+}
+
+/** For work that nobody is waiting for. It holds off while keys are being pressed, since cores may be few. */
+export async function restUntilQuiet(): Promise<void> {
+  await rest();
+  while (performance.now() - lastKeyAt < QUIET_MS) await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+}

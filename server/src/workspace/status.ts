@@ -4,7 +4,9 @@ import type { Workspace } from './workspace';
 
 type Wording = Pick<Status, 'state' | 'summary' | 'detail'>;
 
-/** One status for the project's open files, and one more for each file that its model cannot serve. */
+export const WHY_BLIND = `Test files get no suggestions, because labels accepted from the model would flatter its scores. Set "suggestInTestFiles" in ${PROJECT_FILE} to see them.`;
+
+/** One status for the project's open files, and one more for each file that its model cannot or must not serve. */
 export function statusesOf(workspace: Workspace, project: Project): Status[] {
   const modelRevision = project.learner.revision;
   const statuses: Status[] = [{ uris: [], modelRevision, ...describe(workspace, project) }];
@@ -18,6 +20,8 @@ export function statusesOf(workspace: Workspace, project: Project): Status[] {
         summary: 'Does not fit the project',
         detail,
       });
+    else if (member.isBlind && statuses[0].state !== 'error')
+      statuses.push({ uris: [member.uri!], modelRevision, state: 'ready', summary: 'Test file', detail: WHY_BLIND });
     else statuses[0].uris.push(member.uri!);
   }
   return statuses.filter((status) => status.uris.length > 0);

@@ -19,7 +19,7 @@ export function suggestionsIn(member: Member, range: Range): Suggestion[] {
   if (member.project.misfit(member)) return [];
   const { document } = member;
   return document.sentencesOn(range.start.line, range.end.line).flatMap((sentence) => {
-    const spans = visible(member, member.project.adviser.suggestions(sentence));
+    const spans = visible(member, member.adviser.suggestions(sentence));
     const places = spans.length > 0 ? document.locate(sentence) : [];
     return spans
       .filter((span) => touches(places, span, range))
@@ -52,7 +52,7 @@ export function viewOf(member: Member, range: Range, focus?: Focus): View {
     const places = document.locate(sentence);
     const suggested = project.misfit(member)
       ? []
-      : project.adviser.proposals(sentence).filter((span) => !span.isWritten);
+      : member.adviser.proposals(sentence).filter((span) => !span.isWritten);
     view.markup.push(...(format.markup?.(lines, sentence) ?? []).map(rangeOfPlace));
     if (sentence.gaps) {
       const edges = new Set(suggested.flatMap(({ start, end }) => [start, end]));
@@ -95,6 +95,15 @@ function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[],
     }
     if (kind !== 'suggestion')
       return { kind, label, ranges: own.flatMap((place) => [place, place.cell!]).map(rangeOfPlace), captions: [] };
+    // A segmentation shows where words start, never their tags.
+    if (member.document.format.spelling.task === 'segment') {
+      return {
+        kind,
+        label,
+        ranges: own.map(rangeOfPlace),
+        captions: [{ position: rangeOfPlace(own[0].cell!).end, text: 'word starts' }],
+      };
+    }
     const captions = own.map((place, k) => ({ position: rangeOfPlace(place.cell!).end, text: tags[span.start + k]! }));
     return { kind, label, ranges: own.map(rangeOfPlace), captions };
   };

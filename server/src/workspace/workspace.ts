@@ -3,6 +3,7 @@ import { URI, Utils } from 'vscode-uri';
 import { formatOfPath, type LineFormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { PROJECT_FILE } from '../protocol/messages';
+import { CONFIRMED_FILE } from '../protocol/review';
 import type { Host } from './host';
 import { Project, type Member, type Role } from './project';
 import { roleMatcher } from './project-file';
@@ -135,6 +136,7 @@ export class Workspace {
       [root.key, ...root.inputs].some((input) => keys.some((key) => isWithin(input, key)));
     const stale = [...this.roots.values()].filter(isAffected);
     if (stale.length > 0 || keys.some((key) => key.endsWith(`/${PROJECT_FILE}`))) this.reassign(stale);
+    if (keys.some((key) => key.endsWith(`/${CONFIRMED_FILE}`))) this.readConfirmations();
     for (const root of this.roots.values()) {
       const { project } = root;
       if (!project) continue;
@@ -146,6 +148,18 @@ export class Workspace {
         for (const file of files) if (others.some((key) => isWithin(file, key))) touched.add(file);
       }
       await this.readMembers(root, project, [...touched]);
+    }
+  }
+
+  private readConfirmations(): void {
+    for (const { project } of [...this.roots.values(), ...this.open.values()]) {
+      try {
+        project?.mistakes?.readConfirmations();
+        project?.announce();
+      } catch (error) {
+        // The last good answers stay in use, and the next search reports the problem.
+        if (!(error instanceof InputError)) throw error;
+      }
     }
   }
 

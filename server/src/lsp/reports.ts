@@ -1,0 +1,75 @@
+// The requests behind the dashboard and "Explain Sentence".
+import { hasError } from '../corpus/format';
+import { contains, lengthOf } from '../corpus/sentence';
+import type { LatticeParams, ProjectReport, SentenceLattice } from '../protocol/reports';
+import { latticeOf } from '../tagger/inspection';
+import type { FileCopy } from '../workspace/analysis';
+import type { Member } from '../workspace/project';
+import { rangeOfPlace, tokenAt } from '../workspace/selection';
+import type { Progress } from './progress';
+import { failAs, requireProject } from './project-commands';
+import type { Session } from './session';
+
+const MOST_LATTICE_TOKENS = 80;
+
+export async function report(session: Session, uri: string, progress: Progress): Promise<ProjectReport> {
+  const project = await requireProject(session, uri);
+  return progress('Scoring', async (signal, onProgress) => {
+    await project.settled();
+    const { task, labels, learnedMembers, learner, setup } = project;
+    const { tagger } = learner;
+    const basics = { task, labels, progress: progressOf(learnedMembers) };
+    if (!tagger) return { ...basics, transitions: [], topFeatures: [] };
+    const test = [...project.members.values()].filter((member) => member.role === 'test' && !project.misfit(member));
+    const files = { training: learnedMembers.map(copyOf), test: test.map(copyOf) };
+    const job = {
+      kind: 'report' as const,
+      ...files,
+      design: tagger.design,
+      c2: setup.file.c2,
+      model: tagger.toState(),
+    };
+    return { ...basics, ...(await session.host.analyse(job, onProgress, signal).catch(failAs('Scoring'))) };
+  });
+}
+
+export function lattice({ workspace }: Session, { uri, position }: LatticeParams): SentenceLattice | null {
+  const member = workspace.member(uri);
+  if (!member || member.isBlind || member.project.misfit(member)) return null;
+  const { document, project } = member;
+  const selection = tokenAt(document, position);
+  project.learner.catchUp();
+  const { tagger } = project.learner;
+  if (!tagger || !selection || hasError(selection.sentence)) return null;
+  const { sentence } = selection;
+  const start = Math.max(
+    0,
+    Math.min(selection.start - MOST_LATTICE_TOKENS / 2, lengthOf(sentence) - MOST_LATTICE_TOKENS),
+  );
+  const end = Math.min(lengthOf(sentence), start + MOST_LATTICE_TOKENS);
+  const tokens = document
+    .locate(sentence)
+    .slice(start, end)
+    .map((place, k) => ({
+      text: sentence.columns[0][start + k],
+      range: rangeOfPlace(place),
+      isKnown: sentence.spans.some((span) => contains(span, start + k)),
+    }));
+  return { tokens, labels: project.labels, ...latticeOf(tagger, sentence, { start, end }) };
+}
+
+export function copyOf({ uri, key, document }: Member): FileCopy {
+  return { uri: uri ?? key, source: document.source };
+}
+
+function progressOf(members: Member[]): ProjectReport['progress'] {
+  const progress = { sentences: 0, reviewed: 0, tokens: 0, reviewedTokens: 0 };
+  for (const sentence of members.flatMap(({ document }) => document.sentences)) {
+    progress.sentences++;
+    progress.tokens += lengthOf(sentence);
+    if (!sentence.reviewed) continue;
+    progress.reviewed++;
+    progress.reviewedTokens += lengthOf(sentence);
+  }
+  return progress;
+}

@@ -1,0 +1,101 @@
+// A model's weights and lattices, under names that people can read.
+import type { Extent, Sentence } from '../corpus/sentence';
+import { Lattice } from '../crf/lattice';
+import type { ProjectReport, SentenceLattice } from '../protocol/reports';
+import type { LabelSet } from './label-set';
+import type { Tagger } from './tagger';
+
+const SEGMENT_STATES = ['word start', 'word middle', 'word end', 'whole word'];
+const LEAST_EDGE = 0.01;
+
+export function statesOf(labels: LabelSet): SentenceLattice['states'] {
+  return Array.from({ length: labels.stateCount }, (_, state) => {
+    const label = labels.labelOf(state);
+    if (labels.task === 'tags' || state === labels.outside) return { name: label, label };
+    const role = [3, 1].flatMap((end) => labels.statesOf({ start: 0, end, label })!).indexOf(state);
+    return { name: labels.task === 'segment' ? SEGMENT_STATES[role] : `${'BIES'[role]}-${label}`, label };
+  });
+}
+
+export function transitionsOf({ labels, crf }: Tagger): ProjectReport['transitions'] {
+  const { transitions, stride, labelCount } = crf;
+  const states = statesOf(labels).map(({ name }, state) => ({ name, state }));
+  const at = (from: number, to: number): number =>
+    to < 0 ? (labelCount + 1) * stride + from : (from < 0 ? labelCount : from) * stride + to;
+  return [{ name: 'START', state: -1 }, ...states].flatMap((from) =>
+    [...states, { name: 'STOP', state: -1 }].map((to) => ({
+      from: from.name,
+      to: to.name,
+      weight:
+        Math.max(from.state, to.state) >= 0 && labels.allows(from.state, to.state)
+          ? transitions[at(from.state, to.state)]
+          : null,
+    })),
+  );
+}
+
+/**
+ * The features with the largest weight for any state of each label or, in a segmentation, for each state. A model
+ * keeps only the hashes of its features, so it can name just those that occur in `sentences`.
+ */
+export function topFeatures(
+  tagger: Tagger,
+  sentences: readonly Sentence[],
+  count: number = 10,
+): ProjectReport['topFeatures'] {
+  const { attributes, tokenStarts, sentenceStarts } = tagger.batch(sentences, 'free');
+  const { weights, stride, attributeCount } = tagger.crf;
+  const firstToken = new Int32Array(attributeCount).fill(-1);
+  for (let token = tokenStarts.length - 2; token >= 0; token--)
+    for (let j = tokenStarts[token]; j < tokenStarts[token + 1]; j++) firstToken[attributes[j]] = token;
+  const nameOf = (attribute: number): string | undefined => {
+    const index = sentenceStarts.findLastIndex((start) => start <= firstToken[attribute]);
+    return tagger.extractor
+      .describe(tagger.inputsOf(sentences[index]), firstToken[attribute] - sentenceStarts[index])
+      .find((each) => each.attribute === attribute)?.text;
+  };
+
+  const groups = statesOf(tagger.labels).map(({ name, label }) => (tagger.labels.task === 'segment' ? name : label));
+  return [...new Set(groups)].map((label) => {
+    const states = groups.flatMap((group, state) => (group === label ? state : []));
+    const best: { attribute: number; weight: number }[] = [];
+    for (let attribute = 0; attribute < attributeCount; attribute++) {
+      let weight = 0;
+      for (const state of states) weight = Math.max(weight, weights[attribute * stride + state]);
+      if (firstToken[attribute] < 0 || weight <= (best[count - 1]?.weight ?? 0)) continue;
+      best.splice(best.findLastIndex((each) => each.weight >= weight) + 1, 0, { attribute, weight });
+      best.length = Math.min(best.length, count);
+    }
+    const features = best.flatMap(({ attribute, weight }) => {
+      const feature = nameOf(attribute);
+      return feature === undefined ? [] : { feature, weight };
+    });
+    return { label, features };
+  });
+}
+
+/** The lattice of the whole sentence under its labels, cut to the tokens of `shown`. */
+export function latticeOf(
+  tagger: Tagger,
+  sentence: Sentence,
+  shown: Extent,
+): Omit<SentenceLattice, 'tokens' | 'labels'> {
+  const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
+  const states = statesOf(tagger.labels);
+  const path = [...lattice.path.subarray(shown.start, shown.end)];
+  const marginals = path.map((_, k) => states.map((_, state) => lattice.marginal(shown.start + k, state)));
+  // A pair is no likelier than either of its ends.
+  const likely = marginals.map((row) => row.flatMap((marginal, state) => (marginal >= LEAST_EDGE ? state : [])));
+  const edges = likely.flatMap((targets, token) =>
+    (likely[token - 1] ?? []).flatMap((from) =>
+      targets.map((to) => ({ token, from, to, probability: lattice.runMarginal(shown.start + token - 1, [from, to]) })),
+    ),
+  );
+  return {
+    states,
+    marginals,
+    edges: edges.filter(({ probability }) => probability >= LEAST_EDGE),
+    path,
+    pathProbability: Math.min(1, lattice.runMarginal(shown.start, path)),
+  };
+}

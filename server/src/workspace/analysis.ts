@@ -1,0 +1,57 @@
+// Jobs that train models of their own on a copy of the project's files, so that they can run in another thread.
+import type { PlacedSentence } from '../corpus/format';
+import type { ProjectReport } from '../protocol/reports';
+import type { Recipe } from '../tagger/folds';
+import { topFeatures, transitionsOf } from '../tagger/inspection';
+import { Tagger, type TaggerState } from '../tagger/tagger';
+import { audit, type Finding } from './audit';
+import { Document, type DocumentSource } from './document';
+import { evaluate, type Excerpter } from './evaluation';
+import { excerptOf } from './excerpts';
+import { isTrainable } from './refit';
+
+export interface FileCopy {
+  uri: string;
+  source: DocumentSource;
+}
+
+export type AnalysisJob = Recipe & { training: FileCopy[] } & (
+    { kind: 'audit' } | { kind: 'report'; test: FileCopy[]; model: TaggerState }
+  );
+
+export interface AnalysisResults {
+  /** Their indexes count the trainable sentences of all the files, in order. */
+  audit: Finding[];
+  report: Pick<ProjectReport, 'evaluation' | 'transitions' | 'topFeatures'>;
+}
+
+export type AnalysisResult = AnalysisResults[keyof AnalysisResults];
+
+/** Runs a job away from the caller's thread. It rejects when the signal aborts. */
+export type Analyser = <Job extends AnalysisJob>(
+  job: Job,
+  onProgress: (done: number) => void,
+  signal: AbortSignal,
+) => Promise<AnalysisResults[Job['kind']]>;
+
+export async function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void): Promise<AnalysisResult> {
+  const homes = new Map<PlacedSentence, { uri: string; document: Document }>();
+  const read = (files: FileCopy[]): PlacedSentence[] =>
+    files.flatMap(({ uri, source }) => {
+      const home = { uri, document: new Document(source) };
+      for (const sentence of home.document.sentences) homes.set(sentence, home);
+      return home.document.sentences;
+    });
+  const training = read(job.training).filter(isTrainable);
+  if (job.kind === 'audit') return audit(training, job, onProgress);
+  const excerpt: Excerpter = (sentence, extent) => {
+    const { uri, document } = homes.get(sentence)!;
+    return excerptOf(uri, document, sentence, extent);
+  };
+  const tagger = await Tagger.fromState(job.model);
+  return {
+    evaluation: evaluate(training, read(job.test), job, excerpt, onProgress),
+    transitions: transitionsOf(tagger),
+    topFeatures: topFeatures(tagger, training),
+  };
+}
