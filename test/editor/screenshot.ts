@@ -48,6 +48,18 @@ async function columns(workbench: Workbench) {
   await page.screenshot({ path: join(ROOT, 'docs/images/columns.png'), animations: 'disabled' });
 }
 
+async function dashboard(workbench: Workbench) {
+  const { page } = workbench;
+  await workbench.palette('View: Close All Editors');
+  await workbench.openFile('entities/news.conll');
+  await page.setViewportSize({ width: 1100, height: 860 });
+  await workbench.palette('Marginalia: Show Dashboard');
+  await workbench.webview.getByRole('region', { name: 'Confusion' }).waitFor();
+  await workbench.notifications.waitFor({ state: 'hidden' });
+  await page.mouse.move(...NOWHERE);
+  await page.screenshot({ path: join(ROOT, 'docs/images/dashboard.png'), animations: 'disabled' });
+}
+
 async function main() {
   const workbench = await Workbench.open(EXAMPLES, 'entities/marginalia.json');
   try {
@@ -57,6 +69,7 @@ async function main() {
     workbench.setSetting('editor.hover.above', false);
     await annotating(workbench);
     await columns(workbench);
+    await dashboard(workbench);
   } finally {
     await workbench.close();
   }

@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import type { Locator, Page } from 'playwright-core';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { startCodeServer } from '../../scripts/editor/code-server';
 import { ROOT, VSIX } from '../../scripts/editor/programs';
@@ -85,6 +85,17 @@ export class Workbench {
 
   get notifications(): Locator {
     return this.page.locator('.notifications-toasts .notification-list-item');
+  }
+
+  /** The page of the webview that is in view. */
+  get webview(): FrameLocator {
+    return this.page.frameLocator('iframe.webview:visible').frameLocator('#active-frame');
+  }
+
+  /** The rows of the side bar's view with this name. */
+  listed(view: string): Locator {
+    const header = this.page.locator('.pane-header', { hasText: view });
+    return this.page.locator('.sidebar .pane', { has: header }).locator('.monaco-list-row');
   }
 
   async press(...keys: string[]): Promise<void> {

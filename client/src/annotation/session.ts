@@ -120,7 +120,7 @@ export class Session implements Disposable {
 
   /** The picker opens at once, to catch what is typed next. Its choices wait for the earlier keys. */
   async pickLabel(): Promise<void> {
-    if (this.isDeaf) return;
+    if (this.isDeaf || this.route.isTravelling) return;
     this.isDeaf = true;
     const choices = new Promise<void>((resolve) => void this.enqueue(async () => resolve())).then(() =>
       this.server.choices({ textDocument: { uri: this.uri }, range: toProtocolRange(this.place.selection) }),

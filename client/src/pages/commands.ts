@@ -1,17 +1,17 @@
 // "Show Dashboard" and "Explain Sentence".
 import { posix } from 'node:path';
 import { Disposable, Uri, ViewColumn, window } from 'vscode';
-import type { ProjectReport, SentenceLattice } from '../../../server/src/protocol/reports';
+import type { ProjectReport } from '../../../server/src/protocol/reports';
 import { register } from '../commands';
-import { requireCorpusEditor, toProtocolPosition } from '../documents';
+import { requireCorpusEditor, toPosition, toProtocolPosition } from '../documents';
 import { withProgress } from '../progress';
 import type { Server } from '../server';
 import type { SideBar } from '../side-bar';
-import { examplesOf } from './messages';
+import { examplesOf, type Explanation } from './messages';
 import { Panel } from './panel';
 
 const CANCELLED = 'Scoring was cancelled. Refresh to start again.';
-const NO_LATTICE = 'There is nothing to explain here yet. Label a few sentences, put the cursor in one, and refresh.';
+const NO_LATTICE = 'There are no suggestions to explain here. Put the cursor in a sentence that has some, and refresh.';
 
 export function registerPages(root: Uri, server: Server, sideBar: SideBar): Disposable {
   const dashboard = new Panel<ProjectReport>(root, {
@@ -19,7 +19,7 @@ export function registerPages(root: Uri, server: Server, sideBar: SideBar): Disp
     title: 'Marginalia Dashboard',
     column: ViewColumn.Active,
   });
-  const lattice = new Panel<SentenceLattice>(root, {
+  const lattice = new Panel<Explanation>(root, {
     name: 'lattice',
     title: 'Explain Sentence',
     column: ViewColumn.Beside,
@@ -47,7 +47,12 @@ export function registerPages(root: Uri, server: Server, sideBar: SideBar): Disp
         // A file gets a new editor each time that its tab comes to the front.
         const visible = window.visibleTextEditors.filter((editor) => editor.document === document);
         const { selection } = visible.includes(first) ? first : (visible.at(0) ?? first);
-        return (await server.lattice({ uri, position: toProtocolPosition(selection.active) })) ?? NO_LATTICE;
+        const found = await server.lattice({ uri, position: toProtocolPosition(selection.active) });
+        if (!found) return NO_LATTICE;
+        const cursor = found.tokens.findLastIndex(({ range }) =>
+          toPosition(range.start).isBeforeOrEqual(selection.active),
+        );
+        return { ...found, cursor };
       },
       places: ({ tokens }) => tokens.map(({ range }) => ({ uri, range })),
     });

@@ -1,5 +1,5 @@
 // What passes between the extension and its webviews. Both sides import this file.
-import type { Example, ProjectReport } from '../../../server/src/protocol/reports';
+import type { Example, ProjectReport, SentenceLattice } from '../../../server/src/protocol/reports';
 
 export interface PageState<Data> {
   /** The file or project that the page is about. */
@@ -8,6 +8,11 @@ export interface PageState<Data> {
   data?: Data;
   /** Why there is no data, or why it is not new. */
   notice?: string;
+}
+
+export interface Explanation extends SentenceLattice {
+  /** The index of the token to scroll to. */
+  cursor: number;
 }
 
 /** A page names a place by its index in the data that it was given, so it can never open a file of its own choice. */

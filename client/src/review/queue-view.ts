@@ -1,5 +1,5 @@
 // The Review Queue view, and the commands that enter and leave the queue.
-import { Disposable, ThemeIcon, type TreeItem } from 'vscode';
+import { commands, Disposable, ThemeIcon, type TreeItem } from 'vscode';
 import type { QueueItem } from '../../../server/src/protocol/review';
 import { register, registerKey } from '../commands';
 import { ItemList, Refresher } from '../item-list';
@@ -25,7 +25,11 @@ export function registerQueueView(server: Server, sideBar: SideBar, queue: Revie
     refresher,
     queue.onDidMove(() => refresher.schedule(REFRESH_MS)),
     register(OPEN, (item: QueueItem) => queue.open(item)),
-    registerKey('marginalia.leaveQueue', () => queue.leave()),
+    registerKey('marginalia.leaveQueue', async () => {
+      queue.leave();
+      // A click on the status bar or the view takes the keys away from the editor.
+      await commands.executeCommand('workbench.action.focusActiveEditorGroup');
+    }),
     registerKey('marginalia.followQueue', async () => {
       const project = await sideBar.requireSubject();
       if (project) await queue.start(project);

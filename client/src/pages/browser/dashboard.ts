@@ -61,7 +61,7 @@ function headline({ f1, interval, precision, recall, method, folds, sentences }:
 
 function duplicates({ duplicates, duplicateCount }: Evaluation, places: Example[]): HTMLElement {
   const warning = `The training files also hold ${counted(duplicateCount, 'test sentence')}, left out of these scores.`;
-  return html('details', { class: 'notice full' }, html('summary', {}, warning), exampleList(duplicates, places));
+  return html('details', { class: 'notice' }, html('summary', {}, warning), exampleList(duplicates, places));
 }
 
 function figure(name: string, value: string, unit: string, ...notes: Child[]): HTMLElement {

@@ -65,7 +65,7 @@ export function exampleList(examples: Example[], places: Example[]): HTMLElement
   const items = examples.map((example) => {
     const { uri, range, before, text, after } = example;
     const place = `${decodeURIComponent(uri.slice(uri.lastIndexOf('/') + 1))}:${range.start.line + 1}`;
-    const content = [before, html('mark', {}, text), after, html('span', { class: 'quiet' }, place)];
+    const content = [before, ' ', html('mark', {}, text), ' ', after, ' ', html('span', { class: 'quiet' }, place)];
     return html(
       'li',
       {},

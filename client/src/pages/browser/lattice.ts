@@ -1,20 +1,24 @@
 // "Explain Sentence": a column for each token and a row for each state.
 import type { SentenceLattice } from '../../../../server/src/protocol/reports';
+import type { Explanation } from '../messages';
 import { button, counted, html, percent, svg } from './dom';
 import { colorOf, labelChip, openPlace, startPage } from './page';
 
-const ROW = 30;
-const CELL = { width: 36, height: 22 };
-const COLUMN = { least: 60, most: 150, perCharacter: 8 };
+const ROW = 22;
+const CELL = { width: 36, height: 18 };
+const COLUMN = { least: 56, most: 150, perCharacter: 8 };
 /** With more states than this, those that never reach `LIKELY` start hidden. */
 const FEW_STATES = 10;
 const LIKELY = 0.01;
 
 let showsAll = false;
 
-startPage<SentenceLattice>('Explain Sentence', (lattice) => {
-  const { states, marginals, path, pathProbability } = lattice;
+startPage<Explanation>('Explain Sentence', (lattice) => {
+  const { states, marginals, path, pathProbability, cursor } = lattice;
   const all = states.map((_, state) => state);
+  const mass = all.map((state) => marginals.reduce((sum, row) => sum + row[state], 0));
+  // The rows that the path uses most then share the first screen.
+  if (states.length > FEW_STATES) all.sort((a, b) => mass[b] - mass[a]);
   const likely = all.filter(
     (state) => states.length <= FEW_STATES || path.includes(state) || marginals.some((row) => row[state] >= LIKELY),
   );
@@ -26,9 +30,13 @@ startPage<SentenceLattice>('Explain Sentence', (lattice) => {
     draw();
   });
   draw();
+  requestAnimationFrame(() =>
+    picture.querySelectorAll('.tokens button')[cursor]?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+  );
+  const chance = pathProbability < 0.001 ? 'less than 0.1%' : percent(pathProbability, 1);
   const hidden = all.length - likely.length;
   return [
-    html('p', {}, 'The best path has a probability of ', html('strong', {}, percent(pathProbability, 1)), '.'),
+    html('p', {}, 'The best path has a probability of ', html('strong', {}, chance), '.'),
     hidden > 0 &&
       html('label', {}, toggle, ` Show ${counted(hidden, 'more state')}, below ${percent(LIKELY)} throughout`),
     picture,

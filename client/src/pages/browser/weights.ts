@@ -15,7 +15,7 @@ export function transitionWeights({ transitions }: ProjectReport): HTMLElement {
     const look = { class: weight < 0 ? 'wrong' : 'right', '--heat': Math.abs(weight) / largest };
     return html('td', { ...look, title: `${pair}: ${signed(weight, 2)}` }, signed(weight, 1));
   };
-  const element = section(
+  return section(
     'Transition weights',
     'From the row’s state to the column’s. Positive weights favour the step, and a dot forbids it.',
     matrix(
@@ -23,8 +23,6 @@ export function transitionWeights({ transitions }: ProjectReport): HTMLElement {
       sources.map((from) => [from, targets.map((to) => draw(`${from} → ${to}`))]),
     ),
   );
-  element.classList.add('full');
-  return element;
 }
 
 export function topFeatures({ topFeatures, labels }: ProjectReport): HTMLElement {
@@ -41,13 +39,7 @@ export function topFeatures({ topFeatures, labels }: ProjectReport): HTMLElement
     );
     return html('div', {}, html('h3', {}, labelChip(label, labels)), html('ol', {}, ...items));
   });
-  const element = section(
-    'Top features',
-    'What speaks most for each label.',
-    html('div', { class: 'features' }, ...lists),
-  );
-  element.classList.add('full');
-  return element;
+  return section('Top features', 'What speaks most for each label.', html('div', { class: 'features' }, ...lists));
 }
 
 function signed(weight: number, digits: number): string {
