@@ -54,9 +54,9 @@ async function dashboard(workbench: Workbench) {
   await workbench.openFile('entities/news.conll');
   await page.setViewportSize({ width: 1100, height: 860 });
   await workbench.palette('Marginalia: Show Dashboard');
+  await page.mouse.move(...NOWHERE);
   await workbench.webview.getByRole('region', { name: 'Confusion' }).waitFor();
   await workbench.notifications.waitFor({ state: 'hidden' });
-  await page.mouse.move(...NOWHERE);
   await page.screenshot({ path: join(ROOT, 'docs/images/dashboard.png'), animations: 'disabled' });
 }
 
