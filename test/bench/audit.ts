@@ -31,7 +31,7 @@ export function audit() {
 }
 
 /** Corrupts 1% of the spans. `planted` maps each line that a mistake touches to that mistake's number. */
-export function corrupt(path, seed) {
+function corrupt(path, seed) {
   const source = { formatName: formatOfPath(path), options: {}, text: readCorpus(path) };
   const { sentences, format, lines } = new Document(source);
   const random = new Random(seed);

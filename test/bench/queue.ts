@@ -11,15 +11,15 @@ import { readCorpus } from '../support/files';
 import { Client, lines } from '../support/lsp-client';
 import { percentile, report, timed } from './tools';
 
-export const CORPORA = {
+const CORPORA = {
   EWT: ['ud-english-ewt/en_ewt-ud-train.conllu', 'ud-english-ewt/en_ewt-ud-dev.conllu'],
   Resume: ['resume-ner-zh/train.char.bmes', 'resume-ner-zh/dev.char.bmes'],
   WNUT: ['wnut17/wnut17train.conll', 'wnut17/emerging.dev.conll'],
 };
-const TOKENS = 16_000;
+const TOKENS = 8000;
 const SEEDS = [1, 2, 3];
 /** To save time, the model is retrained only after this much growth. The server learns from every sentence. */
-const GROWTH = 0.2;
+const GROWTH = 0.35;
 
 const read = (path) => new Document({ formatName: formatOfPath(path), options: {}, text: readCorpus(path) });
 const blank = (sentence) => ({ ...sentence, spans: [], reviewed: false });
@@ -47,7 +47,7 @@ export function queue() {
 }
 
 /** Returns a function that gives one run's learning curve. A fix is a span to add, change or remove. */
-export function simulator(paths) {
+function simulator(paths) {
   const [{ sentences, format }, dev] = paths.map(read);
   const shape = { spelling: format.spelling, inputCount: format.inputCount };
   // As in a project, what is learned from the text alone comes from all of it.
@@ -95,7 +95,7 @@ function finish(steps) {
   }
 }
 
-export function interpolate(curve, key, value, wanted) {
+function interpolate(curve, key, value, wanted) {
   const index = curve.findIndex((point) => point[key] >= value);
   const [a, b] = [curve[index - 1], curve[index]];
   return a[wanted] + ((b[wanted] - a[wanted]) * (value - a[key])) / (b[key] - a[key]);
@@ -117,16 +117,16 @@ export async function queueLatency() {
   const ask = async () =>
     ({ items } = await client.connection.sendRequest('marginalia/queue', { uri: file.uri, count: 50 }));
   report('Queue, 100,000 sentences: first answer', `${(await timed(ask)).toFixed(0)} ms`);
-  const times = [];
-  for (let step = 0; step < 200; step++) {
+  const [edits, asks] = [[], []];
+  for (let step = 0; step < 100; step++) {
     const { line } = items[0].range.start;
     file.send({ range: lines(line, line), text: labelled(rows[line]) });
-    times.push(await timed(ask));
+    edits.push(await timed(() => file.suggestions(lines(line, line), { settled: false })));
+    asks.push(await timed(ask));
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
-  report(
-    'review a sentence and ask again: median, 95th percentile, worst',
-    `${[0.5, 0.95, 1].map((share) => percentile(times, share).toFixed(1)).join(', ')} ms`,
-  );
+  const spread = (times) => `${[0.5, 0.95].map((share) => percentile(times, share).toFixed(1)).join(', ')} ms`;
+  report('reviewing a sentence: median, 95th percentile', spread(edits));
+  report('asking again after it', spread(asks));
   await client.stop();
 }

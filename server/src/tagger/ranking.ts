@@ -12,7 +12,7 @@ export interface Ranked<T> {
 
 interface Candidate<T> {
   sentence: T;
-  /** For each doubtful string, the probability that its suggestion is wrong. */
+  /** For each doubtful string, the probability that its suggestion is wrong, weighted by how common its words are. */
   doubts: Map<string, number>;
   expectedFixes?: number;
   value: number;
@@ -34,11 +34,16 @@ export function* rankForReview<T extends Sentence>(
   pool: readonly T[],
   count: number,
 ): Generator<void, Ranked<T>[]> {
+  const frequencies = new Map<string, number>();
+  for (const { columns } of pool) {
+    for (const token of columns[0]) frequencies.set(token, (frequencies.get(token) ?? 0) + 1);
+    yield;
+  }
   const settled = new Set<string>();
   const byValue: Candidate<T>[] = [];
   const draws = new Map<Candidate<T>, number>();
   for (const sentence of pool) {
-    const candidate = assess(tagger, sentence);
+    const candidate = assess(tagger, sentence, frequencies);
     candidate.value = valueOf(candidate, settled);
     if (tagger) byValue.push(candidate);
     yield void draws.set(candidate, drawOf(sentence));
@@ -68,15 +73,21 @@ export function* rankForReview<T extends Sentence>(
   return ranked;
 }
 
-function assess<T extends Sentence>(tagger: Tagger | undefined, sentence: T): Candidate<T> {
+function assess<T extends Sentence>(
+  tagger: Tagger | undefined,
+  sentence: T,
+  frequencies: Map<string, number>,
+): Candidate<T> {
   const doubts = new Map<string, number>();
   let expectedFixes = 0;
   for (const { start, end, confidence } of tagger ? suggest(tagger, sentence) : []) {
     const doubt = 1 - confidence;
     expectedFixes += doubt;
     if (doubt < LEAST_DOUBT) continue;
-    const text = sentence.columns[0].slice(start, end).join(' ');
-    doubts.set(text, Math.max(doubt, doubts.get(text) ?? 0));
+    const tokens = sentence.columns[0].slice(start, end);
+    const frequency = tokens.reduce((least, token) => Math.min(least, frequencies.get(token)!), Infinity);
+    const text = tokens.join(' ');
+    doubts.set(text, Math.max(doubt * Math.log1p(frequency), doubts.get(text) ?? 0));
   }
   return { sentence, doubts, expectedFixes: tagger && expectedFixes, value: 0 };
 }
