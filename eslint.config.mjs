@@ -8,11 +8,12 @@ const layers = {
   crf: [],
   features: [],
   corpus: ['protocol'],
+  exchange: ['protocol', 'corpus', 'crf'],
   tagger: ['protocol', 'crf', 'features', 'corpus'],
-  workspace: ['protocol', 'corpus', 'tagger'],
-  host: ['protocol', 'corpus', 'tagger', 'workspace'],
-  lsp: ['protocol', 'corpus', 'tagger', 'workspace', 'host'],
-  cli: ['protocol', 'corpus', 'tagger', 'workspace', 'host'],
+  workspace: ['protocol', 'corpus', 'exchange', 'tagger'],
+  host: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace'],
+  lsp: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace', 'host'],
+  cli: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace', 'host'],
 };
 const adapters = ['host', 'lsp', 'cli'];
 

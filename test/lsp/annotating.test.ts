@@ -228,7 +228,7 @@ describe('project commands', () => {
     const begin = (task, labels) =>
       client.connection.sendRequest('marginalia/start', { uri: client.uri('notes (1).txt'), task, labels });
     await begin('spans', ['PER']);
-    expect(client.disk.read('notes (1).tags')).toBe('%% newline: crlf\nBob ran. \\\nAda \\[sic\\] sat.\n\nEnd\n');
+    expect(client.disk.read('notes (1).tags')).toBe('Bob ran. \\\n%% newline: crlf\nAda \\[sic\\] sat.\n\nEnd\n');
     client.disk.write('notes (1).tags', '✓ [Bob](PER) ran.\n');
     expect((await begin('spans', ['LOC'])).files[0].existed).toBe(true);
     await begin('tags', ['NOUN']);

@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyEdits } from '../../server/src/corpus/format';
 import { Gap } from '../../server/src/corpus/gaps';
-import { linesOfText, textOfLines } from '../../server/src/corpus/tags-markup';
+import { Notes } from '../../server/src/exchange/codec';
+import { textOf } from '../../server/src/exchange/document';
+import { tags, tagsOfText } from '../../server/src/exchange/tags';
 import { TOKENIZERS, sentenceEnds, tokenize } from '../../server/src/corpus/tokenizer';
 import { Document } from '../../server/src/workspace/document';
 import { accept, setGap, setLabel } from '../../server/src/workspace/labelling';
@@ -18,6 +20,16 @@ const awkward = fc.constantFrom(
   'Bob', 'a', '南京', '😀', '👩‍👩‍👧', '🇫🇷', 'e\u0301', '\u0301', 'น้ำ', '\ufeff', '\u2028', '\0', '\ud800', '𠀀', '1️⃣', "'s",
 );
 const anyText = fc.array(awkward, { maxLength: 14 }).map((pieces) => pieces.join(''));
+
+async function textOfLines(lines) {
+  let text = '';
+  for await (const { passages } of tags.read(
+    { name: 'a.tags', chunks: () => [lines.join('\n')] },
+    { notes: new Notes() },
+  ))
+    text += textOf(passages);
+  return text;
+}
 
 describe('tokens', () => {
   it.each([
@@ -118,7 +130,7 @@ describe('.tags', () => {
     checkLabel('[‹%›](X)% ran', null, '\\%% ran');
   });
 
-  it('gives any text back exactly, whatever label commands come in between', () => {
+  it('gives any text back exactly, whatever label commands come in between', async () => {
     const command = fc.record({
       kind: fc.nat(3),
       at: fc.nat(),
@@ -126,13 +138,13 @@ describe('.tags', () => {
       length: fc.nat(3),
       label: fc.constantFrom('X', 'a(b)?', 'O', null),
     });
-    const property = fc.property(
+    const property = fc.asyncProperty(
       anyText,
       fc.boolean(),
       fc.array(command, { maxLength: 8 }),
-      (text, isSegmentation, commands) => {
-        const lines = linesOfText(text, isSegmentation);
-        expect(textOfLines(lines, isSegmentation)).toBe(text);
+      async (text, isSegmentation, commands) => {
+        const lines = tagsOfText(text, isSegmentation ? 'segment' : 'spans').split('\n');
+        expect(await textOfLines(lines)).toBe(text);
         for (const { kind, at, label, ...place } of commands) {
           const { format, sentences } = read(lines.join('\n'));
           expect(sentences.flatMap((sentence) => sentence.problems)).toEqual([]);
@@ -148,13 +160,13 @@ describe('.tags', () => {
           if (kind === 0) next = accept(sentence, { start: 0, end: length }, [], task);
           if (kind === 1 && isSegmentation) next = setGap(sentence, extent.start, place.length);
           applyEdits(lines, format.write(lines, sentence, next, extent));
-          expect(textOfLines(lines, isSegmentation)).toBe(text);
+          expect(await textOfLines(lines)).toBe(text);
           const after = read(lines.join('\n')).sentences[at % sentences.length];
           const named = ({ spans }) => spans.filter((span) => span.label !== 'O');
           expect([named(after), after.gaps, after.reviewed]).toEqual([named(next), next.gaps, next.reviewed]);
         }
       },
     );
-    fc.assert(property, { seed: 2, numRuns: 1500 });
+    await fc.assert(property, { seed: 2, numRuns: 1500 });
   });
 });

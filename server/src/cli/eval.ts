@@ -1,6 +1,6 @@
 import { InputError, inFile } from '../corpus/input-error';
-import { readTags, spellTags } from '../corpus/schemes';
-import { lengthOf, withOutside } from '../corpus/sentence';
+import { readTags, spellTags, type Scheme, type TagProblem } from '../corpus/schemes';
+import { lengthOf, withOutside, type Span } from '../corpus/sentence';
 import type { TableFormat } from '../corpus/table';
 import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
 import { loadModel } from '../host/files';
@@ -8,16 +8,19 @@ import { Scorer, type Report, type Score } from '../tagger/scoring';
 import type { Tagger } from '../tagger/tagger';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say } from './terminal';
+import { OUTSIDE } from '../protocol/messages';
 
 export interface EvalArguments extends InputOptions {
   model?: string;
   json?: boolean;
+  strict?: boolean;
+  scheme?: Scheme;
 }
 
 export async function runEval(path: string, options: EvalArguments): Promise<void> {
   const tagger = options.model === undefined ? undefined : loadModel(options.model);
-  const input = new Input(path, options, tagger?.design);
-  const report = tagger ? await scoreModel(tagger, input) : await scoreColumns(input);
+  const input = await Input.open(path, options, tagger?.design);
+  const report = tagger ? await scoreModel(tagger, input) : await scoreColumns(input, options);
   if (report.tokens === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
   if (tagger) input.showWarnings();
   if (report.duplicates)
@@ -44,7 +47,7 @@ async function scoreModel(tagger: Tagger, input: Input): Promise<Report> {
 }
 
 /** Gold and guess are the last two columns. Tags are compared as they are written, as conlleval does. */
-async function scoreColumns(input: Input): Promise<Report> {
+async function scoreColumns(input: Input, { strict, scheme }: EvalArguments): Promise<Report> {
   const { format, lines, sentences } = await input.readWhole();
   if (sentences.length > 0 && (input.formatName !== 'conll' || format.inputCount < 2)) {
     throw new InputError(
@@ -54,8 +57,16 @@ async function scoreColumns(input: Input): Promise<Report> {
     );
   }
   const census = new TagCensus();
-  for (const { columns } of sentences) for (const cell of columns.at(-1)!) census.count(cell, undefined, 1);
-  const spelling = census.spelling(input.options);
+  for (const { columns } of sentences) columns.at(-1)!.forEach((cell, k, cells) => census.count(cell, cells[k - 1], 1));
+  const spelling = census.spelling({ ...input.options, scheme });
+  const spansOf = (tags: (string | undefined)[]): Span[] => {
+    const problems: TagProblem[] = [];
+    // Strict scoring does not count a span whose tags break the scheme.
+    const isValid = (span: Span): boolean => !problems.some((problem) => problem.span === span);
+    return readTags(tags, spelling, strict ? problems : undefined).map((span) =>
+      isValid(span) ? span : { ...span, label: OUTSIDE },
+    );
+  };
   const scorer = new Scorer(spelling.task);
   for (const sentence of sentences) {
     const gold = sentence.columns.at(-1)!.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell));
@@ -64,7 +75,7 @@ async function scoreColumns(input: Input): Promise<Report> {
       if (text === '') throw new InputError('this row lacks its gold label or its guess', input.name, line);
       return text === UNLABELLED ? undefined : (guessIn(text) ?? text).replace(/\/[01]\.\d+$/, '');
     });
-    scorer.addSpans(readTags(gold, spelling), readTags(guessed, spelling));
+    scorer.addSpans(spansOf(gold), spansOf(guessed));
     scorer.addTags(gold, guessed);
   }
   return scorer.report();

@@ -1,59 +1,60 @@
-// Reading corpora for the commands: the shared options, and what becomes of a file's problems.
-import type { Format, PlacedSentence, ReadOptions } from '../corpus/format';
-import { createDetector, formatOfPath, type LineFormatName } from '../corpus/formats';
+// Reading corpora for the commands: the shared options, and sentences from any format.
+import type { Format, PlacedSentence } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { nameOf, streamLines } from '../host/text';
+import { lengthOf } from '../corpus/sentence';
+import type { Tokenizer } from '../corpus/tokenizer';
+import { Notes, type OffsetUnit, type ReadContext, type Source } from '../exchange/codec';
+import { detectFormat } from '../exchange/detection';
+import { isBlank, sentenceOf, type CorpusDocument } from '../exchange/document';
+import { readChunks, type Chunk } from '../exchange/line-chunks';
+import { spellingFor } from '../exchange/token-rows';
+import { fileSource } from '../host/source';
+import type { FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
 import type { Design } from '../tagger/design';
 import { say } from './terminal';
 
 export interface InputOptions {
-  from?: LineFormatName;
+  from?: FormatName;
   encoding?: string;
   /** From 1, as are `featureColumns`. */
   labelColumn?: number;
   featureColumns?: number[];
   task?: Task;
-  tokenizer?: ReadOptions['tokenizer'];
+  tokenizer?: Tokenizer;
+  assumeReviewed?: boolean;
+  offsets?: OffsetUnit;
 }
 
-/** A run of whole sentences. Their line numbers count within `lines`. */
-export interface Chunk {
-  format: Format;
-  lines: string[];
-  firstLine: number;
-  sentences: PlacedSentence[];
-}
-
-const MOST_WARNINGS_SHOWN = 5;
-/** The format is told from this many lines, unless the caller wants the file whole. */
-const SAMPLE_LINES = 20_000;
+const SENTENCES_IN_A_CHUNK = 1000;
 
 export class Input {
   readonly name: string;
-  readonly formatName: LineFormatName;
-  readonly options: ReadOptions;
-  private readonly encoding?: string;
+  readonly options: ReadContext;
   private whole?: Chunk;
-  private warnings: string[] = [];
-  private warningCount: number = 0;
 
   /** A model fixes the label column for files of the format that it was trained on. */
-  constructor(
-    private readonly path: string,
-    { from, encoding, labelColumn, featureColumns, task, tokenizer }: InputOptions,
+  static async open(path: string, options: InputOptions, model?: Design): Promise<Input> {
+    const source = fileSource(path, options.encoding);
+    return new Input(source, options.from ?? (await detectFormat(source)), options, model);
+  }
+
+  private constructor(
+    private readonly source: Source,
+    readonly formatName: FormatName,
+    options: InputOptions,
     model?: Design,
   ) {
-    this.name = nameOf(path);
-    this.formatName = from ?? formatOfPath(path);
-    this.encoding = encoding;
-    const trained = model?.source?.format === this.formatName ? model.source : undefined;
-    const afterInputs = this.formatName === 'conll' ? model?.inputCount : undefined;
+    const trained = model?.source?.format === formatName ? model.source : undefined;
+    const given = contextOf(options);
+    this.name = source.name;
     this.options = {
-      labelColumn: labelColumn === undefined ? (trained?.labelColumn ?? afterInputs) : labelColumn - 1,
-      featureColumns: featureColumns?.map((column) => column - 1) ?? trained?.featureColumns,
-      task: task ?? model?.spelling.task,
-      tokenizer: tokenizer ?? model?.source?.tokenizer,
+      ...given,
+      labelColumn:
+        given.labelColumn ?? trained?.labelColumn ?? (formatName === 'conll' ? model?.inputCount : undefined),
+      featureColumns: given.featureColumns ?? trained?.featureColumns,
+      task: given.task ?? model?.spelling.task,
+      tokenizer: given.tokenizer ?? model?.source?.tokenizer,
     };
   }
 
@@ -64,55 +65,80 @@ export class Input {
     throw new Error('A file always gives one chunk.');
   }
 
-  /** Stops at the first error. Memory stays flat however long the file is. */
-  async *read(sampleLines: number = SAMPLE_LINES): AsyncGenerator<Chunk> {
-    const detector = createDetector(this.formatName, this.options);
-    let format: Format | undefined;
-    let waiting: string[] = [];
-    let firstLine = 0;
-    const take = (count: number): Chunk => {
-      const lines = waiting.splice(0, count);
-      if (!format) detector.count(lines, 0, count, 1);
-      format ??= detector.format();
-      if (this.options.task && format.spelling.task !== this.options.task) {
-        throw new InputError(
-          `this file is for the task "${format.spelling.task}", not "${this.options.task}"`,
-          this.name,
-        );
-      }
-      const chunk = { format, lines, firstLine, sentences: format.parse(lines, 0, count) };
-      firstLine += count;
-      return this.check(chunk);
-    };
-    for await (const lines of streamLines(this.path, this.encoding)) {
-      if (lines.length > 50_000) waiting = waiting.concat(lines);
-      else waiting.push(...lines);
-      if (!format && waiting.length < sampleLines) continue;
-      const boundary = lines.findLastIndex((line) => detector.isBoundary(line));
-      // The boundary line opens the next chunk, so only the first line of a file is ever a chunk's line 0.
-      if (boundary >= 0 && waiting.length - lines.length + boundary > 0)
-        yield take(waiting.length - lines.length + boundary);
-    }
-    if (waiting.at(-1) === '') waiting.pop();
-    yield take(waiting.length);
+  /** Stops at the first error. Unless `chunkSize` is infinite, memory stays flat however long the file is. */
+  read(chunkSize?: number): AsyncGenerator<Chunk> {
+    const { source, formatName, options } = this;
+    // Plain text is split into sentences, and a .tags file may carry its source's tokens.
+    const isTable = formatName === 'conll' || formatName === 'conllu';
+    return isTable
+      ? readChunks(source, formatName, options, chunkSize)
+      : this.readDocuments(chunkSize ?? SENTENCES_IN_A_CHUNK);
   }
 
-  /** Warnings wait for success, so that a failure is one line. */
+  /** Notes wait for success, so that a failure is one line. */
   showWarnings(): void {
-    this.warnings.forEach(say);
-    const more = this.warningCount - this.warnings.length;
-    if (more > 0) say(`${this.name}: and ${more} more warnings`);
+    this.options.notes.lines.forEach(say);
   }
 
-  private check(chunk: Chunk): Chunk {
-    for (const sentence of chunk.sentences) {
-      for (const problem of sentence.problems) {
-        const line = chunk.firstLine + sentence.line + problem.line;
-        if (problem.severity === 'error') throw new InputError(problem.message, this.name, line);
-        if (this.warningCount++ < MOST_WARNINGS_SHOWN)
-          this.warnings.push(`${this.name}:${line + 1}: warning: ${problem.message}`);
-      }
+  private async *readDocuments(chunkSize: number): AsyncGenerator<Chunk> {
+    const { CODECS } = await import('../exchange/codecs');
+    let sentences: PlacedSentence[] = [];
+    let task = this.options.task ?? 'spans';
+    for await (const document of CODECS[this.formatName].read(this.source, this.options)) {
+      if (this.options.task && document.task !== task)
+        throw new InputError(`this file is for the task "${document.task}", not "${task}"`, this.name);
+      task = document.task;
+      for (const { kind, detail } of document.origin?.extras ?? [])
+        this.options.notes.add(`Not used, since a chain of labels cannot hold them: ${kind}`, detail);
+      for (const sentence of sentencesOf(document, this.formatName !== 'tags')) sentences.push(sentence);
+      if (sentences.length < chunkSize) continue;
+      yield chunkOf(sentences, task);
+      sentences = [];
     }
-    return chunk;
+    yield chunkOf(sentences, task);
   }
+}
+
+export function contextOf(
+  { labelColumn, featureColumns, task, tokenizer, assumeReviewed, offsets }: InputOptions,
+  notes: Notes = new Notes(),
+): ReadContext {
+  return {
+    labelColumn: labelColumn && labelColumn - 1,
+    featureColumns: featureColumns?.map((column) => column - 1),
+    task,
+    tokenizer,
+    assumeReviewed,
+    offsets,
+    notes,
+  };
+}
+
+/** The editor never sees the columns that a .tags file carries, so they are no features here either. */
+function sentencesOf(document: CorpusDocument, withFeatures: boolean): PlacedSentence[] {
+  return document.passages.flatMap((passage) => {
+    const { columns, spans, guesses, reviewed, gaps } = sentenceOf(passage, document);
+    if (isBlank(passage) || columns[0].length === 0) return [];
+    return {
+      columns: withFeatures ? columns : columns.slice(0, 1),
+      spans,
+      guesses,
+      reviewed,
+      gaps,
+      line: passage.line,
+      lineCount: 1,
+      problems: [],
+    };
+  });
+}
+
+/** These sentences have no lines to edit, only the line that each came from. */
+function chunkOf(sentences: PlacedSentence[], task: Task): Chunk {
+  const format: Chunk['format'] = {
+    spelling: spellingFor(task, undefined),
+    inputCount: sentences[0]?.columns.length ?? 1,
+    locate: (_, sentence): ReturnType<Format['locate']> =>
+      Array.from({ length: lengthOf(sentence) }, () => ({ line: sentence.line, start: 0, end: 0 })),
+  };
+  return { format, lines: [], firstLine: 0, sentences };
 }

@@ -2,12 +2,10 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { LINE_FORMATS } from '../corpus/formats';
-import { runAudit } from './audit';
-import { runEval } from './eval';
-import { runTag } from './tag';
+import { SCHEMES } from '../corpus/schemes';
+import { OFFSET_UNITS } from '../exchange/codec';
+import { FORMATS } from '../protocol/exchange';
 import { say } from './terminal';
-import { runTrain } from './train';
 import { TOKENIZERS } from '../corpus/tokenizer';
 
 function wholeNumber(least: number): (text: string) => number {
@@ -24,6 +22,23 @@ function amount(text: string): number {
   return value;
 }
 
+function shares(text: string): number[] {
+  const values = text.split(/[,/:]/).map(amount);
+  if (values.length < 2 || values.length > 3 || values[0] === 0)
+    throw new InvalidArgumentError('It must be two or three shares, such as 80,10,10.');
+  return values;
+}
+
+function schemeOption(description: string): Option {
+  return new Option('--scheme <name>', description).choices(SCHEMES).argParser((text) => {
+    const name = { BIO: 'IOB2', IOB: 'IOB2', IOBES: 'BIOES', BILUO: 'BILOU' }[text.toUpperCase()] ?? text.toUpperCase();
+    if (!SCHEMES.some((scheme) => scheme === name))
+      throw new InvalidArgumentError(`It must be one of ${SCHEMES.join(', ')}.`);
+    return name;
+  });
+}
+
+// Each command's code is loaded when it runs, which keeps start-up short.
 const program = new Command('marginalia')
   .description('Train, run and score linear-chain CRF taggers. A file named - is standard input.')
   .version(version)
@@ -34,9 +49,7 @@ function corpusCommand(name: string, description: string): Command {
     .command(name)
     .description(description)
     .optionsGroup('Input:')
-    .addOption(
-      new Option('--from <format>', 'the input format (default: by extension, else conll)').choices(LINE_FORMATS),
-    )
+    .addOption(new Option('--from <format>', 'the input format (default: by extension, else conll)').choices(FORMATS))
     .option('--encoding <name>', 'the input encoding (default: utf-8)')
     .option('--label-column <n>', 'the column that holds the label, from 1', wholeNumber(1))
     .option('--feature-columns <n,...>', 'CoNLL-U columns to use besides FORM', (text) =>
@@ -50,6 +63,12 @@ function corpusCommand(name: string, description: string): Command {
       ]),
     )
     .addOption(new Option('--tokenizer <name>', 'how running text is split (default: auto)').choices(TOKENIZERS))
+    .option('--assume-reviewed', 'count records that may be untouched as reviewed')
+    .addOption(
+      new Option('--offsets <unit>', "what character offsets count (default: the format's own unit)").choices(
+        OFFSET_UNITS,
+      ),
+    )
     .optionsGroup('Options:');
 }
 
@@ -65,26 +84,40 @@ corpusCommand('train', 'learn a model from fully or partly labelled files')
   .option('--seed <n>', 'the seed for shuffling (default: 1)', wholeNumber(0))
   .option('--init <model>', 'start from this model')
   .option('--json', 'print a summary as JSON')
-  .action(runTrain);
+  .action(async (files, options) => (await import('./train')).runTrain(files, options));
 
 corpusCommand('tag', 'label a file with a model')
   .argument('<file>')
   .requiredOption('-m, --model <model>', 'the model to use')
+  .addOption(new Option('--to <format>', 'the output format (default: as the input)').choices(FORMATS))
   .option('--marginals', "add each guess's probability")
   .option('--keep-labels', 'keep the labels in the input and decode around them')
   .option('--mark-guesses', 'mark guesses, so that they are never mistaken for labels')
-  .action(runTag);
+  .action(async (files, options) => (await import('./tag')).runTag(files, options));
 
 corpusCommand('eval', 'score a model, or a file whose last two columns are gold and guess')
   .argument('<file>')
   .option('-m, --model <model>', 'the model to score')
+  .option('--strict', 'without a model, ignore spans whose tags break the scheme')
+  .addOption(schemeOption('the scheme that --strict holds the tags to'))
   .option('--json', 'print the scores as JSON')
-  .action(runEval);
+  .action(async (files, options) => (await import('./eval')).runEval(files, options));
 
 corpusCommand('audit', 'list the labels that are probably wrong, the likeliest first')
   .argument('<files...>')
   .option('--json', 'print the list as JSON')
-  .action(runAudit);
+  .action(async (files, options) => (await import('./audit')).runAudit(files, options));
+
+corpusCommand('convert', 'write corpora in another format')
+  .argument('<files...>')
+  .addOption(new Option('--to <format>', 'the output format').choices(FORMATS).makeOptionMandatory())
+  .option('-o, --output <file>', 'where to write; for brat, a new folder (default: standard output)')
+  .addOption(schemeOption('the scheme for span tags'))
+  .option('--include-unreviewed', 'write unreviewed sentences too')
+  .option('--split <shares>', 'write train, dev and test files by document, such as 80,10,10', shares)
+  .option('--seed <n>', 'the seed for --split (default: 1)', wholeNumber(0))
+  .option('--list-all', 'list everything that was left out, not just examples')
+  .action(async (files, options) => (await import('./convert')).runConvert(files, options));
 
 program
   .command('lsp')

@@ -1,19 +1,21 @@
 import { ColumnFormat } from '../corpus/columns';
 import { applyEdits } from '../corpus/format';
-import { InputError, inFile } from '../corpus/input-error';
+import { inFile } from '../corpus/input-error';
 import { spellTags } from '../corpus/schemes';
 import { contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
-import { TableFormat } from '../corpus/table';
+import type { TableFormat } from '../corpus/table';
 import { UNLABELLED } from '../corpus/tag-census';
 import { loadModel } from '../host/files';
 import { tagWithMarginals } from '../tagger/reading';
 import type { Tagger } from '../tagger/tagger';
-import { Input, type Chunk, type InputOptions } from './input';
+import { Input, type InputOptions } from './input';
 import { print } from './terminal';
-import { runningOutput } from './tag-running';
+import type { Chunk } from '../exchange/line-chunks';
+import type { FormatName } from '../protocol/exchange';
 
 export interface TagArguments extends InputOptions {
   model: string;
+  to?: FormatName;
   marginals?: boolean;
   keepLabels?: boolean;
   markGuesses?: boolean;
@@ -29,20 +31,28 @@ export interface Tagged {
 
 export async function runTag(path: string, options: TagArguments): Promise<void> {
   const tagger = loadModel(options.model);
-  const input = new Input(path, options, tagger.design);
-  for await (const chunk of input.read()) {
-    const results = inFile(input.name, () => tagAll(tagger, chunk.sentences, options));
-    let { lines } = chunk;
-    if (chunk.format instanceof ColumnFormat) appendColumn(chunk, chunk.format, results, tagger, options);
-    else if (chunk.format instanceof TableFormat) fillColumn(chunk, chunk.format, results, options);
-    else if (options.marginals) throw new InputError('--marginals needs columns or CoNLL-U', input.name);
-    else lines = runningOutput(chunk, results, tagger.labels.task, options.keepLabels ?? false);
-    if (lines.length > 0) await print(`${lines.join('\n')}\n`);
-  }
+  const input = await Input.open(path, options, tagger.design);
+  const { formatName } = input;
+  const isTable = formatName === 'conll' || (formatName === 'conllu' && tagger.labels.task !== 'segment');
+  if (isTable && (options.to ?? formatName) === formatName) await tagTable(input, tagger, options);
+  else await (await import('./tag-documents')).tagDocuments(path, input, tagger, options);
   if (options.keepLabels) input.showWarnings();
 }
 
-function tagAll(tagger: Tagger, sentences: Sentence[], { marginals, keepLabels = false }: TagArguments): Tagged[] {
+async function tagTable(input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
+  for await (const chunk of input.read()) {
+    const results = inFile(input.name, () => tagAll(tagger, chunk.sentences, options));
+    if (chunk.format instanceof ColumnFormat) appendColumn(chunk, chunk.format, results, tagger, options);
+    else fillColumn(chunk, chunk.format as TableFormat, results, options);
+    if (chunk.lines.length > 0) await print(`${chunk.lines.join('\n')}\n`);
+  }
+}
+
+export function tagAll(
+  tagger: Tagger,
+  sentences: Sentence[],
+  { marginals, keepLabels = false }: Partial<TagArguments>,
+): Tagged[] {
   const results = marginals
     ? sentences.map((sentence) => tagWithMarginals(tagger, sentence, keepLabels))
     : tagger.tag(sentences, keepLabels).map((spans) => ({ spans }));

@@ -9,6 +9,7 @@ import { isLabelled } from '../tagger/tally';
 import { train } from '../tagger/training';
 import { Input, type InputOptions } from './input';
 import { printJson, say, withProgress } from './terminal';
+import { caseTwins } from '../corpus/schemes';
 
 export interface TrainArguments extends InputOptions {
   output: string;
@@ -36,7 +37,7 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   if (init && template !== undefined && template !== init.design.template) {
     throw new InputError('this model was trained with other features; leave out --template to use those', options.init);
   }
-  const inputs = paths.map((path) => new Input(path, options, init?.design));
+  const inputs = await Promise.all(paths.map((path) => Input.open(path, options, init?.design)));
   const { sentences, design } = await readTrainingSet(inputs);
   design.template = template;
   for (const kind of ['vectors', 'clusters'] as const)
@@ -58,6 +59,7 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
     say(`Column ${column + 1} repeats the label, so it is not used as a feature.`);
   }
   const { tally, labels, crf } = tagger;
+  for (const twins of caseTwins(labels.labels)) say(`warning: the labels ${twins.join(' and ')} differ only in case`);
   const { task, scheme } = design.spelling;
   say(
     `Trained on ${tally.sentences} sentences (${tally.tokens} tokens, ${labels.labels.length} labels) and wrote ${output}.`,

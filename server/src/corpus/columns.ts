@@ -57,6 +57,28 @@ export class ColumnFormat extends TableFormat {
     if (lastMayBeFeature) this.addLabelColumn = (lines) => this.appendBlankCells(lines);
   }
 
+  /** Why the last column is probably not the label, although it is read as plain tags. */
+  doubtAboutLabels(lines: Lines): string | undefined {
+    if (this.spelling.task !== 'tags') return undefined;
+    const sample = lines
+      .slice(0, 2000)
+      .filter((line) => !isColumnBoundary(line))
+      .map((line) => {
+        const cells = this.split([line], 0);
+        return Array.from({ length: cells.count }, (_, column) => cells.at(column));
+      });
+    const share = (matches: (row: string[]) => unknown): number => sample.filter(matches).length / sample.length;
+    if (share((row) => /^".+"$/.test(row.at(-1)!)) > 0.9)
+      return 'the labels are in quotation marks, which a column file does not use';
+    const column = Array.from({ length: this.labelColumn }, (_, index) => index).findLast(
+      (index) =>
+        share((row) => parseTag(row[index] ?? '')) > 0.9 && share((row) => parseTag(row[index] ?? '')?.type) > 0,
+    );
+    return column === undefined
+      ? undefined
+      : `column ${column + 1} holds span tags and the last one does not; name the label's column with --label-column`;
+  }
+
   /** Whether the row has a cell for its label. */
   isFull(lines: Lines, line: number): boolean {
     return this.split(lines, line).count === this.layout.width;

@@ -16,14 +16,14 @@ import { TagCensus, UNLABELLED } from './tag-census';
 import { ConlluWords } from './conllu-words';
 
 const FORM = 1;
-const UPOS = 3;
+export const UPOS = 3;
 const MISC = 9;
 const WIDTH = 10;
 const GUESS = 'Guess=';
 const PLAIN_TAGS: Spelling = { task: 'tags', scheme: 'IOB2', bare: false };
 
 // prettier-ignore
-const UNIVERSAL_TAGS = [
+export const UNIVERSAL_TAGS = [
   'ADJ', 'ADP', 'ADV', 'AUX', 'CCONJ', 'DET', 'INTJ', 'NOUN', 'NUM', 'PART', 'PRON', 'PROPN', 'PUNCT', 'SCONJ', 'SYM',
   'VERB', 'X',
 ];

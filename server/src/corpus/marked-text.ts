@@ -27,13 +27,13 @@ export interface Tokenized extends Sentence {
   markExtents: Extent[];
 }
 
-/** A mark that starts or ends inside a token splits it. */
+/** `tokens` is a tokenizer, or the tokens themselves. A mark that starts or ends inside a token splits it. */
 export function tokenizeMarked(
   { text, marks, gaps: gapMarks, reviewed: isChecked }: MarkedText,
   task: Task,
-  tokenizer: Tokenizer,
+  tokens: Tokenizer | Extent[],
 ): Tokenized {
-  let bounds = tokenize(text, task === 'segment' ? 'characters' : tokenizer);
+  let bounds = typeof tokens === 'string' ? tokenize(text, task === 'segment' ? 'characters' : tokens) : tokens;
   if (marks.length + gapMarks.length > 0) {
     bounds = splitAt(
       bounds,

@@ -30,6 +30,8 @@ export interface TagProblem {
   token: number;
   message: string;
   unknown: boolean;
+  /** The span that it was read as. */
+  span?: Span;
 }
 
 const ROLES: Record<string, Role> = {
@@ -90,7 +92,7 @@ export function readTags(texts: readonly (string | undefined)[], spelling: Spell
     }
     const span = { start, end, label: first.type || (spelling.task === 'segment' ? WORD : UNTYPED) };
     const problem = problems && check(span, first, last, texts, spelling.scheme, spans.at(-1));
-    if (problem) problems.push(problem);
+    if (problem) problems.push({ ...problem, span });
     if (!problem?.unknown) spans.push(span);
   }
   return spans;
@@ -147,4 +149,11 @@ function check(
   const unknown = (opensBadly && unknownBefore) || (closesBadly && unknownAfter);
   const outcome = unknown ? 'it counts as unlabelled until the span is whole' : `it is read as a ${span.label} span`;
   return { token, message: `${texts[token]} ${cause} in ${scheme}; ${outcome}`, unknown };
+}
+
+/** The groups of labels that differ only in case, which is usually a slip. */
+export function caseTwins(labels: Iterable<string>): string[][] {
+  const groups = new Map<string, string[]>();
+  for (const label of labels) groups.set(label.toLowerCase(), [...(groups.get(label.toLowerCase()) ?? []), label]);
+  return [...groups.values()].filter((group) => group.length > 1);
 }

@@ -2,7 +2,6 @@
 import { Gap } from './gaps';
 import type { GapMark, MarkedText, TextMark } from './marked-text';
 import type { Extent } from './sentence';
-import { sentenceEnds } from './tokenizer';
 
 export const CHECK = '✓';
 export const METADATA = '%%';
@@ -138,39 +137,6 @@ export function renderLine(
     done = at;
   }
   return line.startsWith(METADATA) ? `\\${line}` : line;
-}
-
-/** The lines of a .tags file that holds this text, one sentence each. `textOfLines` gives the text back exactly. */
-export function linesOfText(text: string, isSegmentation: boolean): string[] {
-  const isCrlf = text.includes('\r\n') && !/(?<!\r)\n/.test(text);
-  const newline = isCrlf ? '\r\n' : '\n';
-  const lines = sentenceEnds(text).map((end, index, ends) => {
-    const sentence = text.slice(ends[index - 1] ?? 0, end);
-    const breaks = sentence.endsWith(newline);
-    return renderLine(
-      { text: breaks ? sentence.slice(0, -newline.length) : sentence, reviewed: false, marks: [], gaps: [] },
-      isSegmentation,
-      !breaks,
-    );
-  });
-  return [
-    ...(isSegmentation ? [`${METADATA} task: segment`] : []),
-    ...(isCrlf ? [`${METADATA} newline: crlf`] : []),
-    ...lines,
-  ];
-}
-
-export function textOfLines(lines: readonly string[], isSegmentation: boolean): string {
-  let [text, newline] = ['', '\n'];
-  for (const line of lines) {
-    if (line.startsWith(METADATA)) {
-      if (parseMetadata(line)?.key === 'newline') newline = parseMetadata(line)!.value === 'crlf' ? '\r\n' : '\n';
-      continue;
-    }
-    const parsed = parseLine(line, 0, isSegmentation);
-    text += parsed.text + (parsed.continues ? '' : newline);
-  }
-  return text;
 }
 
 /** `%% key: value`. Any other line that starts with `%%` is a comment. */

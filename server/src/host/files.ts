@@ -4,9 +4,11 @@ import { sync as writeAtomically } from 'write-file-atomic';
 import { inFile } from '../corpus/input-error';
 import { decodeModel } from '../tagger/model-file';
 import type { Tagger } from '../tagger/tagger';
-import { describeFileError, nameOf, readBytes, streamLines } from './text';
+import { describeFileError, nameOf, readBytes } from './text';
 import type { Design } from '../tagger/design';
 import { readClusters, readVectors } from '../tagger/word-files';
+import { linesOf } from '../exchange/codec';
+import { fileSource } from './source';
 
 /** The file is either replaced whole or left as it was. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
@@ -32,5 +34,5 @@ export function loadModel(path: string): Tagger {
 }
 
 export function readWordFile(kind: 'vectors' | 'clusters', path: string): Promise<Design['vectors']> {
-  return (kind === 'vectors' ? readVectors : readClusters)(streamLines(path), nameOf(path));
+  return (kind === 'vectors' ? readVectors : readClusters)(linesOf(fileSource(path)), nameOf(path));
 }

@@ -5,6 +5,8 @@ import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 
 export const STDIN = '-';
+/** A whole JSON export may be one line. */
+const LONGEST_LINE = 400_000_000;
 const NEWLINE = 10;
 const CHUNK_BYTES = 1 << 18;
 
@@ -24,14 +26,13 @@ export function readText(path: string, encoding: string = 'utf-8'): string {
   return decode(createDecoder(encoding), readBytes(path), false, path, 0);
 }
 
-/** Yields whole lines, a chunk at a time. The last line is empty if the file ends with a line break. */
-export async function* streamLines(path: string, encoding: string = 'utf-8'): AsyncGenerator<string[]> {
+/** Yields the text in pieces that end at line breaks. */
+export async function* streamText(path: string, encoding: string = 'utf-8'): AsyncGenerator<string> {
   const decoder = createDecoder(encoding);
   // Bytes cut at a line break decode on their own, which is much faster than a decoder that keeps state.
   const isWide = decoder.encoding.startsWith('utf-16');
   let waiting: Buffer[] = [];
-  let rest = '';
-  let line = 0;
+  let [rest, line] = ['', 0];
   try {
     const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
@@ -39,16 +40,20 @@ export async function* streamLines(path: string, encoding: string = 'utf-8'): As
       if (cut > 0) {
         const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
         const end = text.lastIndexOf('\n') + 1;
-        const lines = splitLines(text.slice(0, end)).slice(0, -1);
-        [waiting, rest, line] = [[], text.slice(end), line + lines.length];
-        yield lines;
+        [waiting, rest] = [[], text.slice(end)];
+        for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) line++;
+        if (end > 0) yield text.slice(0, end);
       }
       waiting.push(chunk.subarray(cut));
+      if (rest.length + waiting.reduce((bytes, part) => bytes + part.length, 0) > LONGEST_LINE) {
+        throw new InputError('this line is past the limit of 400 MB', nameOf(path), line);
+      }
     }
   } catch (error) {
     throw describeFileError(error, path);
   }
-  yield splitLines(rest + decode(decoder, Buffer.concat(waiting), false, path, line));
+  const last = rest + decode(decoder, Buffer.concat(waiting), false, path, line);
+  if (last !== '') yield last;
 }
 
 const FILE_ERRORS: Record<string, string> = {

@@ -10,6 +10,7 @@ import { restUntilQuiet } from '../workspace/slices';
 import type { Session } from './session';
 import { mistakeDiagnostics } from './mistakes';
 import { SOURCE, nameOf, percent, quote } from './wording';
+import { caseWarnings, staleWarnings } from './warnings';
 
 export const LOW_CONFIDENCE = 'low-confidence';
 const DELAY_MS = 100;
@@ -115,6 +116,7 @@ export class Diagnostics {
       ...document.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
     ]);
     const diagnostics = [...faulty].flatMap(problemsOf).slice(0, MOST_PROBLEMS);
+    diagnostics.push(...caseWarnings(member, [...inView]), ...staleWarnings(member, start.line, end.line));
     const misfit = member.project.misfit(member);
     if (misfit) {
       const range = rangeOfPlace({ line: 0, start: 0, end: document.lines[0].length });

@@ -34,6 +34,8 @@ import type { Session } from './session';
 import { choices, inlayHints, suggestions } from './suggestions';
 import { inertMessage } from './wording';
 import { noteKey } from '../workspace/slices';
+import { DETECT_FORMAT, EXPORT, IMPORT, type ExportParams, type ImportParams } from '../protocol/exchange';
+import { exportCorpus, formatOf, importCorpus } from './exchange';
 
 /** Connects each request to the feature that answers it. */
 export function answerRequests(session: Session, diagnostics: Diagnostics): void {
@@ -69,6 +71,13 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
         explained<unknown>(() => work(session, uri, progressFor(connection, workDoneToken, token))),
     );
   }
+  connection.onRequest(DETECT_FORMAT, ({ uri }: OverviewParams) => explained(() => formatOf(uri)));
+  connection.onRequest(IMPORT, (params: ImportParams & WorkDoneProgressParams, token: CancellationToken) =>
+    explained(() => importCorpus(session, params, progressFor(connection, params.workDoneToken, token))),
+  );
+  connection.onRequest(EXPORT, (params: ExportParams & WorkDoneProgressParams, token: CancellationToken) =>
+    explained(() => exportCorpus(session, params, progressFor(connection, params.workDoneToken, token))),
+  );
   connection.onRequest(START, (params: StartParams) =>
     explained(async (): Promise<StartResult> => {
       const { files, projectFile } = await startAnnotating(session.host, params);

@@ -4,7 +4,7 @@ import { Lattice } from '../crf/lattice';
 import type { Tagger } from './tagger';
 
 /** The usual result, for a model with too little data to measure its own. */
-export const USUAL_SHARPNESS = 0.55;
+export const USUAL_SHARPNESS = 0.6;
 
 const HELD_OUT_SHARE = 0.1;
 const MOST_TOKENS = 4000;
@@ -27,7 +27,7 @@ export function calibrationSet(sentences: readonly Sentence[]): number[] {
   return tokens < LEAST_TOKENS ? [] : indexes;
 }
 
-/** Minimises the log loss of the confidence in each span and `O` of the best paths, which is what users are shown. */
+/** Minimises the log loss of the confidence in each span and token of the best paths, which is what users are shown. */
 export function calibrate(tagger: Tagger, sentences: Sentence[], inputs: string[][][]): void {
   const { crf, labels } = tagger;
   const cases = sentences.flatMap((sentence, index) => {
@@ -44,9 +44,14 @@ export function calibrate(tagger: Tagger, sentences: Sentence[], inputs: string[
       for (const { start, end } of labels.spansOf(lattice.path, true)) {
         const states = [...lattice.path.subarray(start, end)];
         const confidence = lattice.runMarginal(start, states);
-        loss -= Math.log(
-          1e-4 + (states.every((state, k) => state === gold[start + k]) ? confidence : Math.max(0, 1 - confidence)),
+        loss += logLoss(
+          confidence,
+          states.every((state, k) => state === gold[start + k]),
         );
+        if (states.length > 1)
+          states.forEach(
+            (state, k) => (loss += logLoss(lattice.marginal(start + k, state), state === gold[start + k])),
+          );
       }
     }
     return loss;
@@ -61,4 +66,8 @@ export function calibrate(tagger: Tagger, sentences: Sentence[], inputs: string[
 
 function isWhole(sentence: Sentence): boolean {
   return coveredTokens(sentence.spans) === lengthOf(sentence);
+}
+
+function logLoss(confidence: number, isRight: boolean): number {
+  return -Math.log(1e-4 + (isRight ? confidence : Math.max(0, 1 - confidence)));
 }

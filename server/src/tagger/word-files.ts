@@ -2,7 +2,7 @@
 import { InputError } from '../corpus/input-error';
 import { MOST_WORDS, pathsOfVectors, type WordPaths } from '../features/word-paths';
 
-export type Chunks = AsyncIterable<string[]>;
+export type Chunks = AsyncIterable<{ lines: string[] }>;
 
 /** The text form of word2vec or GloVe: a word and its numbers on each line, perhaps after a line with two counts. */
 export async function readVectors(chunks: Chunks, file: string): Promise<WordPaths> {
@@ -45,7 +45,7 @@ export async function readClusters(chunks: Chunks, file: string): Promise<WordPa
 /** The lines that are not blank. */
 async function* numbered(chunks: Chunks): AsyncGenerator<[number, string]> {
   let line = 0;
-  for await (const lines of chunks) {
+  for await (const { lines } of chunks) {
     for (const text of lines) {
       const trimmed = text.replace(/^[ \t]+/, '').trimEnd();
       if (trimmed !== '') yield [line, trimmed];

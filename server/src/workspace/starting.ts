@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { URI, Utils } from 'vscode-uri';
 import { InputError, inFile } from '../corpus/input-error';
-import { linesOfText } from '../corpus/tags-markup';
+import { tagsOfText } from '../exchange/tags';
 import { sentenceEnds, tokenize } from '../corpus/tokenizer';
 import { OUTSIDE, PROJECT_FILE, type Task } from '../protocol/messages';
 import type { StartParams, StartResult } from '../protocol/projects';
@@ -25,8 +25,8 @@ export async function startAnnotating(
       ? []
       : typed.map((label) => cleanLabel(label, task)).filter((label) => task === 'tags' || label !== OUTSIDE);
   const sourceFolder = isFolder ? source : Utils.dirname(source);
-  const { folder, file, fileText } = findProjectFolder(host, sourceFolder, task);
-  const projectFile = Utils.joinPath(folder, PROJECT_FILE).toString();
+  const place = findProjectFolder(host, sourceFolder, task);
+  const { folder, file } = place;
 
   // Everything is read before anything is written, so that a bad file leaves nothing half done.
   const planned = sources.map((each) => {
@@ -36,18 +36,42 @@ export async function startAnnotating(
     let path = pathOf(isSelection ? '-selection' : '');
     for (let copy = 2; isSelection && exists(path); copy++) path = pathOf(`-selection-${copy}`);
     const content = exists(path) ? undefined : workingText(text ?? host.readText(each, file?.encoding), task, file);
-    return { path, uri: Utils.joinPath(folder, path).toString(), content };
+    return { uri: Utils.joinPath(folder, path).toString(), content };
   });
   if (planned.every(({ content }) => content === '')) throw new InputError('There is no text here to annotate.');
   const files = planned.filter(({ content }) => content !== '');
   for (const { uri: target, content } of files) if (content !== undefined) host.create(target, content);
 
+  const projectFile = register(
+    host,
+    place,
+    task,
+    labels,
+    files.map((each) => each.uri),
+  );
+  return {
+    files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })),
+    projectFile,
+  };
+}
+
+/** Past this many files, a project file names them by one glob. */
+const MOST_LISTED_FILES = 20;
+
+/** Adds files and labels to the project file, which is created if need be. Returns its URI. */
+export function register(
+  host: Host,
+  { folder, file, fileText }: ProjectPlace,
+  task: Task,
+  labels: string[],
+  uris: string[],
+): string {
+  const projectFile = Utils.joinPath(folder, PROJECT_FILE).toString();
   const roleOf = roleMatcher(projectFile, file ?? {});
-  const unlisted = files
-    .filter((each) => !roleOf(each.uri))
-    .map(({ path }) => path.replace(/[\\*?[\]{}()!+@]/g, '\\$&'));
-  const globs =
-    isFolder && !file ? [`**/*.${task === 'tags' ? 'conll' : 'tags'}`].filter(() => unlisted.length > 20) : [];
+  const unlisted = uris
+    .filter((uri) => !roleOf(uri))
+    .map((uri) => posix.relative(folder.path, URI.parse(uri).path).replace(/[\\*?[\]{}()!+@]/g, '\\$&'));
+  const globs = !file && unlisted.length > MOST_LISTED_FILES ? [`**/*${posix.extname(unlisted[0])}`] : unlisted;
   const declared = file?.labels ?? [];
   const fresh = [...new Set(labels)].filter(
     (name) => !declared.some((label) => (typeof label === 'string' ? label : label.name) === name),
@@ -55,26 +79,24 @@ export async function startAnnotating(
   const changes: ProjectFile = {
     task: file?.task ? undefined : task,
     labels: fresh.length > 0 ? [...declared, ...fresh] : undefined,
-    unlabelled:
-      unlisted.length > 0 ? [...[file?.unlabelled ?? []].flat(), ...(globs.length > 0 ? globs : unlisted)] : undefined,
+    unlabelled: globs.length > 0 ? [...[file?.unlabelled ?? []].flat(), ...globs] : undefined,
   };
   const updated = Object.entries(changes).reduce(
     (json, [key, value]) => (value ? applyEdits(json, modify(json, [key], value, JSON_STYLE)) : json),
     fileText ?? '{}\n',
   );
   if (updated !== fileText) host.write(projectFile, updated);
-  return {
-    files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })),
-    projectFile,
-  };
+  return projectFile;
+}
+
+interface ProjectPlace {
+  folder: URI;
+  file?: ProjectFile;
+  fileText?: string;
 }
 
 /** A project has one task, so another task in the same folder gets a subfolder. */
-function findProjectFolder(
-  host: Host,
-  folder: URI,
-  task: Task,
-): { folder: URI; file?: ProjectFile; fileText?: string } {
+export function findProjectFolder(host: Host, folder: URI, task: Task): ProjectPlace {
   const uri = Utils.joinPath(folder, PROJECT_FILE).toString();
   if (!host.exists(uri)) return { folder };
   const fileText = host.readText(uri);
@@ -86,7 +108,7 @@ function findProjectFolder(
 
 function workingText(text: string, task: Task, file: ProjectFile | undefined): string {
   if (text.trim() === '') return '';
-  if (task !== 'tags') return `${linesOfText(text, task === 'segment').join('\n')}\n`;
+  if (task !== 'tags') return tagsOfText(text, task);
   return sentenceEnds(text)
     .map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end))
     .map((sentence) =>

@@ -1,0 +1,34 @@
+import type { Scheme } from '../corpus/schemes';
+import { Notes } from '../exchange/codec';
+import { convert } from '../host/conversion';
+import { STDIN } from '../host/text';
+import type { FormatName } from '../protocol/exchange';
+import { contextOf, type InputOptions } from './input';
+import { print, say } from './terminal';
+
+export interface ConvertArguments extends InputOptions {
+  to: FormatName;
+  output?: string;
+  scheme?: Scheme;
+  includeUnreviewed?: boolean;
+  split?: number[];
+  seed?: number;
+  listAll?: boolean;
+}
+
+export async function runConvert(paths: string[], options: ConvertArguments): Promise<void> {
+  const { from, output = STDIN } = options;
+  const notes = new Notes(options.listAll ? Infinity : undefined);
+  // An interrupt must leave time to take the scratch files away.
+  const controller = new AbortController();
+  if (output !== STDIN) process.once('SIGINT', () => controller.abort(new Error('Interrupted; nothing was written.')));
+  const { summary } = await convert({
+    ...options,
+    inputs: paths.map((path) => ({ path, from })),
+    reading: contextOf(options, notes),
+    output: output === STDIN ? print : output,
+    signal: controller.signal,
+  });
+  notes.lines.forEach(say);
+  say(summary.includes('unreviewed') ? `${summary} To keep those too, use --include-unreviewed.` : summary);
+}

@@ -1,0 +1,84 @@
+// `tag` from any format to any other.
+import { Gap, changeGaps, isOpen } from '../corpus/gaps';
+import { InputError, inFile } from '../corpus/input-error';
+import { lengthOf } from '../corpus/sentence';
+import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Passage } from '../exchange/document';
+import { convert } from '../host/conversion';
+import type { FormatName } from '../protocol/exchange';
+import { OUTSIDE } from '../protocol/messages';
+import type { Tagger } from '../tagger/tagger';
+import type { Input } from './input';
+import { tagAll, type TagArguments } from './tag';
+import { print } from './terminal';
+
+export async function tagDocuments(path: string, input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
+  const { task, scheme } = tagger.design.spelling;
+  const to = options.to ?? usualOutput(input.formatName, tagger);
+  if (options.marginals) throw new InputError('--marginals needs columns or CoNLL-U, in and out', input.name);
+  // Labels that are about to be ignored need no warning that they may be incomplete.
+  const reading = { ...input.options, assumeReviewed: options.keepLabels ? options.assumeReviewed : true };
+  await convert({
+    inputs: [{ path, from: input.formatName }],
+    encoding: options.encoding,
+    reading,
+    to,
+    output: print,
+    scheme: task === 'tags' || to === 'spacy' ? undefined : scheme,
+    includeUnreviewed: true,
+    transform(document) {
+      if (document.task !== task)
+        throw new InputError(`this file is for the task "${document.task}", not "${task}"`, input.name);
+      return inFile(input.name, () =>
+        tagDocument(document, tagger, options.keepLabels ?? false, to === 'tags' || !!options.markGuesses),
+      );
+    },
+  });
+}
+
+function usualOutput(from: FormatName, { labels: { task } }: Tagger): FormatName {
+  if (task === 'segment' && ['text', 'conllu', 'word-tag'].includes(from)) return 'segmented';
+  return from === 'text' ? (task === 'tags' ? 'conll' : 'tags') : from === 'brat' ? 'jsonl' : from;
+}
+
+function tagDocument(
+  document: CorpusDocument,
+  tagger: Tagger,
+  keepLabels: boolean,
+  marksGuesses: boolean,
+): CorpusDocument {
+  const { task } = document;
+  const passages = document.passages.map((passage): Passage =>
+    keepLabels ? { ...passage } : { ...passage, marks: [], gaps: [], reviewed: false },
+  );
+  const open = passages
+    .filter((passage) => !isBlank(passage) && !passage.reviewed)
+    .map((passage) => ({ passage, sentence: sentenceOf(passage, document) }))
+    .filter(({ sentence }) => lengthOf(sentence) > 0);
+  tagAll(
+    tagger,
+    open.map(({ sentence }) => sentence),
+    { keepLabels },
+  ).forEach(({ spans, known }, index) => {
+    const { passage, sentence } = open[index];
+    const guesses = spans.filter((span) => !known.includes(span) && (task === 'tags' || span.label !== OUTSIDE));
+    if (marksGuesses && sentence.gaps) {
+      const starts = new Set(spans.map((span) => span.start));
+      const gaps = changeGaps(sentence.gaps, { start: 0, end: lengthOf(sentence) }, (gap, at) =>
+        !isOpen(gap) ? gap : starts.has(at) ? Gap.Guess : Gap.Unknown,
+      );
+      passage.gaps = sentence.bounds.flatMap(({ start }, k) =>
+        gaps[k] === Gap.Unknown || gaps[k] === Gap.Space ? [] : { at: start, gap: gaps[k] },
+      );
+    } else {
+      Object.assign(
+        passage,
+        labelsAt(
+          sentence.bounds,
+          marksGuesses ? { spans: known, guesses, reviewed: false } : { spans, guesses: [], reviewed: true },
+          task,
+        ),
+      );
+    }
+  });
+  return { ...document, passages };
+}

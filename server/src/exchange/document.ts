@@ -1,0 +1,187 @@
+// What every format is read into and written from. It is what a .tags file holds, so a trip through one loses nothing.
+import { createHash } from 'node:crypto';
+import { Gap } from '../corpus/gaps';
+import { tokenizeMarked, type GapMark, type MarkedText, type TextMark, type Tokenized } from '../corpus/marked-text';
+import type { Annotation, Extent } from '../corpus/sentence';
+import { sentenceEnds, type Tokenizer } from '../corpus/tokenizer';
+import { OUTSIDE, type Task } from '../protocol/messages';
+
+/** What a source said beyond text and labels. Only a writer of the same format understands `data`. */
+export interface Origin {
+  format: string;
+  data: unknown;
+}
+
+/** One sentence, or one blank line. */
+export interface Passage extends MarkedText {
+  /** The line break after it, if there is one. */
+  ending: string;
+  /** Its line in the source, from 0. */
+  line: number;
+  /** The source's own tokens, and its feature columns. */
+  tokens?: Extent[];
+  features?: string[][];
+  /** Its tags break their scheme, so they cannot be written again from its spans. */
+  isIrregular?: boolean;
+  /** Comment lines of a .tags file. */
+  comments?: string[];
+  origin?: Origin;
+}
+
+/** An annotation that a chain of labels cannot hold. It lives on in the origin. */
+export interface Extra {
+  kind: string;
+  detail: string;
+}
+
+export interface CorpusDocument {
+  task: Task;
+  tokenizer?: Tokenizer;
+  passages: Passage[];
+  /** The source marks no documents here, so each paragraph stands alone. */
+  isRun: boolean;
+  /** `digest` is that of the text that the origin's offsets refer to. */
+  origin?: Origin & { digest?: string; extras?: Extra[] };
+}
+
+/** Stands in the text for a token that is empty. */
+export const EMPTY_TOKEN = '␀';
+
+export function isBlank({ text, marks, tokens }: Passage): boolean {
+  return marks.length === 0 && !tokens?.length && text.trim() === '';
+}
+
+export function textOf(passages: readonly Passage[]): string {
+  return passages.map(({ text, ending }) => text + ending).join('');
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha1').update(text.trimEnd()).digest('base64url').slice(0, 10);
+}
+
+/** The documents that a run stands for, or the document itself. */
+export function unitsOf(document: CorpusDocument): CorpusDocument[] {
+  if (!document.isRun) return [document];
+  const units: CorpusDocument[] = [];
+  let passages: Passage[] = [];
+  document.passages.forEach((passage, index) => {
+    if (passage.ending === '' && index < document.passages.length - 1) return void passages.push(passage);
+    passages.push({ ...passage, ending: '' });
+    if (!passages.every(isBlank)) units.push({ ...document, passages, isRun: false });
+    passages = [];
+  });
+  return units;
+}
+
+export function sentenceOf(
+  passage: Passage,
+  { task, tokenizer = 'auto' }: Pick<CorpusDocument, 'task' | 'tokenizer'>,
+): Tokenized {
+  const sentence = tokenizeMarked(passage, task, passage.tokens ?? tokenizer);
+  const [tokens] = sentence.columns;
+  if (passage.tokens && passage.text.includes(EMPTY_TOKEN))
+    tokens.forEach((token, k) => (tokens[k] = token === EMPTY_TOKEN ? '' : token));
+  if (passage.features?.[0]?.length === tokens.length) sentence.columns.push(...passage.features);
+  return sentence;
+}
+
+/** The labels of a passage's tokens, by character offset. */
+export function labelsAt(
+  bounds: readonly Extent[],
+  { spans, guesses, reviewed }: Annotation,
+  task: Task,
+): Omit<MarkedText, 'text'> {
+  const marks: TextMark[] = [];
+  for (const list of [spans, guesses]) {
+    for (const { start, end, label } of list) {
+      if (reviewed && label === OUTSIDE && task !== 'tags') continue;
+      marks.push({ start: bounds[start].start, end: bounds[end - 1].end, label, isGuess: list === guesses });
+    }
+  }
+  if (guesses.length > 0) marks.sort((a, b) => a.start - b.start);
+  return task === 'segment'
+    ? { reviewed, marks: [], gaps: gapsOf(marks, bounds, reviewed) }
+    : { reviewed, marks, gaps: [] };
+}
+
+/** A passage's labels as spans of characters, which for a segmentation are its whole words. */
+export function marksOf(passage: Passage, document: CorpusDocument): TextMark[] {
+  if (document.task !== 'segment') return passage.marks;
+  const { spans, bounds } = sentenceOf(passage, document);
+  return spans.map(({ start, end, label }) => ({
+    start: bounds[start].start,
+    end: bounds[end - 1].end,
+    label,
+    isGuess: false,
+  }));
+}
+
+export function spansOf(document: CorpusDocument): TextMark[] {
+  let offset = 0;
+  return document.passages.flatMap((passage) => {
+    const start = offset;
+    offset += passage.text.length + passage.ending.length;
+    return marksOf(passage, document).map((mark) => shifted(mark, start));
+  });
+}
+
+export interface SpanText {
+  text: string;
+  /** In order, and free of overlaps. */
+  marks: TextMark[];
+  /** All of it, none of it, or these parts. */
+  reviewed: boolean | Extent[];
+  tokens?: Extent[];
+}
+
+/** Splits a text into sentences, but never inside a span or a token. */
+export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Task, line: number): Passage[] {
+  const passages: Passage[] = [];
+  let [start, nextMark, nextToken, firstMark, firstToken] = [0, 0, 0, 0, 0];
+  for (const end of sentenceEnds(text)) {
+    const ending = text[end - 1] !== '\n' ? '' : text[end - 2] === '\r' ? '\r\n' : '\n';
+    while (nextMark < marks.length && marks[nextMark].start < end) nextMark++;
+    while (tokens && nextToken < tokens.length && tokens[nextToken].start < end) nextToken++;
+    const reach = Math.max(marks[nextMark - 1]?.end ?? 0, tokens?.[nextToken - 1]?.end ?? 0);
+    if (reach > end - ending.length && end < text.length) continue;
+    const stop = reach > end - ending.length ? end : end - ending.length;
+    const own = marks.slice(firstMark, nextMark).map((mark) => shifted(mark, -start));
+    const passage: Passage = {
+      text: text.slice(start, stop),
+      ending: text.slice(stop, end),
+      line,
+      reviewed: false,
+      marks: own,
+      gaps: [],
+    };
+    if (tokens) passage.tokens = tokens.slice(firstToken, nextToken).map((token) => shifted(token, -start));
+    const from = start;
+    const isChecked =
+      typeof reviewed === 'boolean' ? reviewed : reviewed.some((part) => part.start <= from && stop <= part.end);
+    passage.reviewed = isChecked && !isBlank(passage) && !own.some((mark) => mark.isGuess);
+    if (task === 'segment')
+      Object.assign(passage, {
+        marks: [],
+        gaps: gapsOf(own, sentenceOf({ ...passage, marks: [] }, { task }).bounds, passage.reviewed),
+      });
+    passages.push(passage);
+    [start, firstMark, firstToken] = [end, nextMark, nextToken];
+  }
+  return passages;
+}
+
+export function shifted<T extends Extent>(extent: T, by: number): T {
+  return { ...extent, start: extent.start + by, end: extent.end + by };
+}
+
+function gapsOf(words: readonly TextMark[], bounds: readonly Extent[], reviewed: boolean): GapMark[] {
+  let next = 0;
+  return bounds.flatMap(({ start: at }, k) => {
+    while (next < words.length && words[next].end <= at) next++;
+    const [before, word] = [words[next - 1], words[next]];
+    if (k === 0 || bounds[k - 1].end !== at) return [];
+    if (word?.start < at) return reviewed || word.isGuess ? [] : { at, gap: Gap.Join };
+    const edges = [before?.end === at ? before : [], word?.start === at ? word : []].flat();
+    return edges.length === 0 ? [] : { at, gap: edges.every((edge) => edge.isGuess) ? Gap.Guess : Gap.Boundary };
+  });
+}

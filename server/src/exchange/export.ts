@@ -1,0 +1,126 @@
+// What goes into an export, and the proof that it arrived.
+import { createHash, type Hash } from 'node:crypto';
+import { InputError } from '../corpus/input-error';
+import { Random } from '../crf/random';
+import { OUTSIDE, type Task } from '../protocol/messages';
+import type { FormatName } from '../protocol/exchange';
+import type { Notes } from './codec';
+import { CODECS } from './codecs';
+import { digestOf, isBlank, marksOf, textOf, unitsOf, type CorpusDocument, type Passage } from './document';
+
+/** Passes on what belongs in the output, and notes the rest. */
+export class Selector {
+  sentences: number = 0;
+  leftOut: number = 0;
+  private task?: Task;
+
+  constructor(
+    private readonly to: FormatName,
+    private readonly includeUnreviewed: boolean,
+    private readonly notes: Notes,
+  ) {}
+
+  select(document: CorpusDocument, file: string): CorpusDocument | undefined {
+    const codec = CODECS[this.to];
+    const count = document.passages.filter((passage) => !isBlank(passage)).length;
+    if (count > 0 && (this.task ??= document.task) !== document.task) {
+      throw new InputError(
+        `its labels are for the task "${document.task}", but the earlier ones are for "${this.task}"`,
+        file,
+      );
+    }
+    const passages = this.includeUnreviewed || codec.keepsAll ? document.passages : reviewedOnly(document.passages);
+    const kept = passages.filter((passage) => !isBlank(passage));
+    this.sentences += kept.length;
+    this.leftOut += count - kept.length;
+    if (codec.holdsLabels?.(document) === false && this.to !== 'spacy') {
+      this.notes.add(
+        `Labels left out, since ${this.to} cannot hold them`,
+        undefined,
+        kept.reduce((sum, passage) => sum + passage.marks.length + passage.gaps.length, 0),
+      );
+    }
+    if (kept.length === 0 && count > 0) return undefined;
+
+    const { origin } = document;
+    const isIntact = (): boolean => origin?.digest === undefined || origin.digest === digestOf(textOf(passages));
+    for (const { kind, detail } of origin?.extras ?? []) {
+      const fate =
+        this.to === 'tags' || (this.to === origin!.format && isIntact()) ? 'Kept only as metadata' : 'Left out';
+      this.notes.add(
+        `${fate}, since a chain of labels cannot hold them: ${kind}`,
+        `${file}:${(passages[0]?.line ?? 0) + 1}: ${detail}`,
+      );
+    }
+    return { ...document, passages };
+  }
+}
+
+/** A sentence that goes takes its blank lines with it, and leaves its line break to the sentence before. */
+function reviewedOnly(passages: Passage[]): Passage[] {
+  const kept: Passage[] = [];
+  let isKeeping = true;
+  for (const passage of passages) {
+    if (!isBlank(passage)) isKeeping = passage.reviewed;
+    if (isKeeping) kept.push(passage);
+    else if (kept.at(-1)?.ending === '') kept.push({ ...kept.pop()!, ending: passage.ending });
+  }
+  return kept;
+}
+
+/** Deals whole documents into parts. Each goes where the shortfall is largest, give or take a seeded nudge. */
+export class Splitter {
+  private readonly counts: number[];
+  private readonly random: Random;
+
+  constructor(
+    private readonly shares: number[],
+    seed: number,
+  ) {
+    this.counts = shares.map(() => 0);
+    this.random = new Random(seed);
+  }
+
+  deal(document: CorpusDocument): CorpusDocument[][] {
+    const { shares, counts } = this;
+    const parts: CorpusDocument[][] = shares.map(() => []);
+    const total = shares.reduce((sum, share) => sum + share);
+    for (const unit of unitsOf(document)) {
+      const dealt = counts.reduce((sum, count) => sum + count, 1);
+      const needs = shares.map((share, part) =>
+        share === 0 ? -Infinity : (share / total) * dealt - counts[part] + this.random.below(1000) / 1000,
+      );
+      const part = needs.indexOf(Math.max(...needs));
+      counts[part]++;
+      const passages = unit.passages.map((passage, index) =>
+        index === unit.passages.length - 1 ? { ...passage, ending: '\n' } : passage,
+      );
+      parts[part].push(document.isRun ? { ...unit, passages, isRun: true } : unit);
+    }
+    return parts;
+  }
+}
+
+/** A digest of the characters and of where each label starts and ends among them. White space does not count. */
+export class Fingerprint {
+  private readonly hash: Hash = createHash('sha1');
+
+  add(document: CorpusDocument, withLabels: boolean): void {
+    let content = '';
+    for (const passage of document.passages) {
+      let done = 0;
+      for (const { start, end, label, isGuess } of withLabels ? marksOf(passage, document) : []) {
+        const text = passage.text.slice(start, end);
+        if (isGuess || (label === OUTSIDE && document.task === 'spans') || text.trim() === '') continue;
+        content += `${passage.text.slice(done, start)}\0${text}\0${label.replace(/\s/g, '_')}\0`;
+        done = end;
+      }
+      content += passage.text.slice(done);
+    }
+    this.hash.update(content.replace(/\s+/g, ''));
+  }
+
+  get value(): string {
+    return this.hash.copy().digest('hex');
+  }
+}

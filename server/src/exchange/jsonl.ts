@@ -1,0 +1,48 @@
+// Marginalia's own JSONL: {"text", "spans": [{"start", "end", "label"}]}, with offsets in code points.
+import type { Extent } from '../corpus/sentence';
+import { listAt, objectsAt, type JsonObject } from './json';
+import { jsonCodec, spanOf, textAt } from './json-standoff';
+
+export const jsonl = jsonCodec<JsonObject>({
+  name: 'jsonl',
+  unit: 'code-points',
+  marksGuesses: true,
+  marksOutside: true,
+  decode(record, fail) {
+    const spans = objectsAt(record, 'spans', fail).map((raw) => ({
+      ...spanOf(raw, raw.start, raw.end, raw.label, raw.text),
+      isGuess: raw.guess === true,
+    }));
+    const parts = (): Extent[] =>
+      listAt(record, 'reviewed', fail).map((part) =>
+        Array.isArray(part)
+          ? { start: Number(part[0]), end: Number(part[1]) }
+          : fail('"reviewed" is true, false or a list of [start, end]'),
+      );
+    const byDefault = spans.length === 0 ? undefined : spans.every((span) => !span.isGuess);
+    return {
+      text: textAt(record, 'text', fail),
+      spans,
+      reviewed:
+        record.reviewed === undefined ? byDefault : typeof record.reviewed === 'boolean' ? record.reviewed : parts(),
+      task: record.task === 'tags' || record.task === 'segment' ? record.task : undefined,
+    };
+  },
+  encode: (record, { spans, reviewed, task }) => ({
+    ...record,
+    spans: spans.map(({ raw, start, end, label, isGuess }) => ({
+      ...raw,
+      start,
+      end,
+      label,
+      guess: isGuess || undefined,
+    })),
+    // Spans alone mean "reviewed", so the key is needed only where that would mislead.
+    reviewed: Array.isArray(reviewed)
+      ? reviewed.map(({ start, end }) => [start, end])
+      : reviewed === spans.length > 0
+        ? undefined
+        : reviewed,
+    task: task === 'spans' ? undefined : task,
+  }),
+});

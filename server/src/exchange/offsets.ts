@@ -1,0 +1,63 @@
+// Offsets inside are UTF-16. Most tools count code points, which differ after an emoji or a rare Han character.
+import type { Extent } from '../corpus/sentence';
+import type { OffsetUnit } from './codec';
+
+const PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
+
+export class Offsets {
+  /** The UTF-16 offset of each character that takes two units. */
+  private readonly pairs: number[];
+
+  constructor(text: string, unit: OffsetUnit) {
+    this.pairs = unit === 'utf-16' ? [] : Array.from(text.matchAll(PAIR), (match) => match.index);
+  }
+
+  read<T extends Extent>(extent: T): T {
+    const convert = (offset: number): number => offset + this.countWhile((index) => this.pairs[index] - index < offset);
+    return this.pairs.length === 0 ? extent : { ...extent, start: convert(extent.start), end: convert(extent.end) };
+  }
+
+  write<T extends Extent>(extent: T): T {
+    const convert = (offset: number): number => offset - this.countWhile((index) => this.pairs[index] < offset);
+    return this.pairs.length === 0 ? extent : { ...extent, start: convert(extent.start), end: convert(extent.end) };
+  }
+
+  private countWhile(isBefore: (index: number) => boolean): number {
+    let [low, high] = [0, this.pairs.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (isBefore(middle)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+/**
+ * Tools and their versions disagree on the unit. So the other one is taken if only it makes the spans match the text
+ * that they quote or, where they quote none, only it puts every span on the edges of words.
+ */
+export function tellUnit(text: string, spans: readonly (Extent & { quote?: string })[], usual: OffsetUnit): OffsetUnit {
+  if (text.search(PAIR) < 0) return usual;
+  const isInsideWord = (at: number): boolean =>
+    /^([A-Za-z\d]{2}|[\ud800-\udbff][\udc00-\udfff])$/.test(text.slice(Math.max(0, at - 1), at + 1));
+  const fits = (unit: OffsetUnit): boolean => {
+    const offsets = new Offsets(text, unit);
+    return spans
+      .map((span) => offsets.read(span))
+      .every(({ start, end, quote }) => {
+        const found = text.slice(start, end);
+        return quote === undefined
+          ? end <= text.length && found === found.trim() && !isInsideWord(start) && !isInsideWord(end)
+          : isQuoted(found, quote);
+      });
+  };
+  const other = usual === 'utf-16' ? 'code-points' : 'utf-16';
+  return !fits(usual) && fits(other) ? other : usual;
+}
+
+/** Tools change white space when they quote, and some write a line break as `\n`. */
+export function isQuoted(found: string, quote: string): boolean {
+  const squeeze = (text: string): string => text.replace(/\s+|\\[nr]/g, '');
+  return found === quote || squeeze(found) === squeeze(quote);
+}

@@ -1,0 +1,50 @@
+// Prodigy tasks. Offsets are Python's, so code points. Only an accepted task is reviewed; any other's spans are guesses.
+import { objectsAt, type JsonObject } from './json';
+import { jsonCodec, spanOf, textAt } from './json-standoff';
+
+export const prodigy = jsonCodec<JsonObject>({
+  name: 'prodigy',
+  unit: 'code-points',
+  marksGuesses: true,
+  decode(record, fail) {
+    const isAccepted = record.answer === 'accept';
+    // A yes to one span in a binary task says nothing about the rest of the text.
+    const isWhole = isAccepted && record._is_binary !== true && record._view_id !== 'ner';
+    return {
+      text: textAt(record, 'text', fail),
+      spans: objectsAt(record, 'spans', fail).map((raw) => ({
+        ...spanOf(raw, raw.start, raw.end, raw.label, raw.text),
+        isGuess: !isAccepted,
+        extra: record.answer === 'reject' || raw.answer === 'reject' ? 'rejected spans' : undefined,
+      })),
+      reviewed: isWhole || undefined,
+      tokens: objectsAt(record, 'tokens', fail).map(({ start, end }) => ({ start: Number(start), end: Number(end) })),
+      extras: objectsAt(record, 'relations', fail).map(({ label }) => ({ kind: 'relations', detail: String(label) })),
+    };
+  },
+  encode(record, content) {
+    const tokens = content.tokens();
+    const isSameTokens = content.isIntact && (record.tokens as unknown[] | undefined)?.length === tokens.length;
+    let next = 0;
+    const spans = content.spans
+      .filter(({ extra }) => extra !== 'rejected spans')
+      .sort((a, b) => a.start - b.start)
+      .map(({ raw, start, end, label }) => {
+        while (next < tokens.length - 1 && tokens[next].end <= start) next++;
+        let last = next;
+        while (tokens[last + 1]?.start < end) last++;
+        return { ...raw, start, end, token_start: next, token_end: last, label };
+      });
+    return {
+      ...record,
+      tokens: isSameTokens
+        ? record.tokens
+        : tokens.map(({ text, start, end }, id) => ({ text, start, end, id, ws: tokens[id + 1]?.start > end })),
+      spans,
+      relations: isSameTokens ? record.relations : undefined,
+      _is_binary: undefined,
+      _view_id: record._view_id === 'ner' ? 'ner_manual' : record._view_id,
+      answer: content.reviewed === true ? 'accept' : undefined,
+    };
+  },
+});

@@ -1,0 +1,127 @@
+// What the formats with a tag for each token share.
+import { InputError } from '../corpus/input-error';
+import { readTags, spellTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
+import { MOST_TOKENS_IN_A_SENTENCE, coveredTokens, type Annotation, type Extent } from '../corpus/sentence';
+import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
+import type { Task } from '../protocol/messages';
+import type { ReadContext, Source, WriteContext } from './codec';
+import { EMPTY_TOKEN, labelsAt, sentenceOf, type CorpusDocument, type Origin, type Passage } from './document';
+
+export interface TokenRow {
+  tokens: string[];
+  /** As in a column file: a tag, a guess, or `_`. */
+  cells: string[];
+  line: number;
+  features?: string[][];
+  /** The text after each token, where the source gives it. */
+  spaces?: string[];
+  origin?: Origin;
+}
+
+const UNSPACED = /[\u0e00-\u0eff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\ud840-\ud88f]/;
+
+/** Without `spaces`, tokens are joined by spaces, except in a sentence of Chinese, Japanese or Thai. */
+export function passageOfTokens(
+  { tokens, spaces, line, features, origin }: Omit<TokenRow, 'cells'>,
+  labels: Annotation,
+  task: Task,
+): Passage {
+  const isUnspaced =
+    task === 'segment' ||
+    (!spaces && tokens.filter((token) => token >= '\u0e00' && UNSPACED.test(token)).length * 3 > tokens.length);
+  const bounds: Extent[] = [];
+  let text = '';
+  tokens.forEach((token, k) => {
+    bounds.push({ start: text.length, end: (text += token || EMPTY_TOKEN).length });
+    if (spaces) text += spaces[k];
+    else if (
+      k + 1 < tokens.length &&
+      (!isUnspaced || (task !== 'segment' && /[a-z]{2}$/i.test(token) && /^\w/.test(tokens[k + 1])))
+    )
+      text += ' ';
+  });
+  return { text, ending: '\n', line, tokens: bounds, features, origin, ...labelsAt(bounds, labels, task) };
+}
+
+/** Reads the tags of rows. The first rows that it is given decide the scheme. */
+export class RowReader {
+  spelling?: Spelling;
+
+  constructor(
+    private readonly source: Source,
+    private readonly context: ReadContext,
+  ) {}
+
+  read(rows: readonly TokenRow[]): Pick<CorpusDocument, 'task' | 'passages'> {
+    const spelling = (this.spelling ??= this.tell(rows));
+    const passages = rows.map((row) => {
+      const { cells, line } = row;
+      if (cells.length > MOST_TOKENS_IN_A_SENTENCE) {
+        throw new InputError(
+          `a sentence of ${cells.length} tokens is past the limit of ${MOST_TOKENS_IN_A_SENTENCE}`,
+          this.source.name,
+          line,
+        );
+      }
+      const problems: TagProblem[] = [];
+      const spans = readTags(
+        cells.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell)),
+        spelling,
+        problems,
+      );
+      for (const { message } of problems)
+        this.context.notes.add('Warnings', `${this.source.name}:${line + 1}: ${message}`);
+      return passageOfTokens(
+        row,
+        { spans, guesses: readTags(cells.map(guessIn), spelling), reviewed: coveredTokens(spans) === cells.length },
+        spelling.task,
+      );
+    });
+    return { task: spelling.task, passages };
+  }
+
+  private tell(rows: readonly TokenRow[]): Spelling {
+    const census = new TagCensus();
+    for (const { cells } of rows) cells.forEach((cell, k) => census.count(cell, cells[k - 1], 1));
+    return census.spelling(this.context);
+  }
+}
+
+export function spellingFor(task: Task, scheme: Scheme | undefined, original?: Spelling): Spelling {
+  const usual: Spelling =
+    original?.task === task
+      ? original
+      : { task, scheme: task === 'segment' ? 'BMES' : 'IOB2', bare: task === 'segment' };
+  return { ...usual, scheme: scheme ?? usual.scheme };
+}
+
+/** A passage as tokens and cells. It notes what that cannot keep. */
+export function rowOf(
+  passage: Passage,
+  document: CorpusDocument,
+  spelling: Spelling,
+  { notes }: WriteContext,
+): { columns: string[][]; cells: string[]; bounds: Extent[] } {
+  const { columns, spans, guesses, bounds, markExtents } = sentenceOf(passage, document);
+  passage.marks.forEach((mark, index) => {
+    const { start, end } = markExtents[index];
+    if (start < end && bounds[start].start === mark.start && bounds[end - 1].end === mark.end) return;
+    notes.add(
+      'Spans that lost the white space at their edge',
+      `line ${passage.line + 1}: ${JSON.stringify(passage.text.slice(mark.start, mark.end))}`,
+    );
+  });
+  const [tags, guessed] = [spans, guesses].map((list) => spellTags(list, bounds.length, spelling));
+  const cells = tags.map((tag, k) => tag ?? (guessed[k] === undefined ? UNLABELLED : `?${guessed[k]}`));
+  for (const { label } of passage.marks) {
+    if (!/\s/.test(label)) continue;
+    notes.add('Labels whose spaces became _', label);
+    cells.forEach((cell, k) => (cells[k] = cell.replace(/\s/g, '_')));
+  }
+  return { columns, cells, bounds };
+}
+
+/** The passage's source data, if it came from this format. */
+export function originIn<T>(holder: { origin?: Origin }, format: string): T | undefined {
+  return holder.origin?.format === format ? (holder.origin.data as T) : undefined;
+}

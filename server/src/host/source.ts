@@ -1,0 +1,33 @@
+import { statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Source } from '../exchange/codec';
+import { STDIN, nameOf, streamText } from './text';
+
+/** `onOpen` hears of every file that is read, so that none of them is written over. */
+export function fileSource(path: string, encoding?: string, onOpen?: (path: string) => void): Source {
+  const kindOf = (other: string): 'file' | 'folder' | undefined => {
+    try {
+      return statSync(other).isDirectory() ? 'folder' : 'file';
+    } catch {
+      return undefined;
+    }
+  };
+  return {
+    name: nameOf(path),
+    chunks() {
+      onOpen?.(path);
+      return streamText(path, encoding);
+    },
+    sibling(name) {
+      const other = join(dirname(path), name);
+      return path !== STDIN && kindOf(other) === 'file' ? fileSource(other, encoding, onOpen) : undefined;
+    },
+    files: () =>
+      path !== STDIN && kindOf(path) === 'folder'
+        ? readdir(path, { recursive: true }).then((names) =>
+            names.sort().map((name) => fileSource(join(path, name), encoding, onOpen)),
+          )
+        : undefined,
+  };
+}
