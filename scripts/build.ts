@@ -4,18 +4,19 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { toJSONSchema } from 'zod';
 import { projectFileSchema } from '../server/src/workspace/project-file';
+import ts from 'typescript';
 
-function compileKernels(): void {
+/** Returns the binary as base64. */
+function compileKernels(...more: string[]): string {
   const binary = 'dist/kernels.wasm';
   const options = '-O3 --noAssert --enable simd --runtime stub --importMemory --disableWarning 112'.split(' ');
   const compiler = 'node_modules/assemblyscript/bin/asc.js';
-  execFileSync(process.execPath, [compiler, 'server/src/crf/kernels/index.ts', '-o', binary, ...options], {
+  execFileSync(process.execPath, [compiler, 'server/src/crf/kernels/index.ts', '-o', binary, ...options, ...more], {
     stdio: 'inherit',
   });
-  // Embedded as text, so that the core needs no file access and every bundle is one file.
-  const source = `export const KERNELS_BASE64: string = '${readFileSync(binary).toString('base64')}';\n`;
-  writeFileSync('server/src/crf/kernels.generated.ts', source);
+  const base64 = readFileSync(binary).toString('base64');
   rmSync(binary);
+  return base64;
 }
 
 function bundle(): void {
@@ -25,6 +26,9 @@ function bundle(): void {
       server: 'server/src/lsp/main.ts',
       worker: 'server/src/worker.ts',
       cli: 'server/src/cli/main.ts',
+      library: 'server/src/library.ts',
+      'tag-thread': 'server/src/tag-thread.ts',
+      teammate: 'server/src/teammate.ts',
     },
     outdir: 'dist',
     bundle: true,
@@ -51,8 +55,20 @@ function bundlePages(): void {
 }
 
 mkdirSync('dist', { recursive: true });
-compileKernels();
+// Embedded as text, so that the core needs no file access and every bundle is one file. A module must declare whether
+// its memory is shared, so the one source is compiled twice.
+const shared = compileKernels('--enable', 'threads', '--sharedMemory', '--maximumMemory', '65535');
+writeFileSync(
+  'server/src/crf/kernels.generated.ts',
+  `export const KERNELS_BASE64: string = '${compileKernels()}';\nexport const SHARED_KERNELS_BASE64: string = '${shared}';\n`,
+);
 bundle();
+// The library's own file declares every public type, so its declarations need no others.
+writeFileSync(
+  'dist/library.d.ts',
+  ts.transpileDeclaration(readFileSync('server/src/library.ts', 'utf8'), { compilerOptions: { stripInternal: true } })
+    .outputText,
+);
 bundlePages();
 writeFileSync(
   'dist/marginalia.schema.json',

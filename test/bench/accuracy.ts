@@ -10,6 +10,7 @@ import { succeed } from '../support/cli';
 import { corpus } from '../support/files';
 import { readGold } from './fixes';
 import { disk, report } from './tools';
+import { Reliability } from '../../server/src/tagger/reliability';
 
 const TASKS = [
   {
@@ -47,8 +48,8 @@ export function accuracy() {
 }
 
 function confidence(name, tagger, sentences) {
-  const [tokens, spans] = [[], []];
-  const doubts = { errors: 0, caught: 0, marked: 0 };
+  const [tokens, spans] = [new Reliability(), new Reliability()];
+  const doubts = { tokens: 0, errors: 0, caught: 0, marked: 0 };
   const statesOf = (list, length) =>
     list.reduce(
       (states, span) =>
@@ -67,7 +68,8 @@ function confidence(name, tagger, sentences) {
     const marked = doubtsAmong(proposals, DEFAULT_THRESHOLD);
     marginals.forEach((probability, k) => {
       const [isCorrect, isMarked] = [gold[k] === guessed[k], marked.some(({ start, end }) => start <= k && k < end)];
-      tokens.push({ confidence: probability, isCorrect });
+      tokens.add(probability, isCorrect);
+      doubts.tokens++;
       doubts.errors += Number(!isCorrect);
       doubts.caught += Number(!isCorrect && isMarked);
       doubts.marked += Number(isMarked);
@@ -75,21 +77,21 @@ function confidence(name, tagger, sentences) {
     for (const { start, end, label, confidence: probability } of proposals.filter(
       (span) => !tagger.labels.isOutside(span.label),
     )) {
-      spans.push({
-        confidence: probability,
-        isCorrect: sentence.spans.some((span) => span.start === start && span.end === end && span.label === label),
-      });
+      spans.add(
+        probability,
+        sentence.spans.some((span) => span.start === start && span.end === end && span.label === label),
+      );
     }
   }
   report(
     `${name}: calibration error for tokens; for spans`,
-    [tokens, spans].map((list) => calibrationError(list).toFixed(3)).join('; '),
+    [tokens, spans].map((list) => list.calibrationError.toFixed(3)).join('; '),
     name === 'WNUT' ? '' : '0.02; 0.04',
   );
   const share = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
   report(
     `${name}: wrong tokens that doubts catch; tokens that they mark`,
-    `${share(doubts.caught, doubts.errors)}; ${share(doubts.marked, tokens.length)}`,
+    `${share(doubts.caught, doubts.errors)}; ${share(doubts.marked, doubts.tokens)}`,
   );
 }
 

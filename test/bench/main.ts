@@ -9,8 +9,23 @@ import { queue, queueLatency } from './queue';
 import { disk } from './tools';
 import { accuracy } from './accuracy';
 import { fixes } from './fixes';
+import { lbfgs, scale, tagging, training } from './toolkit';
 
-const BENCHMARKS = { fixes, accuracy, chunking, latency, keysAtServer, keys, queue, queueLatency, audit };
+const BENCHMARKS = {
+  fixes,
+  accuracy,
+  chunking,
+  lbfgs,
+  training,
+  tagging,
+  scale,
+  latency,
+  keysAtServer,
+  keys,
+  queue,
+  queueLatency,
+  audit,
+};
 
 async function main() {
   if (!hasCorpora) throw new Error('The benchmarks need the corpora and peers in ../shared.');

@@ -26,8 +26,10 @@ it('expands templates as CRF++ does', () => {
 it.each([
   ['U:%x[0,2]', 'column 2 is not an input'],
   ['U:%x[0]', 'a macro is written'],
-  ['X:%x[0,0]', 'starts with U, B or #'],
+  ['X:%x[0,0]', 'starts with U, B, * or #'],
   ['B', 'no U line'],
+  ['U:%t[0,0]', 'needs a pattern'],
+  ['U:%m[0,0,"*a"]', 'must follow a character'],
 ])('rejects the template %s', (text, message) => {
   expect(parseTemplate(text, 2).problems[0].message).toContain(message);
 });
@@ -51,4 +53,20 @@ it('gives two attributes the same number exactly when their text is the same', (
     expect([...extractor.extract(sentences, false).attributes]).toEqual(attributes);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+it.each([
+  ['%X[0,0]', 'McKay', 'mckay'],
+  ['%t[0,0,"^\\u"]', 'McKay', 'true'],
+  ['%t[0,0,"\\d"]', 'McKay', 'false'],
+  ['%m[0,0,".?.?.?$"]', 'McKay', 'Kay'],
+  ['%M[0,0,"^.?.?"]', 'McKay', 'mc'],
+  ['%m[0,0,"a.*b"]', 'xa1b2b', 'a1b'],
+  ['%m[0,0,"\\L\\l*$"]', 'McKay', 'Kay'],
+  ['%m[0,0,"\\.\\d"]', 'v1x2.5', '.5'],
+  ['%m[0,0,"z"]', 'McKay', ''],
+  [`%t[0,0,"${'a*'.repeat(90)}b"]`, 'a'.repeat(5000), 'false'],
+])("expands Wapiti's macro %#", (macro, word, expected) => {
+  const { rules, stepRules } = parseTemplate(`*:${macro}`, 1);
+  expect([rules, stepRules].map(([rule]) => expand(rule, [[word]], 0))).toEqual([`*:${expected}`, `*:${expected}`]);
 });

@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { FREE, IMPOSSIBLE, penaltyRow } from '../../server/src/crf/batch';
 import { Crf } from '../../server/src/crf/crf';
-import { Lattice, NoPath } from '../../server/src/crf/lattice';
+import { Lattice, NoPath, bestFew } from '../../server/src/crf/lattice';
 import { Random } from '../../server/src/crf/random';
 
 const ATTRIBUTES = 5;
 
 /** A random model and sentence. Label 0 can always follow itself, so some path exists without constraints. */
-function problem({ seed, labels, length, scale, constrained, banned = false }) {
+function problem({ seed, labels, length, scale, constrained, banned = false, hasSteps = false }) {
   const random = new Random(seed);
   const real = () => ((random.below(20001) - 10000) / 10000) * scale;
   const bans = new Set(
@@ -31,11 +31,14 @@ function problem({ seed, labels, length, scale, constrained, banned = false }) {
     [FREE, random.below(labels), penaltyRow(random.below(2))][
       constrained === 'all' ? 1 : constrained ? random.below(3) : 0
     ];
+  // Each token has two attributes, and so has each step into it from each label.
+  const lists = hasSteps ? length * (1 + labels) : length;
   const batch = {
+    hasSteps,
     sentenceStarts: Int32Array.of(0, length),
-    tokenStarts: Int32Array.from({ length: length + 1 }, (_, k) => 2 * k),
-    attributes: Int32Array.from({ length: 2 * length }, () => random.below(ATTRIBUTES)),
-    values: seed % 2 ? Float32Array.from({ length: 2 * length }, () => real() / scale) : undefined,
+    tokenStarts: Int32Array.from({ length: lists + 1 }, (_, k) => 2 * k),
+    attributes: Int32Array.from({ length: 2 * lists }, () => random.below(ATTRIBUTES)),
+    values: seed % 2 ? Float32Array.from({ length: 2 * lists }, () => real() / scale) : undefined,
     constraints: Int32Array.from({ length }, constraint),
     penalties,
   };
@@ -51,7 +54,9 @@ function enumerate({ crf, batch, allows, labels, length }, constrained = true) {
     let score = allows(path.at(-1), -1) ? transitions[(labels + 1) * stride + path.at(-1)] : IMPOSSIBLE;
     path.forEach((v, k) => {
       score += allows(path[k - 1] ?? -1, v) ? transitions[(path[k - 1] ?? labels) * stride + v] : IMPOSSIBLE;
-      for (const j of [2 * k, 2 * k + 1]) score += (batch.values?.[j] ?? 1) * weights[batch.attributes[j] * stride + v];
+      const lists = batch.hasSteps && k > 0 ? [k, length + k * labels + path[k - 1]] : [k];
+      for (const j of lists.flatMap((list) => [2 * list, 2 * list + 1]))
+        score += (batch.values?.[j] ?? 1) * weights[batch.attributes[j] * stride + v];
       const constraint = constrained ? batch.constraints[k] : FREE;
       if (constraint >= 0 && constraint !== v) score += IMPOSSIBLE;
       if (constraint < FREE) score += batch.penalties[-2 - constraint][v];
@@ -71,11 +76,12 @@ const problems = (scales, constrained) =>
       scale: fc.constantFrom(...scales),
       constrained: fc.constantFrom(...constrained),
       banned: fc.boolean(),
+      hasSteps: fc.boolean(),
     })
     .map((shape) => ({ ...shape, length: shape.labels > 6 ? Math.min(2, shape.length) : shape.length }));
 
 describe('the lattice', () => {
-  it('agrees with enumeration on Z, the best path, and token, pair and span marginals', () => {
+  it('agrees with enumeration on Z, the best paths, and token, pair and span marginals', () => {
     const property = fc.property(problems([0.5, 3, 14, 60, 200], [false, true]), (shape) => {
       const given = problem(shape);
       const { paths, best, logZ } = enumerate(given);
@@ -100,6 +106,15 @@ describe('the lattice', () => {
         worst = Math.max(worst, Math.abs(lattice.runMarginal(start, labels) - probability));
       }
       expect(worst).toBeLessThan(tolerance);
+
+      const few = bestFew(given.crf, given.batch, 8);
+      const scores = new Map(paths.map(({ path, score }) => [path.join(), score]));
+      const wanted = [...scores.values()].sort((a, b) => b - a).slice(0, 8);
+      expect(new Set(few.map(({ path }) => path.join())).size).toBe(wanted.length);
+      few.forEach(({ path, probability }, rank) => {
+        expect(Math.abs(scores.get(path.join()) - wanted[rank])).toBeLessThan(2 * tolerance);
+        expect(Math.abs(probability - Math.exp(wanted[rank] - logZ))).toBeLessThan(2 * tolerance);
+      });
     });
     fc.assert(property, { seed: 1, numRuns: 600 });
   });

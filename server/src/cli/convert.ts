@@ -5,6 +5,7 @@ import { STDIN } from '../host/text';
 import type { FormatName } from '../protocol/exchange';
 import { contextOf, type InputOptions } from './input';
 import { print, say } from './terminal';
+import { InputError } from '../corpus/input-error';
 
 export interface ConvertArguments extends InputOptions {
   to: FormatName;
@@ -18,6 +19,7 @@ export interface ConvertArguments extends InputOptions {
 
 export async function runConvert(paths: string[], options: ConvertArguments): Promise<void> {
   const { from, output = STDIN } = options;
+  if (from === 'crfsuite') throw new InputError('CRFsuite data has features but no text, so it cannot be converted');
   const notes = new Notes(options.listAll ? Infinity : undefined);
   // An interrupt must leave time to take the scratch files away.
   const controller = new AbortController();

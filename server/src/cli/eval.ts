@@ -1,6 +1,6 @@
 import { InputError, inFile } from '../corpus/input-error';
-import { readTags, spellTags, type Scheme, type TagProblem } from '../corpus/schemes';
-import { lengthOf, withOutside, type Span } from '../corpus/sentence';
+import { readTags, type Scheme, type TagProblem } from '../corpus/schemes';
+import type { Span } from '../corpus/sentence';
 import type { TableFormat } from '../corpus/table';
 import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
 import { loadModel } from '../host/files';
@@ -36,11 +36,8 @@ async function scoreModel(tagger: Tagger, input: Input): Promise<Report> {
   let duplicates = 0;
   for await (const { format, sentences } of input.read()) {
     inFile(input.name, () => tagger.tag(sentences)).forEach((spans, index) => {
-      const [gold, length] = [sentences[index].spans, lengthOf(sentences[index])];
-      const guessed = withOutside(spans, { start: 0, end: length });
-      if (gold.length > 0 && tagger.memory.holds(sentences[index])) duplicates++;
-      scorer.addSpans(gold, guessed);
-      scorer.addTags(spellTags(gold, length, format.spelling), spellTags(guessed, length, format.spelling));
+      if (sentences[index].spans.length > 0 && tagger.memory.holds(sentences[index])) duplicates++;
+      scorer.addSentence(sentences[index], spans, format.spelling);
     });
   }
   return { ...scorer.report(), duplicates };

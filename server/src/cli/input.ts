@@ -13,9 +13,10 @@ import type { FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
 import type { Design } from '../tagger/design';
 import { say } from './terminal';
+import { readCrfsuite } from '../exchange/crfsuite';
 
 export interface InputOptions {
-  from?: FormatName;
+  from?: FormatName | 'crfsuite';
   encoding?: string;
   /** From 1, as are `featureColumns`. */
   labelColumn?: number;
@@ -41,11 +42,18 @@ export class Input {
 
   private constructor(
     private readonly source: Source,
-    readonly formatName: FormatName,
+    readonly formatName: FormatName | 'crfsuite',
     options: InputOptions,
     model?: Design,
   ) {
     const trained = model?.source?.format === formatName ? model.source : undefined;
+    if (model?.functions) throw new InputError('this model has feature functions, so only the library can use it');
+    if (model && (model.template === '') !== (formatName === 'crfsuite')) {
+      throw new InputError(
+        `the model was ${formatName === 'crfsuite' ? 'not ' : ''}trained on CRFsuite data (--from crfsuite)`,
+        source.name,
+      );
+    }
     const given = contextOf(options);
     this.name = source.name;
     this.options = {
@@ -68,11 +76,12 @@ export class Input {
   /** Stops at the first error. Unless `chunkSize` is infinite, memory stays flat however long the file is. */
   read(chunkSize?: number): AsyncGenerator<Chunk> {
     const { source, formatName, options } = this;
+    if (formatName === 'crfsuite') return this.readAttributes(chunkSize ?? SENTENCES_IN_A_CHUNK);
     // Plain text is split into sentences, and a .tags file may carry its source's tokens.
     const isTable = formatName === 'conll' || formatName === 'conllu';
     return isTable
       ? readChunks(source, formatName, options, chunkSize)
-      : this.readDocuments(chunkSize ?? SENTENCES_IN_A_CHUNK);
+      : this.readDocuments(formatName, chunkSize ?? SENTENCES_IN_A_CHUNK);
   }
 
   /** Notes wait for success, so that a failure is one line. */
@@ -80,11 +89,19 @@ export class Input {
     this.options.notes.lines.forEach(say);
   }
 
-  private async *readDocuments(chunkSize: number): AsyncGenerator<Chunk> {
+  private async *readAttributes(chunkSize: number): AsyncGenerator<Chunk> {
+    for await (const { sentences, spelling } of readCrfsuite(this.source, this.options, chunkSize)) {
+      const locate: Format['locate'] = (_, { line, lineCount }) =>
+        Array.from({ length: lineCount }, (_, k) => ({ line: line + k, start: 0, end: 0 }));
+      yield { format: { spelling, inputCount: 1, locate }, lines: [], firstLine: 0, sentences };
+    }
+  }
+
+  private async *readDocuments(formatName: FormatName, chunkSize: number): AsyncGenerator<Chunk> {
     const { CODECS } = await import('../exchange/codecs');
     let sentences: PlacedSentence[] = [];
     let task = this.options.task ?? 'spans';
-    for await (const document of CODECS[this.formatName].read(this.source, this.options)) {
+    for await (const document of CODECS[formatName].read(this.source, this.options)) {
       if (this.options.task && document.task !== task)
         throw new InputError(`this file is for the task "${document.task}", not "${task}"`, this.name);
       task = document.task;

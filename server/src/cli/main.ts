@@ -8,13 +8,15 @@ import { FORMATS } from '../protocol/exchange';
 import { say } from './terminal';
 import { TOKENIZERS } from '../corpus/tokenizer';
 
-function wholeNumber(least: number): (text: string) => number {
+function wholeNumber(least: number, most: number = 999_999_999): (text: string) => number {
   return (text) => {
-    if (!/^\d{1,9}$/.test(text) || Number(text) < least)
-      throw new InvalidArgumentError(`It must be a whole number from ${least}.`);
+    if (!/^\d{1,9}$/.test(text) || Number(text) < least || Number(text) > most)
+      throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
     return Number(text);
   };
 }
+
+const threadCount = wholeNumber(1, 256);
 
 function amount(text: string): number {
   const value = text.trim() === '' ? NaN : Number(text);
@@ -49,7 +51,12 @@ function corpusCommand(name: string, description: string): Command {
     .command(name)
     .description(description)
     .optionsGroup('Input:')
-    .addOption(new Option('--from <format>', 'the input format (default: by extension, else conll)').choices(FORMATS))
+    .addOption(
+      new Option('--from <format>', 'the input format (default: by extension, else conll)').choices([
+        ...FORMATS,
+        'crfsuite',
+      ]),
+    )
     .option('--encoding <name>', 'the input encoding (default: utf-8)')
     .option('--label-column <n>', 'the column that holds the label, from 1', wholeNumber(1))
     .option('--feature-columns <n,...>', 'CoNLL-U columns to use besides FORM', (text) =>
@@ -72,25 +79,69 @@ function corpusCommand(name: string, description: string): Command {
     .optionsGroup('Options:');
 }
 
-corpusCommand('train', 'learn a model from fully or partly labelled files')
+function trainingCommand(name: string, description: string): Command {
+  return corpusCommand(name, description)
+    .option('--template <file>', 'a CRF++ or Wapiti feature template (default: built-in features)')
+    .option('--vectors <file>', 'word vectors (word2vec or GloVe text) to use as features')
+    .option('--clusters <file>', 'Brown clusters to use as features')
+    .addOption(
+      new Option('--algorithm <name>', 'the optimiser (default: adagrad, or lbfgs with --c1)').choices([
+        'adagrad',
+        'lbfgs',
+      ]),
+    )
+    .option(
+      '--max-iterations <n>',
+      'passes over the data (default: by corpus size, or until L-BFGS converges)',
+      wholeNumber(1),
+    )
+    .option('--min-count <n>', 'leave out features that occur fewer times', wholeNumber(1))
+    .option('--no-start-stop', 'give the ends of a sentence no weights, as other toolkits do')
+    .option('--threads <n>', 'threads for L-BFGS (default: every core)', threadCount)
+    .option('--seed <n>', 'the seed for shuffling (default: 1)', wholeNumber(0))
+    .option('--json', 'print the result as JSON');
+}
+
+function withPenalties(command: Command): Command {
+  return command
+    .option('--c1 <x>', 'the L1 penalty (default: 0)', amount)
+    .option('--c2 <x>', 'the L2 penalty (default: 0.1)', amount);
+}
+
+withPenalties(trainingCommand('train', 'learn a model from fully or partly labelled files'))
   .argument('<files...>')
   .requiredOption('-o, --output <model>', 'the model file to write')
-  .option('--template <file>', 'a CRF++ feature template (default: built-in features)')
-  .option('--vectors <file>', 'word vectors (word2vec or GloVe text) to use as features')
-  .option('--clusters <file>', 'Brown clusters to use as features')
-  .addOption(new Option('--algorithm <name>', 'the optimiser').choices(['adagrad']).default('adagrad'))
-  .option('--c2 <x>', 'the L2 penalty (default: 0.1)', amount)
-  .option('--max-iterations <n>', 'passes over the data (default: by corpus size)', wholeNumber(1))
-  .option('--seed <n>', 'the seed for shuffling (default: 1)', wholeNumber(0))
   .option('--init <model>', 'start from this model')
-  .option('--json', 'print a summary as JSON')
+  .option('--dev <file>', 'stop early by F1 on this file, and keep the best weights')
+  .option('--patience <n>', 'iterations to wait for a better F1 (default: 3, or 10 for L-BFGS)', wholeNumber(1))
   .action(async (files, options) => (await import('./train')).runTrain(files, options));
+
+trainingCommand('tune', 'cross-validate, for each pair of penalties')
+  .argument('<files...>')
+  .option('--c1 <x,...>', 'the L1 penalties to try', (text) => text.split(',').map(amount), [0])
+  .option('--c2 <x,...>', 'the L2 penalties to try', (text) => text.split(',').map(amount), [0.01, 0.1, 1])
+  .option('--folds <n>', 'the number of folds', wholeNumber(2), 5)
+  .action(async (files, options) => (await import('./experiments')).runTune(files, options));
+
+withPenalties(trainingCommand('compare', 'score the CRF beside an MEMM, an HMM and a maximum-entropy classifier'))
+  .argument('<train>')
+  .argument('<test>')
+  .action(async (training, test, options) => (await import('./experiments')).runCompare(training, test, options));
+
+program
+  .command('inspect')
+  .description("show a model's labels, transitions, top features and size")
+  .argument('<model>')
+  .option('--json', 'print it as JSON')
+  .action(async (model, options) => (await import('./inspect')).runInspect(model, options));
 
 corpusCommand('tag', 'label a file with a model')
   .argument('<file>')
   .requiredOption('-m, --model <model>', 'the model to use')
   .addOption(new Option('--to <format>', 'the output format (default: as the input)').choices(FORMATS))
   .option('--marginals', "add each guess's probability")
+  .option('--nbest <n>', 'print the n best readings of each sentence, with their probabilities', wholeNumber(1, 1000))
+  .option('--threads <n>', 'threads for columns and CoNLL-U (default: 1)', threadCount)
   .option('--keep-labels', 'keep the labels in the input and decode around them')
   .option('--mark-guesses', 'mark guesses, so that they are never mistaken for labels')
   .action(async (files, options) => (await import('./tag')).runTag(files, options));

@@ -8,17 +8,19 @@ import type { FormatName } from '../protocol/exchange';
 import { OUTSIDE } from '../protocol/messages';
 import type { Tagger } from '../tagger/tagger';
 import type { Input } from './input';
-import { tagAll, type TagArguments } from './tag';
+import { tagAll, type TagArguments } from './tag-chunk';
 import { print } from './terminal';
 
 export async function tagDocuments(path: string, input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
   const { task, scheme } = tagger.design.spelling;
-  const to = options.to ?? usualOutput(input.formatName, tagger);
-  if (options.marginals) throw new InputError('--marginals needs columns or CoNLL-U, in and out', input.name);
+  const from = input.formatName as FormatName;
+  const to = options.to ?? usualOutput(from, tagger);
+  if (options.marginals || options.nbest)
+    throw new InputError('--marginals and --nbest need columns or CoNLL-U, in and out', input.name);
   // Labels that are about to be ignored need no warning that they may be incomplete.
   const reading = { ...input.options, assumeReviewed: options.keepLabels ? options.assumeReviewed : true };
   await convert({
-    inputs: [{ path, from: input.formatName }],
+    inputs: [{ path, from }],
     encoding: options.encoding,
     reading,
     to,

@@ -6,49 +6,89 @@ import { readText } from '../host/text';
 import { featuresOf, type Design } from '../tagger/design';
 import { encodeModel } from '../tagger/model-file';
 import { isLabelled } from '../tagger/tally';
-import { train } from '../tagger/training';
+import { threadOptions } from '../host/threads';
+import { train, type TrainOptions } from '../tagger/training';
 import { Input, type InputOptions } from './input';
 import { printJson, say, withProgress } from './terminal';
 import { caseTwins } from '../corpus/schemes';
 
-export interface TrainArguments extends InputOptions {
-  output: string;
+/** The options of every command that trains. */
+export interface ModelArguments
+  extends InputOptions, Pick<TrainOptions, 'algorithm' | 'c1' | 'c2' | 'minCount' | 'seed' | 'threads'> {
   template?: string;
   vectors?: string;
   clusters?: string;
-  c2?: number;
   maxIterations?: number;
-  seed?: number;
-  init?: string;
+  startStop?: boolean;
   json?: boolean;
 }
 
+export interface TrainArguments extends ModelArguments {
+  output: string;
+  init?: string;
+  dev?: string;
+  patience?: number;
+}
+
+export function trainOptionsOf({
+  algorithm,
+  c1,
+  c2,
+  minCount,
+  seed,
+  threads,
+  maxIterations,
+}: ModelArguments): TrainOptions {
+  if (c1 && algorithm === 'adagrad') throw new InputError('--c1 needs --algorithm lbfgs');
+  return { algorithm, c1, c2, minCount, seed, iterations: maxIterations, ...threadOptions(threads) };
+}
+
+export async function prepareTraining(
+  paths: string[],
+  options: Omit<ModelArguments, 'c1' | 'c2'>,
+  model?: Design,
+): Promise<{ sentences: Sentence[]; design: Design; inputs: Input[] }> {
+  const inputs = await Promise.all(paths.map((path) => Input.open(path, options, model)));
+  const { sentences, design } = await readTrainingSet(inputs);
+  if (options.template !== undefined) {
+    if (design.template === '')
+      throw new InputError('CRFsuite data brings its own features, so it takes no template', options.template);
+    // The line break tells an empty template from none.
+    design.template = readText(options.template, options.encoding) || '\n';
+    inFile(options.template, () => featuresOf(design));
+  }
+  for (const kind of ['vectors', 'clusters'] as const)
+    if (options[kind] !== undefined) design[kind] = await readWordFile(kind, options[kind]);
+  if (options.startStop === false) design.lacksStartAndStop = true;
+  return { sentences, design, inputs };
+}
+
 export async function runTrain(paths: string[], options: TrainArguments): Promise<void> {
-  const { output, c2, seed } = options;
+  const { output, template, patience } = options;
   if (
-    [...paths, options.template, options.vectors, options.clusters].some(
+    [...paths, template, options.vectors, options.clusters, options.dev].some(
       (path) => path !== undefined && resolve(path) === resolve(output),
     )
   ) {
     throw new InputError('the model would overwrite this input file', output);
   }
+  const given = trainOptionsOf(options);
   const init = options.init === undefined ? undefined : loadModel(options.init);
-  const template = options.template === undefined ? undefined : readText(options.template, options.encoding);
-  if (init && template !== undefined && template !== init.design.template) {
+  const { sentences, design, inputs } = await prepareTraining(paths, options, init?.design);
+  if (init && design.template !== undefined && design.template !== init.design.template) {
     throw new InputError('this model was trained with other features; leave out --template to use those', options.init);
   }
-  const inputs = await Promise.all(paths.map((path) => Input.open(path, options, init?.design)));
-  const { sentences, design } = await readTrainingSet(inputs);
-  design.template = template;
-  for (const kind of ['vectors', 'clusters'] as const)
-    design[kind] = options[kind] === undefined ? undefined : await readWordFile(kind, options[kind]);
-  if (options.template !== undefined) inFile(options.template, () => featuresOf(design));
+  const devInput = options.dev === undefined ? undefined : await Input.open(options.dev, options, design);
+  const dev = (await devInput?.readWhole())?.sentences.filter(isLabelled);
+  if (dev?.length === 0) throw new InputError('there are no gold labels to score against', devInput!.name, 0);
 
-  const { tagger, iterations, loss } = await withProgress('Training', (onProgress) =>
+  const started = performance.now();
+  const { tagger, iterations, loss, devF1 } = await withProgress('Training', (onProgress) =>
     inFile(inputs[0].name, () =>
-      train(sentences, design, { c2, seed, init, iterations: options.maxIterations, onProgress }),
+      train(sentences, design, { ...given, init, dev, patience, onProgress, namesFeatures: true }),
     ),
   );
+  const seconds = (performance.now() - started) / 1000;
   if (tagger.labels.labels.length === 0)
     throw new InputError('every label is O, so there is nothing to learn', inputs[0].name, 0);
   const file = encodeModel(tagger);
@@ -76,6 +116,8 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
     attributes: crf.attributeCount,
     iterations,
     loss,
+    seconds,
+    devF1,
   });
 }
 
@@ -94,7 +136,7 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
       featureColumns: input.options.featureColumns,
       tokenizer: input.options.tokenizer,
     };
-    first ??= { name: input.name, design: { spelling, inputCount, source } };
+    first ??= { name: input.name, design: { spelling, inputCount, source, template: sentences[0].attributes && '' } };
     if (spelling.task !== first.design.spelling.task) {
       throw new InputError(
         `its labels are for the task "${spelling.task}", but those of ${first.name} are for "${first.design.spelling.task}"`,

@@ -25,7 +25,12 @@ export interface Annotation {
 export interface Sentence extends Annotation {
   /** The tokens, then each feature column. */
   columns: string[][];
+  /** Features that come with the data: for each token, and for the step into each token. */
+  attributes?: Attribute[][];
+  stepAttributes?: Attribute[][];
 }
+
+export type Attribute = [name: string, value: number];
 
 /** The label of every span in a segmentation. */
 export const WORD = 'WORD';

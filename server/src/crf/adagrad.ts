@@ -85,7 +85,7 @@ export function takeSteps(
     waitingTokens += sentenceStarts[sentence + 1] - sentenceStarts[sentence];
     waitingSentences++;
     if (waitingTokens >= TOKENS_PER_TRANSITION_STEP || step === order.length - 1) {
-      kernels.stepTransitions(crf.learnsTransitions ? rate : 0, (c2 * waitingSentences) / sentenceCount);
+      kernels.stepTransitions(rate, (c2 * waitingSentences) / sentenceCount, crf.learnedRows);
       waitingTokens = waitingSentences = 0;
     }
   }

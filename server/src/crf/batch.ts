@@ -13,6 +13,11 @@ export interface Batch {
   attributes: Int32Array;
   /** One for each entry of `attributes`. Without them, every value is 1. */
   values?: Float32Array;
+  /**
+   * Transitions depend on the input. After its T tokens, `tokenStarts` then goes on with T * L lists: the attributes of
+   * the step into each token from each label.
+   */
+  hasSteps?: boolean;
   /** For each token: its label, FREE, or `penaltyRow(k)`. */
   constraints: Int32Array;
   /** Rows that are added to a token's label scores. A row of 0 and IMPOSSIBLE is a set of allowed labels. */

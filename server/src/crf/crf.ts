@@ -4,6 +4,9 @@ import { EMPTY, Machine, type Kernels, type Region } from './machine';
 /** Whether `from` may be followed by `to`. START and STOP are both written as -1. */
 export type TransitionRule = (from: number, to: number) => boolean;
 
+/** Which transitions have weights. With `neighbours`, START and STOP have none. With `none`, only bans tie labels. */
+export type Learns = 'all' | 'neighbours' | 'none';
+
 /** Everything that training changes. */
 export interface Weights {
   /** One row of `stride` floats for each attribute. */
@@ -16,10 +19,17 @@ export interface Weights {
   sharpness: number;
 }
 
+/** What another instance of the kernels needs, to work on a loaded batch. */
+export interface Loaded {
+  places: Parameters<Kernels['setBatch']>;
+  longest: number;
+  latticeBytes: number;
+}
+
 const COPY_FLOATS = 1 << 16;
 
 // The order of the matrices in kernels/buffers.ts.
-const enum Matrix {
+export const enum Matrix {
   Transitions,
   Squares,
   Bans,
@@ -30,12 +40,13 @@ const enum Matrix {
 export class Crf implements Weights {
   /** The length of a row: the label count, padded to the vector width. */
   readonly stride: number;
-  readonly machine: Machine = new Machine();
-  readonly kernels: Kernels = this.machine.kernels;
+  readonly kernels: Kernels;
+  /** How many rows of the transitions are learned: all, those between labels, or none. The rest stay at zero. */
+  readonly learnedRows: number;
   attributeCount: number = 0;
   /** The factor on every score that makes the probabilities calibrated. It does not change the best path. */
   sharpness: number = 1;
-  private readonly matrices: Region;
+  readonly matrices: Region;
   private weightRegion: Region = EMPTY;
   private rowStateRegion: Region = EMPTY;
   private batchRegion: Region = EMPTY;
@@ -44,10 +55,12 @@ export class Crf implements Weights {
 
   constructor(
     readonly labelCount: number,
-    allows: TransitionRule = () => true,
-    /** Without it, transitions stay at zero, and only their bans tie a label to its neighbours. */
-    readonly learnsTransitions: boolean = true,
+    readonly allows: TransitionRule = () => true,
+    readonly learns: Learns = 'all',
+    readonly machine: Machine = new Machine(),
   ) {
+    this.kernels = machine.kernels;
+    this.learnedRows = { all: labelCount + 2, neighbours: labelCount, none: 0 }[learns];
     this.stride = Math.ceil(labelCount / 4) * 4;
     this.matrices = this.machine.allocate(this.kernels.MATRIX_COUNT.value * (labelCount + 2) * this.stride * 4);
     const bans = this.matrix(Matrix.Bans).fill(IMPOSSIBLE);
@@ -166,7 +179,7 @@ export class Crf implements Weights {
   }
 
   /** Copies a batch to where the kernels can read it, in place of the last one. */
-  load(batch: Batch): void {
+  load(batch: Batch): Loaded {
     const { machine, stride } = this;
     const penalties = new Float32Array(batch.penalties.length * stride);
     batch.penalties.forEach((row, index) => penalties.set(row, index * stride));
@@ -184,14 +197,18 @@ export class Crf implements Weights {
       next += part.byteLength;
       return at;
     });
-    this.kernels.setBatch(...(addresses as Parameters<Kernels['setBatch']>));
+    const places = [...addresses, batch.hasSteps ? constraints.length : 0] as Loaded['places'];
+    this.kernels.setBatch(...places);
 
     let longest = 0;
     for (let s = 1; s < sentenceStarts.length; s++)
       longest = Math.max(longest, sentenceStarts[s] - sentenceStarts[s - 1]);
-    this.latticeRegion = machine.reserve(this.latticeRegion, this.kernels.LATTICE_COUNT.value * longest * stride * 4);
+    const latticeBytes =
+      (this.kernels.LATTICE_COUNT.value + (batch.hasSteps ? 2 * this.labelCount : 0)) * longest * stride * 4;
+    this.latticeRegion = machine.reserve(this.latticeRegion, latticeBytes);
     this.pathRegion = machine.reserve(this.pathRegion, constraints.byteLength);
     this.kernels.setLattice(this.latticeRegion.at, longest);
+    return { places, longest, latticeBytes };
   }
 
   private resetRow(attribute: number): void {

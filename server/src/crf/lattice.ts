@@ -1,4 +1,4 @@
-import type { Batch } from './batch';
+import { IMPOSSIBLE, type Batch } from './batch';
 import type { Crf } from './crf';
 
 /** The best path of every sentence under its constraints, end to end. The result is valid until the next call. */
@@ -64,4 +64,48 @@ export class Lattice {
     }
     return probability;
   }
+}
+
+/** A path that is fixed from `position` on, and follows Viterbi's choices before it. */
+interface Detour {
+  /** How far its score is below the best path's. */
+  loss: number;
+  position: number;
+  label: number;
+  /** The path that it leaves, which gives its labels after `position`. */
+  parent: Int32Array;
+}
+
+/**
+ * The `count` best paths of a batch of one sentence, with their exact probabilities. Each path is the best one that
+ * leaves an earlier path at one step, so Viterbi's table is all that the search needs.
+ */
+export function bestFew(crf: Crf, batch: Batch, count: number): { path: Int32Array; probability: number }[] {
+  const { length, path: best, pathScore, logZ } = new Lattice(crf, batch);
+  const { kernels, labelCount } = crf;
+  const found: { path: Int32Array; probability: number }[] = [];
+  const waiting: Detour[] = [{ loss: 0, position: length, label: 0, parent: best }];
+  while (waiting.length > 0 && found.length < count) {
+    const { loss, position, label, parent } = waiting.shift()!;
+    const path = parent.slice();
+    path[position] = label;
+    for (let k = position; k > 0; k--) {
+      const regrets = Array.from({ length: labelCount }, (_, u) => kernels.regret(k, u, path[k] ?? 0));
+      path[k - 1] = regrets.indexOf(Math.min(...regrets));
+      regrets.forEach((regret, u) => {
+        const room = count - found.length - 1;
+        if (u === path[k - 1] || regret > -IMPOSSIBLE / 4 || room === 0 || loss + regret >= waiting[room - 1]?.loss)
+          return;
+        waiting.splice(waiting.findLastIndex((other) => other.loss <= loss + regret) + 1, 0, {
+          loss: loss + regret,
+          position: k - 1,
+          label: u,
+          parent: path,
+        });
+        waiting.length = Math.min(waiting.length, room);
+      });
+    }
+    found.push({ path, probability: Math.min(1, Math.exp(pathScore - loss - logZ)) });
+  }
+  return found;
 }

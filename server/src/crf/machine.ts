@@ -1,5 +1,5 @@
 // One instance of the kernels with a memory of its own, which is freed with the model that owns it.
-import { KERNELS_BASE64 } from './kernels.generated';
+import { KERNELS_BASE64, SHARED_KERNELS_BASE64 } from './kernels.generated';
 
 /** The functions of `kernels/index.ts`. Addresses are byte offsets. */
 export interface Kernels {
@@ -13,6 +13,7 @@ export interface Kernels {
     values: number,
     constraints: number,
     penalties: number,
+    firstStep: number,
   ): void;
   setLattice(at: number, longestSentence: number): void;
   prepareBans(): void;
@@ -27,7 +28,15 @@ export interface Kernels {
   addStateGradient(target: number): void;
   collectTransitionGradient(): void;
   stepStates(rate: number, c2: number): void;
-  stepTransitions(rate: number, c2: number): void;
+  stepTransitions(rate: number, c2: number, rows: number): void;
+  regret(position: number, from: number, to: number): number;
+  otherResult: { value: number };
+  addMultiple(target: number, keep: number, factor: number, source: number, bytes: number): void;
+  dotWithTwo(vector: number, first: number, second: number, bytes: number): number;
+  descend(x: number, from: number, direction: number, step: number, stopsAtZero: boolean, bytes: number): void;
+  finishGradient(gradient: number, steepest: number, x: number, c1: number, c2: number, bytes: number): number;
+  keepDownhill(direction: number, steepest: number, bytes: number): void;
+  clear(target: number, bytes: number): void;
 }
 
 /** A block of the machine's memory. It moves when it grows. */
@@ -36,23 +45,26 @@ export interface Region {
   bytes: number;
 }
 
-export class OutOfMemory extends Error {}
-
 const PAGE_BYTES = 65536;
 const MEMORY_LIMIT = 2 ** 32 - PAGE_BYTES;
 const CACHE_LINE = 64;
 
-let compiled: WebAssembly.Module | undefined;
+const compiled: WebAssembly.Module[] = [];
+
+/** Memory that threads can share. The garbage collector cannot see its size, so it is only for one training. */
+export function sharedMemory(): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: 1, maximum: MEMORY_LIMIT / PAGE_BYTES, shared: true });
+}
 
 export class Machine {
   readonly kernels: Kernels;
   // The first page holds the kernels' own constants.
-  private readonly memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1 });
   private used: number = PAGE_BYTES;
 
-  constructor() {
-    compiled ??= new WebAssembly.Module(Buffer.from(KERNELS_BASE64, 'base64'));
-    this.kernels = new WebAssembly.Instance(compiled, { env: { memory: this.memory } }).exports as unknown as Kernels;
+  constructor(readonly memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1 })) {
+    const kind = Number(memory.buffer instanceof SharedArrayBuffer);
+    compiled[kind] ??= new WebAssembly.Module(Buffer.from([KERNELS_BASE64, SHARED_KERNELS_BASE64][kind], 'base64'));
+    this.kernels = new WebAssembly.Instance(compiled[kind], { env: { memory } }).exports as unknown as Kernels;
   }
 
   /** New memory is zero. Blocks are never reused; since regions grow by doubling, the waste is bounded. */
@@ -60,7 +72,9 @@ export class Machine {
     const at = this.used;
     const end = at + Math.max(1, Math.ceil(bytes / CACHE_LINE)) * CACHE_LINE;
     if (end > MEMORY_LIMIT) {
-      throw new OutOfMemory(`the model needs ${(end / 2 ** 30).toFixed(1)} GB of memory, and the limit is 4 GB`);
+      throw new RangeError(
+        `the model needs ${(end / 2 ** 30).toFixed(1)} GB of memory, and the limit is 4 GB; use fewer labels, features or sentences`,
+      );
     }
     const size = this.memory.buffer.byteLength;
     if (end > size) this.memory.grow(Math.ceil((Math.min(end * 1.25, MEMORY_LIMIT) - size) / PAGE_BYTES));

@@ -59,7 +59,7 @@ function checkFormat(format: Format, lines: string[], { name }: Source, { task, 
   return format;
 }
 
-function checkSentences(chunk: Chunk, { name }: Source, { notes }: ReadContext): Chunk {
+export function checkSentences(chunk: Chunk, { name }: Pick<Source, 'name'>, { notes }: ReadContext): Chunk {
   for (const sentence of chunk.sentences) {
     for (const { line: offset, severity, message } of sentence.problems) {
       const line = chunk.firstLine + sentence.line + offset;

@@ -8,6 +8,8 @@ export interface Extracted {
   sentenceStarts: Int32Array;
   tokenStarts: Int32Array;
   attributes: Int32Array;
+  values?: Float32Array;
+  hasSteps?: boolean;
 }
 
 /** A macro, and the text that follows it. */

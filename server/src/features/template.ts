@@ -1,52 +1,78 @@
-// CRF++ feature templates: https://taku910.github.io/crfpp/#templ
-import { asWritten, type Macro, type Rule } from './rules';
+// Feature templates, as in CRF++ and with Wapiti's additions. docs/project-file.md describes them.
+import { asWritten, type Macro, type Rule, type View } from './rules';
+import { compilePattern } from './wapiti-pattern';
 
 export interface Template {
   rules: Rule[];
-  /** Whether there is a bare `B` line. Without one, labels do not score their neighbours. */
+  /** `B` lines with macros. Each of their attributes has a weight for every pair of labels. */
+  stepRules: Rule[];
+  /** Whether there is a `B` line without macros, which gives weights to pairs of labels whatever the input. */
   transitions: boolean;
   /** Lines count from 0. */
   problems: { line: number; message: string }[];
 }
 
 const FURTHEST_ROW = 100;
-const MACRO = /%x\[\s*([+-]?\d+)\s*,\s*(\d+)\s*\]/;
+const MOST_LINES = 2000;
+const MOST_MACROS = 20;
+const MACRO = /%([xtmXTM])\[ *([+-]?\d{1,9}) *, *(\d{1,9}) *(?:, *"((?:[^"\\]|\\.){0,400})" *)?\]/;
 
 /** `columnCount` is the number of input columns; the label is not one of them. */
 export function parseTemplate(text: string, columnCount: number): Template {
-  const template: Template = { rules: [], transitions: false, problems: [] };
-  text.split(/\r\n?|\n/).forEach((raw, line) => {
+  const template: Template = { rules: [], stepRules: [], transitions: false, problems: [] };
+  const views = new Map<string, View | string>([['x', asWritten]]);
+  let count = 0;
+  for (const [line, raw] of text.split(/\r\n?|\n/).entries()) {
     const source = raw.trim();
-    if (source === '' || source.startsWith('#')) return;
-    const rule = parseRule(source);
-    const message = findProblem(source, rule, columnCount);
-    if (message) template.problems.push({ line, message });
-    else if (/^b/i.test(source)) template.transitions = true;
-    else template.rules.push(rule);
-  });
-  if (template.rules.length === 0 && template.problems.length === 0) {
+    if (source === '' || source.startsWith('#')) continue;
+    const rule =
+      ++count > MOST_LINES ? `a template has at most ${MOST_LINES} lines` : parseRule(source, columnCount, views);
+    if (typeof rule === 'string') template.problems.push({ line, message: rule });
+    else {
+      if (!/^b/i.test(source)) template.rules.push(rule);
+      if (!/^u/i.test(source) && rule.macros.length > 0) template.stepRules.push(rule);
+      if (!/^u/i.test(source) && rule.macros.length === 0) template.transitions = true;
+    }
+    if (count > MOST_LINES) break;
+  }
+  if (template.rules.length + template.stepRules.length + template.problems.length === 0) {
     template.problems.push({ line: 0, message: 'the template has no U line, so it would ignore the text' });
   }
   return template;
 }
 
-function parseRule(source: string): Rule {
+/** Returns the rule, or what is wrong with it. Equal macros share one view, so that it is worked out once for a word. */
+function parseRule(source: string, columnCount: number, views: Map<string, View | string>): Rule | string {
+  if (!/^[ub*]/i.test(source)) return 'a template line starts with U, B, * or #';
   const parts = source.split(MACRO);
+  const texts = parts.filter((_, at) => at % 5 === 0);
+  if (texts.some((text) => text.includes('%')))
+    return 'a macro is written %x[row,column], %t[row,column,"pattern"] or %m[row,column,"pattern"]';
+  if (texts.length > MOST_MACROS + 1) return `a line has at most ${MOST_MACROS} macros`;
   const macros: Macro[] = [];
-  for (let at = 1; at < parts.length; at += 3) {
-    macros.push({ offset: Number(parts[at]), column: Number(parts[at + 1]), view: asWritten });
+  for (let at = 1; at < parts.length; at += 5) {
+    const [kind, offset, column, pattern] = [
+      parts[at],
+      Number(parts[at + 1]),
+      Number(parts[at + 2]),
+      parts[at + 3] as string | undefined,
+    ];
+    if (Math.abs(offset) > FURTHEST_ROW) return `a macro reaches at most ${FURTHEST_ROW} rows`;
+    if (column >= columnCount)
+      return `column ${column} is not an input: the data has columns 0 to ${columnCount - 1} before its label`;
+    if ((pattern === undefined) !== /x/i.test(kind))
+      return pattern === undefined ? `%${kind} needs a pattern` : `%${kind} takes no pattern`;
+    const key = kind + (pattern ?? '');
+    const view = views.get(key) ?? views.set(key, viewOf(kind, pattern)).get(key)!;
+    if (typeof view === 'string') return view;
+    macros.push({ offset, column, view });
   }
-  return { texts: parts.filter((_, at) => at % 3 === 0), macros };
+  return { texts, macros };
 }
 
-function findProblem(source: string, { texts, macros }: Rule, columnCount: number): string | undefined {
-  if (!/^[ub]/i.test(source)) return 'a template line starts with U, B or #';
-  if (texts.some((text) => text.includes('%'))) return 'a macro is written %x[row,column]';
-  if (/^b/i.test(source) && macros.length > 0) return 'a B line cannot hold macros';
-  if (macros.some(({ offset }) => Math.abs(offset) > FURTHEST_ROW))
-    return `a macro reaches at most ${FURTHEST_ROW} rows`;
-  const outside = macros.find(({ column }) => column >= columnCount);
-  return (
-    outside && `column ${outside.column} is not an input: the data has columns 0 to ${columnCount - 1} before its label`
-  );
+function viewOf(kind: string, pattern: string | undefined): View | string {
+  const find = pattern === undefined ? asWritten : compilePattern(pattern);
+  if (typeof find === 'string') return find;
+  if (/t/i.test(kind)) return (cell) => String(find(cell) !== undefined);
+  return kind === 'm' ? (cell) => find(cell) ?? '' : (cell) => (find(cell) ?? '').toLowerCase();
 }

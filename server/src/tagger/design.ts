@@ -8,13 +8,18 @@ import { OUTSIDE } from '../protocol/messages';
 import type { WordList } from './word-lists';
 import { NO_PROFILE, profileRules, type TextProfile } from '../features/text-profile';
 import { pathRules, type WordPaths } from '../features/word-paths';
+import type { Learns } from '../crf/crf';
 
 /** What is fixed before training: the shape of the data, and the features. */
 export interface Design extends Shape {
   /** How the training files were read, for reading others of that format alike. */
   source?: { format: string } & ReadOptions;
-  /** The text of a feature template. Without one, the default features are used. */
+  /** The text of a feature template. Without one, the default features are used. If it is empty, the data brings its own. */
   template?: string;
+  /** The library's feature functions that the model was trained with, by name. */
+  functions?: string[];
+  /** As in other toolkits, the ends of a sentence have no weights. */
+  lacksStartAndStop?: boolean;
   /** Input columns that the default features leave out. */
   ignoredColumns?: number[];
   /** Most tokens are single characters, as in Chinese. Training works it out. */
@@ -26,7 +31,7 @@ export interface Design extends Shape {
   profile?: TextProfile;
 }
 
-export function featuresOf(design: Design): { rules: Rule[]; transitions: boolean } {
+export function featuresOf(design: Design): { rules: Rule[]; stepRules: Rule[]; learns: Learns } {
   const {
     template,
     inputCount,
@@ -37,18 +42,21 @@ export function featuresOf(design: Design): { rules: Rule[]; transitions: boolea
     clusters,
   } = design;
   const given = [...(vectors ? pathRules('vector', vectors) : []), ...(clusters ? pathRules('cluster', clusters) : [])];
+  const learns = design.lacksStartAndStop ? 'neighbours' : 'all';
+  if (template === '') return { rules: given, stepRules: [], learns };
   if (template === undefined) {
     const columns = Array.from({ length: inputCount - 1 }, (_, index) => index + 1).filter(
       (column) => !ignoredColumns.includes(column),
     );
     return {
       rules: [...defaultRules(columns, areCharacters), ...profileRules(profile, areCharacters), ...given],
-      transitions: true,
+      stepRules: [],
+      learns,
     };
   }
-  const { rules, transitions, problems } = parseTemplate(template, inputCount);
+  const { rules, stepRules, transitions, problems } = parseTemplate(template, inputCount);
   if (problems.length > 0) throw new InputError(problems[0].message, undefined, problems[0].line);
-  return { rules: [...rules, ...given], transitions };
+  return { rules: [...rules, ...given], stepRules, learns: transitions ? learns : 'none' };
 }
 
 const SAMPLE_SENTENCES = 500;

@@ -4,8 +4,10 @@ import { Lattice } from '../crf/lattice';
 import type { ProjectReport, SentenceLattice } from '../protocol/reports';
 import type { LabelSet } from './label-set';
 import type { Tagger } from './tagger';
+import type { Batch } from '../crf/batch';
 
 const SEGMENT_STATES = ['word start', 'word middle', 'word end', 'whole word'];
+const MOST_ROWS_READ = 50_000;
 const LEAST_EDGE = 0.01;
 
 export function statesOf(labels: LabelSet): SentenceLattice['states'] {
@@ -13,7 +15,7 @@ export function statesOf(labels: LabelSet): SentenceLattice['states'] {
     const label = labels.labelOf(state);
     if (labels.task === 'tags' || state === labels.outside) return { name: label, label };
     const role = [3, 1].flatMap((end) => labels.statesOf({ start: 0, end, label })!).indexOf(state);
-    return { name: labels.task === 'segment' ? SEGMENT_STATES[role] : `${'BIES'[role]}-${label}`, label };
+    return { name: labels.task === 'segment' ? SEGMENT_STATES[role] : labels.nameOf(state), label };
   });
 }
 
@@ -42,27 +44,40 @@ export function topFeatures(
   tagger: Tagger,
   sentences: readonly Sentence[],
   count: number = 10,
+  { attributes, tokenStarts, sentenceStarts }: Batch = tagger.batch(sentences, 'free'),
+  inputs?: string[][][],
 ): ProjectReport['topFeatures'] {
-  const { attributes, tokenStarts, sentenceStarts } = tagger.batch(sentences, 'free');
   const { weights, stride, attributeCount } = tagger.crf;
   const firstToken = new Int32Array(attributeCount).fill(-1);
-  for (let token = tokenStarts.length - 2; token >= 0; token--)
+  for (let token = sentenceStarts.at(-1)! - 1; token >= 0; token--)
     for (let j = tokenStarts[token]; j < tokenStarts[token + 1]; j++) firstToken[attributes[j]] = token;
   const nameOf = (attribute: number): string | undefined => {
     const index = sentenceStarts.findLastIndex((start) => start <= firstToken[attribute]);
-    return tagger.extractor
-      .describe(tagger.inputsOf(sentences[index]), firstToken[attribute] - sentenceStarts[index])
-      .find((each) => each.attribute === attribute)?.text;
+    const [sentence, k] = [sentences[index], firstToken[attribute] - sentenceStarts[index]];
+    const given = sentence.attributes?.[k].find(([name]) => tagger.extractor.find(name, false) === attribute);
+    return (
+      given?.[0] ??
+      tagger.extractor
+        .describe(inputs?.[index] ?? tagger.inputsOf(sentence), k)
+        .find((each) => each.attribute === attribute)?.text
+    );
   };
 
+  // In a large model, what was seen only once or twice is not worth naming.
+  const { rowStates } = tagger.crf;
+  const candidates: number[] = [];
+  for (let attribute = 0; attribute < attributeCount; attribute++) {
+    if (firstToken[attribute] >= 0 && (attributeCount < MOST_ROWS_READ || rowStates[2 * attribute + 1] > 2))
+      candidates.push(attribute);
+  }
   const groups = statesOf(tagger.labels).map(({ name, label }) => (tagger.labels.task === 'segment' ? name : label));
   return [...new Set(groups)].map((label) => {
     const states = groups.flatMap((group, state) => (group === label ? state : []));
     const best: { attribute: number; weight: number }[] = [];
-    for (let attribute = 0; attribute < attributeCount; attribute++) {
+    for (const attribute of candidates) {
       let weight = 0;
       for (const state of states) weight = Math.max(weight, weights[attribute * stride + state]);
-      if (firstToken[attribute] < 0 || weight <= (best[count - 1]?.weight ?? 0)) continue;
+      if (weight <= (best[count - 1]?.weight ?? 0)) continue;
       best.splice(best.findLastIndex((each) => each.weight >= weight) + 1, 0, { attribute, weight });
       best.length = Math.min(best.length, count);
     }

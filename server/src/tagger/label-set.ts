@@ -45,6 +45,11 @@ export class LabelSet {
     return state === this.outside ? OUTSIDE : this.labels[Math.floor(state / this.width)];
   }
 
+  /** A name that does not depend on which other labels there are. */
+  nameOf(state: number): string {
+    return this.hasRole(state) ? `${'BIES'[state % ROLE_COUNT]}-${this.labelOf(state)}` : this.labelOf(state);
+  }
+
   isOutside(label: string): boolean {
     return this.outside >= 0 && label === OUTSIDE;
   }

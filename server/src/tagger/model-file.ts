@@ -32,6 +32,7 @@ interface Header {
   attributes: number;
   entries: number;
   sharpness: number;
+  topFeatures: Tagger['topFeatures'];
   memory: { labels: string[]; keys: number; counts: number };
 }
 
@@ -46,6 +47,7 @@ export function encodeModel(tagger: Tagger): Uint8Array {
     attributes: keys.length / 2,
     entries: entries.length,
     sharpness: crf.sharpness,
+    topFeatures: tagger.topFeatures,
     memory: { labels: memory.labels, keys: memory.keys.length, counts: memory.counts.length },
   };
   const json = Buffer.from(JSON.stringify(header));
@@ -98,6 +100,7 @@ export function decodeModel(bytes: Uint8Array): Tagger {
   );
   tagger.setMemory({ labels: header.memory.labels, keys, counts });
   crf.sharpness = header.sharpness;
+  tagger.topFeatures = header.topFeatures;
   unpackRowStates(new Uint8Array(file.buffer, at, header.attributes * 2), crf.rowStates);
   return tagger;
 }

@@ -45,7 +45,8 @@ export class QuickUpdater {
       ...replayed.filter((_, index) => index % OWN_STEPS === round),
       sentence,
     ]).flat();
-    const batch = this.withDropout(steps);
+    // Dropout goes with the default features, whose attributes are plain and overlap a lot.
+    const batch = tagger.design.template === undefined ? this.withDropout(steps) : tagger.batch(steps, 'training');
     const { crf } = tagger;
     const own = this.attributesOf(sentence).attributes;
     crf.countReferences(own, 1);
@@ -80,7 +81,10 @@ export class QuickUpdater {
   finish(): void {
     const { crf } = this.tagger;
     this.tagger.syncLabels();
-    if (this.tagger.crf !== crf) this.undos.clear();
+    if (this.tagger.crf === crf) return;
+    this.undos.clear();
+    // The lists for steps are as many as the labels.
+    for (const [sentence, batch] of this.extracted) if (batch.hasSteps) this.extracted.delete(sentence);
   }
 
   /** A model that is sure of something else needs longer steps, or the user's fix would not show. */
@@ -122,9 +126,8 @@ export class QuickUpdater {
     const values = new Float32Array(used).fill(DROP_ONE_IN / (DROP_ONE_IN - 1));
     return this.tagger.constrain(
       sentences,
-      { sentenceStarts, tokenStarts, attributes: attributes.subarray(0, used) },
+      { sentenceStarts, tokenStarts, attributes: attributes.subarray(0, used), values },
       'training',
-      values,
     );
   }
 

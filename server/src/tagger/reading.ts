@@ -1,7 +1,7 @@
 // What the model believes about one sentence, under the labels that the sentence already has.
 import { contains, lengthOf, uncovered, type Sentence, type Span } from '../corpus/sentence';
 import type { Batch } from '../crf/batch';
-import { Lattice } from '../crf/lattice';
+import { Lattice, bestFew } from '../crf/lattice';
 import type { LabelSet } from './label-set';
 import type { Tagger } from './tagger';
 
@@ -100,18 +100,16 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, train
   const holding = labels.spansOf(lattice.path, true).find((span) => contains(span, token))!;
   const best = score(lattice, labels, holding);
 
-  const probabilities = new Map<string, number>();
   let rivalState = -1;
   for (let state = 0; state < labels.stateCount; state++) {
     const [label, marginal] = [labels.labelOf(state), lattice.marginal(token, state)];
-    probabilities.set(label, (probabilities.get(label) ?? 0) + marginal);
     // A segmentation has one label, so there the rival is the other answer for the gap before the token.
     const isRival =
       labels.task === 'segment' ? labels.opens(state) !== labels.opens(lattice.path[token]) : label !== best.label;
     if (isRival && (rivalState < 0 || marginal > lattice.marginal(token, rivalState))) rivalState = state;
   }
   const alternatives: ScoredSpan[] = [];
-  const marginals = [...probabilities].map(([label, probability]) => {
+  const marginals = [...labelMarginals(lattice, labels, token)].map(([label, probability]) => {
     const spans = probability < LEAST_ALTERNATIVE ? [] : spansAround(lattice, labels, token, label, best);
     alternatives.push(
       ...spans.filter((span) => span.label !== best.label || span.start !== best.start || span.end !== best.end),
@@ -137,6 +135,26 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, train
     rival: rivalState < 0 ? undefined : labels.labelOf(rivalState),
     evidence: evidence.sort((a, b) => b.weight - a.weight),
   };
+}
+
+/** The probability that a token has each label, in a span of any extent. */
+export function labelMarginals(lattice: Lattice, labels: LabelSet, token: number): Map<string, number> {
+  const sums = new Map<string, number>();
+  for (let state = 0; state < labels.stateCount; state++) {
+    sums.set(labels.labelOf(state), (sums.get(labels.labelOf(state)) ?? 0) + lattice.marginal(token, state));
+  }
+  return sums;
+}
+
+/** The best paths under the sentence's labels, or without them, each with its probability. */
+export function readings(
+  tagger: Tagger,
+  sentence: Sentence,
+  count: number,
+  keepLabels: boolean,
+): { spans: Span[]; probability: number }[] {
+  const paths = bestFew(tagger.crf, tagger.batch([sentence], keepLabels ? 'constrained' : 'free'), count);
+  return paths.map(({ path, probability }) => ({ spans: tagger.labels.spansOf(path, true), probability }));
 }
 
 function byConfidence(a: ScoredSpan, b: ScoredSpan): number {

@@ -1,4 +1,5 @@
-import type { Span } from '../corpus/sentence';
+import { spellTags, type Spelling } from '../corpus/schemes';
+import { lengthOf, withOutside, type Sentence, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
 
 /** Precision, recall and F1 are percentages. */
@@ -33,6 +34,14 @@ export class Scorer {
   private readonly counts: Map<string, Counts> = new Map();
 
   constructor(private readonly task: Task) {}
+
+  /** `guessed` need not have its `O` spans. */
+  addSentence(sentence: Sentence, guessed: readonly Span[], spelling: Spelling): void {
+    const length = lengthOf(sentence);
+    const all = withOutside(guessed, { start: 0, end: length });
+    this.addSpans(sentence.spans, all);
+    this.addTags(spellTags(sentence.spans, length, spelling), spellTags(all, length, spelling));
+  }
 
   addTags(gold: readonly (string | undefined)[], guessed: readonly (string | undefined)[]): void {
     gold.forEach((tag, k) => {

@@ -12,6 +12,9 @@ import { WordListMatcher } from './word-lists';
 import type { Objective } from '../crf/adagrad';
 import { USUAL_SHARPNESS } from './calibration';
 import { Memory, type MemoryData } from './memory';
+import type { Rule } from '../features/rules';
+import type { ProjectReport } from '../protocol/reports';
+import { addGeneralFeatures } from './general-features';
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
@@ -31,6 +34,9 @@ export class Tagger {
   crf: Crf;
   memory: Memory;
   readonly extractor: Extractor;
+  /** Worked out in training, since a model keeps only the hashes of its features. */
+  topFeatures: ProjectReport['topFeatures'] = [];
+  private readonly stepRules: Rule[];
   private readonly lists?: WordListMatcher;
 
   constructor(
@@ -41,7 +47,8 @@ export class Tagger {
     table: AttributeTable = new AttributeTable(),
     memory?: MemoryData,
   ) {
-    const { rules, transitions } = featuresOf(design);
+    const { rules, stepRules, learns } = featuresOf(design);
+    this.stepRules = stepRules;
     this.lists = design.wordLists?.length ? new WordListMatcher(design.wordLists) : undefined;
     this.memory = this.setMemory(memory);
     const derived = [
@@ -50,7 +57,7 @@ export class Tagger {
     ];
     this.extractor = new Extractor([...rules, ...derived], table);
     this.labels = new LabelSet(design.spelling.task, this.labelNames());
-    this.crf = new Crf(this.labels.stateCount, this.labels.allows, transitions);
+    this.crf = new Crf(this.labels.stateCount, this.labels.allows, learns);
     if (design.template === undefined) this.crf.sharpness = USUAL_SHARPNESS;
   }
 
@@ -92,20 +99,19 @@ export class Tagger {
     if (narrow)
       throw new InputError(`the model needs ${inputCount} input columns, but the data has ${narrow.columns.length}`);
     const isTraining = purpose === 'training';
-    const extracted = this.extractor.extract(
-      inputs ?? sentences.map((sentence) => this.inputsOf(sentence)),
-      isTraining,
-    );
+    const { stepRules, labels, extractor } = this;
+    const byRules = extractor.extract(inputs ?? sentences.map((sentence) => this.inputsOf(sentence)), isTraining);
+    const extracted = addGeneralFeatures(byRules, sentences, { stepRules, labels, table: extractor.table }, isTraining);
     if (isTraining) this.crf.growAttributes(this.extractor.table.size);
     return this.constrain(sentences, extracted, purpose);
   }
 
-  constrain(sentences: readonly Sentence[], extracted: Extracted, purpose: Purpose, values?: Float32Array): Batch {
-    const constraints = new Int32Array(extracted.tokenStarts.length - 1);
+  constrain(sentences: readonly Sentence[], extracted: Extracted, purpose: Purpose): Batch {
+    const constraints = new Int32Array(extracted.sentenceStarts[sentences.length]);
     sentences.forEach((sentence, index) =>
       this.labels.constrain(sentence, constraints, extracted.sentenceStarts[index], purpose),
     );
-    return { ...extracted, values, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
+    return { ...extracted, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
   }
 
   /** The columns that the rules read: the sentence's own, then those derived from them. */
@@ -139,7 +145,7 @@ export class Tagger {
     const names = this.labelNames();
     if (names.join('\n') === this.labels.labels.join('\n')) return;
     const labels = new LabelSet(this.labels.task, names);
-    const crf = new Crf(labels.stateCount, labels.allows, this.crf.learnsTransitions);
+    const crf = new Crf(labels.stateCount, labels.allows, this.crf.learns);
     crf.adopt(this.crf, labels.statesIn(this.labels));
     [this.labels, this.crf] = [labels, crf];
   }

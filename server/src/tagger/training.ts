@@ -1,5 +1,11 @@
 import { lengthOf, type Sentence } from '../corpus/sentence';
-import { Epochs } from '../crf/adagrad';
+import { InputError } from '../corpus/input-error';
+import type { Batch } from '../crf/batch';
+import { fitLbfgs } from '../crf/lbfgs';
+import type { StartTeammate } from '../crf/team';
+import { EarlyStopping, dropRare } from './fitting';
+import { topFeatures } from './inspection';
+import { Epochs, type Schedule } from '../crf/adagrad';
 import { NO_PROFILE, profileText, type TextProfile } from '../features/text-profile';
 import { calibrate, calibrationSet } from './calibration';
 import { findGiveaways, type Design } from './design';
@@ -7,7 +13,20 @@ import { DEFAULT_C2, Tagger } from './tagger';
 import { addToTally, emptyTally, isLabelled } from './tally';
 
 export interface TrainOptions {
+  /** By default AdaGrad, or L-BFGS if there is an L1 penalty. */
+  algorithm?: 'adagrad' | 'lbfgs';
+  c1?: number;
   c2?: number;
+  /** Attributes that occur fewer times are left out. */
+  minCount?: number;
+  /** Training stops when F1 on these has not risen for `patience` iterations, and keeps the best weights. */
+  dev?: readonly Sentence[];
+  patience?: number;
+  threads?: number;
+  startTeammate?: StartTeammate;
+  /** Work out the top features, for a model that will be saved. */
+  namesFeatures?: boolean;
+  onIteration?: (iteration: number, objective: number) => void;
   /** Passes over the data. By default a small corpus gets more of them. */
   iterations?: number;
   seed?: number;
@@ -22,10 +41,13 @@ export interface TrainOptions {
 export interface Trained {
   tagger: Tagger;
   iterations: number;
-  /** The loss over the last pass, without its penalty. */
+  /** For L-BFGS, the objective. For AdaGrad, the loss over the last pass without its penalty. */
   loss: number;
+  /** On the `dev` sentences. */
+  devF1?: number;
 }
 
+const MOST_LBFGS_ITERATIONS = 1000;
 /** More passes over a few new sentences would wear away what the earlier model knew. */
 const MOST_FINE_TUNING_PASSES = 4;
 /** A sentence's memory features come from the other folds. Folds are runs, so that they hold whole documents. */
@@ -36,7 +58,8 @@ const CATCH_UP = 3;
 
 /** Learns from every sentence that has a label, and from the text of all. The same input gives the same model. */
 export function train(all: readonly Sentence[], design: Design, options: TrainOptions = {}): Trained {
-  const { init, forgetUnseen = false, seed = 1, onProgress } = options;
+  const { init, forgetUnseen = false, c1 = 0, algorithm = c1 > 0 ? 'lbfgs' : 'adagrad', minCount = 1, dev } = options;
+  if (c1 > 0 && algorithm !== 'lbfgs') throw new InputError('an L1 penalty needs the lbfgs algorithm');
   const sentences = all.filter(isLabelled);
   const tally = emptyTally();
   for (const sentence of sentences) addToTally(tally, sentence, design.spelling.task, 1);
@@ -51,43 +74,97 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
 
   if (forgetUnseen) tagger.setMemory();
   for (const sentence of sentences) tagger.memory.count(sentence, 1);
-  const inputs = Array.from({ length: MEMORY_FOLDS }, (_, fold) => {
-    const [from, to] = [fold, fold + 1].map((edge) => Math.round((edge * sentences.length) / MEMORY_FOLDS));
-    return tagger.heldOutInputs(sentences.slice(from, to));
-  }).flat();
-  const batch = tagger.batch(sentences, 'training', inputs);
+  const { batch: whole, inputs } = heldOutBatch(tagger, sentences);
+  const batch = minCount > 1 ? dropRare(whole, tagger.crf.attributeCount, minCount) : whole;
   if (init && forgetUnseen) tagger.crf.recountReferences(batch.attributes);
   else tagger.crf.countReferences(batch.attributes, 1);
   tagger.fixPriors();
 
-  // A template gives the plain CRF that other toolkits train. The default features go with a margin, which needs
-  // smaller steps and calibration.
-  const isPlain = tagger.design.template !== undefined;
-  const passes = Math.round(
-    isPlain ? Math.min(30, 1500 / Math.sqrt(tally.tokens)) : Math.min(12, 2500 / Math.sqrt(tally.tokens)),
-  );
-  const iterations =
-    options.iterations ?? Math.min(isFineTuning ? MOST_FINE_TUNING_PASSES : Infinity, Math.max(3, passes));
-  const rate = isPlain ? 0.4 : tagger.design.areCharacters ? 0.12 : 0.2;
-  const epochs = new Epochs(tagger.crf, batch, {
-    count: iterations,
+  const stopping = dev && new EarlyStopping(tagger, dev, options.patience ?? (algorithm === 'lbfgs' ? 10 : 3));
+  const result =
+    algorithm === 'lbfgs'
+      ? runLbfgs(tagger, batch, options, stopping)
+      : runAdagrad(tagger, batch, { sentences, inputs }, options, stopping);
+  const devF1 = stopping?.restore();
+  if (options.namesFeatures) tagger.topFeatures = topFeatures(tagger, sentences, undefined, batch, inputs);
+  return { tagger, ...result, devF1 };
+}
+
+/** A training batch of sentences that the tagger's memory holds. */
+export function heldOutBatch(tagger: Tagger, sentences: readonly Sentence[]): { batch: Batch; inputs: string[][][] } {
+  const inputs = Array.from({ length: MEMORY_FOLDS }, (_, fold) => {
+    const [from, to] = [fold, fold + 1].map((edge) => Math.round((edge * sentences.length) / MEMORY_FOLDS));
+    return tagger.heldOutInputs(sentences.slice(from, to));
+  }).flat();
+  return { batch: tagger.batch(sentences, 'training', inputs), inputs };
+}
+
+/** A template gives the plain CRF that other toolkits train. The default features go with a margin and smaller steps. */
+export function scheduleFor(tagger: Tagger): Pick<Schedule, 'count' | 'rate' | 'objective'> {
+  const { design, tally } = tagger;
+  const [most, budget, rate] =
+    design.template !== undefined ? [30, 1500, 0.4] : [12, 2500, design.areCharacters ? 0.12 : 0.2];
+  return {
+    count: Math.max(3, Math.round(Math.min(most, budget / Math.sqrt(tally.tokens)))),
     rate,
-    seed,
-    onProgress,
     objective: tagger.objective(),
-  });
-  const held = isPlain || init || iterations < 3 ? [] : calibrationSet(sentences);
+  };
+}
+
+function runAdagrad(
+  tagger: Tagger,
+  batch: Batch,
+  { sentences, inputs }: { sentences: Sentence[]; inputs: string[][][] },
+  options: TrainOptions,
+  stopping?: EarlyStopping,
+): Pick<Trained, 'iterations' | 'loss'> {
+  const { init, forgetUnseen, seed = 1, onProgress } = options;
+  const schedule = scheduleFor(tagger);
+  const count =
+    options.iterations ?? Math.min(init && !forgetUnseen ? MOST_FINE_TUNING_PASSES : Infinity, schedule.count);
+  const epochs = new Epochs(tagger.crf, batch, { ...schedule, count, seed, onProgress });
+  const held = schedule.objective.margin === 0 || init || count < 3 ? [] : calibrationSet(sentences);
   const others = [...sentences.keys()].filter((index) => !(index >= held[0] && index <= held.at(-1)!));
-  const early = Math.round(iterations * CALIBRATION_POINT);
-  epochs.run(early, others);
-  if (held.length > 0)
-    calibrate(
-      tagger,
-      held.map((index) => sentences[index]),
-      held.map((index) => inputs[index]),
-    );
-  epochs.run(iterations - early, [...others, ...Array<number[]>(CATCH_UP).fill(held).flat()]);
-  return { tagger, iterations, loss: epochs.loss };
+  const early = Math.round(count * CALIBRATION_POINT);
+  let iterations = 0;
+  while (iterations < count) {
+    if (iterations === early && held.length > 0)
+      calibrate(
+        tagger,
+        held.map((index) => sentences[index]),
+        held.map((index) => inputs[index]),
+      );
+    epochs.run(1, iterations++ < early ? others : [...others, ...Array<number[]>(CATCH_UP).fill(held).flat()]);
+    if (stopping?.check()) break;
+  }
+  return { iterations, loss: epochs.loss };
+}
+
+/** L-BFGS minimises the likelihood itself, with no margin, so its probabilities need no correction. */
+function runLbfgs(
+  tagger: Tagger,
+  batch: Batch,
+  options: TrainOptions,
+  stopping?: EarlyStopping,
+): Pick<Trained, 'iterations' | 'loss'> {
+  const { c1 = 0, iterations: mostIterations = MOST_LBFGS_ITERATIONS, threads = 1, startTeammate } = options;
+  tagger.crf.sharpness = 1;
+  const onIteration = (iteration: number, objective: number, publish: () => void): boolean => {
+    options.onIteration?.(iteration, objective);
+    // Most corpora converge in 100 to 200 iterations.
+    options.onProgress?.(Math.max(iteration / mostIterations, 1 - Math.exp(-iteration / 60)));
+    if (stopping) publish();
+    return stopping?.check() ?? false;
+  };
+  const { iterations, objective } = fitLbfgs(tagger.crf, batch, {
+    c1,
+    c2: tagger.c2,
+    mostIterations,
+    threads,
+    startTeammate,
+    onIteration,
+  });
+  return { iterations, loss: objective };
 }
 
 /** Adds what the default features take from the data. */

@@ -27,7 +27,8 @@ export function readSetup(host: Host, key: string, inputs: string[]): Setup {
   const bytes = file.model === undefined ? undefined : host.readBytes(uriOf(file.model));
   return {
     file,
-    template: file.template && readText(file.template),
+    // An empty text would mean that the data brings its own features.
+    template: file.template && `${readText(file.template)}\n`,
     wordLists: file.wordLists?.map((list) => {
       const { path, label } = typeof list === 'string' ? { path: list, label: undefined } : list;
       return { name: posix.parse(path).name, label, text: readText(path) };

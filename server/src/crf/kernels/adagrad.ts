@@ -2,6 +2,8 @@
 // occurrences, so one pass over the training set applies it exactly once and no step touches an unused row.
 import {
   attributes,
+  firstStep,
+  stepGradient,
   rowStates,
   stateGradient,
   tokenStarts,
@@ -12,7 +14,7 @@ import {
   weights,
 } from './buffers';
 import { collectTransitionGradient } from './gradient';
-import { firstToken, length, prepareTransitions } from './scores';
+import { firstStepOfSentence, firstToken, length, prepareTransitions } from './scores';
 import { VECTOR_BYTES, dot, float, int, labelCount, row, rowBytes } from './vectors';
 
 /** Where every accumulator starts. It keeps a rare attribute's first, tiny gradient from taking a full step. */
@@ -25,15 +27,20 @@ let smallSteps: i32 = 0;
 
 /** Follows `stateGradient` with the weights of the sentence's attributes. */
 export function stepStates(rate: f32, c2: f32): void {
+  stepRows(firstToken, length, stateGradient, rate, c2);
+  if (firstStep > 0) stepRows(firstStepOfSentence(), length * labelCount, stepGradient, rate, c2);
+}
+
+function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32): void {
   const bytes = rowBytes;
-  for (let k = 0; k < length; k++) {
-    const gradient = row(stateGradient, k);
+  for (let k = 0; k < tokens; k++) {
+    const gradient = row(gradients, k);
     const squares = inline.always(dot(gradient, gradient));
     const isSmall = squares < SMALL_SQUARES;
     if (isSmall && ++smallSteps % LEAP != 0) continue;
     const weight: f32 = isSmall ? <f32>LEAP : 1;
-    const end = int(tokenStarts, firstToken + k + 1);
-    for (let j = int(tokenStarts, firstToken + k); j < end; j++) {
+    const end = int(tokenStarts, first + k + 1);
+    for (let j = int(tokenStarts, first + k); j < end; j++) {
       const attribute = int(attributes, j);
       const value: f32 = values ? float(values, j) : 1;
       const state = rowStates + ((<usize>attribute) << 3);
@@ -53,10 +60,10 @@ export function stepStates(rate: f32, c2: f32): void {
   }
 }
 
-/** Follows the transitions' gradient and clears it. `c2` is the share of the L2 term that these sentences carry. */
-export function stepTransitions(rate: f32, c2: f32): void {
+/** Follows the gradient of the first `rows` rows. `c2` is the share of the L2 term that these sentences carry. */
+export function stepTransitions(rate: f32, c2: f32, rows: i32): void {
   collectTransitionGradient();
-  const end = <usize>(labelCount + 2) * rowBytes;
+  const end = <usize>rows * rowBytes;
   for (let at: usize = 0; at < end; at += VECTOR_BYTES) {
     const gradient = v128.load(transitionGradient + at);
     const squares = f32x4.add(v128.load(transitionSquares + at), f32x4.mul(gradient, gradient));
@@ -64,7 +71,7 @@ export function stepTransitions(rate: f32, c2: f32): void {
     const moved = f32x4.add(v128.load(transitions + at), f32x4.mul(step, gradient));
     v128.store(transitions + at, f32x4.div(moved, f32x4.add(f32x4.splat(1), f32x4.mul(step, f32x4.splat(2 * c2)))));
     v128.store(transitionSquares + at, squares);
-    v128.store(transitionGradient + at, f32x4.splat(0));
   }
+  memory.fill(transitionGradient, 0, <usize>(labelCount + 2) * rowBytes);
   prepareTransitions();
 }

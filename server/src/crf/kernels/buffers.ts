@@ -38,6 +38,11 @@ export let values: usize = 0;
 export let constraints: usize = 0;
 /** Rows that are added to a token's scores. IMPOSSIBLE rules a label out. */
 export let penalties: usize = 0;
+/**
+ * Where transitions depend on the input, the step into token t from label u has attributes too. They are listed in
+ * `tokenStarts` as if it were token `firstStep + t * L + u`. It is 0 where there are none.
+ */
+export let firstStep: i32 = 0;
 export const FREE: i32 = -1;
 
 // The lattice of one sentence: one row for each token.
@@ -56,6 +61,9 @@ export let stateGradient: usize = 0;
 /** One float for each token: the sum of its forward row before that was scaled to 1. */
 export let scales: usize = 0;
 export const LATTICE_COUNT: i32 = 10;
+/** With `firstStep`, L rows for each token: g_k(u, v) without its state score, and the gradient with respect to it. */
+export let stepScores: usize = 0;
+export let stepGradient: usize = 0;
 
 export function setModel(labels: i32, weightsAt: usize, rowStatesAt: usize, matricesAt: usize): void {
   setLabelCount(labels);
@@ -82,7 +90,9 @@ export function setBatch(
   valuesAt: usize,
   constraintsAt: usize,
   penaltiesAt: usize,
+  firstStepIndex: i32,
 ): void {
+  firstStep = firstStepIndex;
   sentenceStarts = sentenceStartsAt;
   tokenStarts = tokenStartsAt;
   attributes = attributesAt;
@@ -102,6 +112,8 @@ export function setLattice(at: usize, longestSentence: i32): void {
   bestIncoming = row(best, longestSentence);
   stateGradient = row(bestIncoming, longestSentence);
   scales = row(stateGradient, longestSentence);
+  stepScores = row(scales, longestSentence);
+  stepGradient = row(stepScores, longestSentence * labelCount);
 }
 
 export function startRow(matrix: usize): usize {

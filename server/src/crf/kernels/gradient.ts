@@ -5,7 +5,9 @@ import {
   tokenStarts,
   values,
   constraints,
+  firstStep,
   forward,
+  stepGradient,
   forwardPlan,
   marginals,
   pairSums,
@@ -18,9 +20,9 @@ import {
   transitionScores,
   weightedBackward,
 } from './buffers';
-import { addPairMarginals, forwardBackward, isBalanced } from './marginals';
+import { forwardBackward, isBalanced, pairMarginals } from './marginals';
 import { addOuterProducts } from './products';
-import { firstToken, length } from './scores';
+import { firstStepOfSentence, firstToken, length, scoresOfStep } from './scores';
 import { addScaled, addToCell, fillRow, float, int, labelCount, multiply, row, rowBytes, scaleRow } from './vectors';
 
 /** Handicaps each known label, so that training must make it win by a margin, and by more against the last label. */
@@ -36,19 +38,25 @@ export function demandMargins(margin: f32, missMargin: f32): void {
 /** Sets `stateGradient`, adds to the transitions' gradient, and returns the sentence's negative log-likelihood. */
 export function differentiate(): f64 {
   memory.fill(stateGradient, 0, <usize>length * rowBytes);
+  if (firstStep > 0) memory.fill(stepGradient, 0, <usize>(length * labelCount) * rowBytes);
   let known = 0;
   while (known < length && int(constraints, firstToken + known) >= 0) known++;
   const observed = known == length ? addPath() : addExpectation(true, 1);
   return observed == -Infinity ? 0 : addExpectation(false, -1) - observed;
 }
 
-/** Adds `stateGradient` to the rows of `target`, which is shaped like the weights. */
+/** Adds the sentence's gradient to the rows of `target`, which is shaped like the weights. */
 export function addStateGradient(target: usize): void {
-  for (let k = 0; k < length; k++) {
-    const end = int(tokenStarts, firstToken + k + 1);
-    for (let j = int(tokenStarts, firstToken + k); j < end; j++) {
+  addRows(target, firstToken, length, stateGradient);
+  if (firstStep > 0) addRows(target, firstStepOfSentence(), length * labelCount, stepGradient);
+}
+
+function addRows(target: usize, first: i32, count: i32, gradient: usize): void {
+  for (let k = 0; k < count; k++) {
+    const end = int(tokenStarts, first + k + 1);
+    for (let j = int(tokenStarts, first + k); j < end; j++) {
       const sums = row(target, int(attributes, j));
-      inline.always(addScaled(sums, sums, values ? float(values, j) : 1, row(stateGradient, k)));
+      inline.always(addScaled(sums, sums, values ? float(values, j) : 1, row(gradient, k)));
     }
   }
 }
@@ -71,7 +79,9 @@ function addPath(): f64 {
     const label = int(constraints, firstToken + k);
     addToCell(row(stateGradient, k), label, 1);
     addToCell(row(transitionGradient, previous), label, 1);
-    score += <f64>float(row(stateScores, k), label) + float(row(transitionScores, previous), label);
+    if (firstStep > 0 && k > 0) addToCell(row(stepGradient, k * labelCount + previous), label, 1);
+    score +=
+      <f64>float(row(stateScores, k), label) + float(row(k > 0 ? scoresOfStep(k) : transitionScores, previous), label);
     previous = label;
   }
   addToCell(stopRow(transitionGradient), previous, 1);
@@ -88,7 +98,14 @@ function addExpectation(constrained: bool, sign: f32): f64 {
   addScaled(startRow(transitionGradient), startRow(transitionGradient), sign, marginals);
   addScaled(stopRow(transitionGradient), stopRow(transitionGradient), sign, row(marginals, length - 1));
   if (isBalanced) {
-    for (let k = 1; k < length; k++) addPairMarginals(k, transitionGradient, sign);
+    for (let k = 1; k < length; k++) {
+      const pairs = pairMarginals(k);
+      for (let u = 0; u < labelCount; u++) {
+        addScaled(row(transitionGradient, u), row(transitionGradient, u), sign, row(pairs, u));
+        const step = row(stepGradient, k * labelCount + u);
+        if (firstStep > 0) addScaled(step, step, sign, row(pairs, u));
+      }
+    }
     return logZ;
   }
   // All steps share their factors, so the sum over steps is one matrix product.

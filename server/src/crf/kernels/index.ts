@@ -1,6 +1,7 @@
 export { LATTICE_COUNT, MATRIX_COUNT, setBatch, setLattice, setModel } from './buffers';
 export { prepareBans, prepareTransitions, scoreSentence, setSharpness } from './scores';
-export { viterbi } from './viterbi';
+export { regret, viterbi } from './viterbi';
 export { forwardBackward, stepProbability } from './marginals';
 export { addStateGradient, collectTransitionGradient, demandMargins, differentiate } from './gradient';
 export { stepStates, stepTransitions } from './adagrad';
+export { addMultiple, clear, descend, dotWithTwo, finishGradient, keepDownhill, otherResult } from './long-vectors';

@@ -3,7 +3,7 @@
 //   a(k, v) = e_k(v) sum_u a(k - 1, u) M_k(u, v) / scale_k        b(k - 1, u) = sum_v M_k(u, v) e_k(v) b(k, v) / scale_k
 //   p(y[k] = v) = a(k, v) b(k, v)                                  log Z = sum_k log scale_k + what was shifted out
 //
-// The quick form shares one M along the sentence. Where extreme scores would underflow float32, the same recurrences
+// The quick form shares one M along the sentence. Where M varies, or scores would underflow float32, the recurrences
 // run in a balanced form, whose factors are taken relative to Viterbi's scores:
 //
 //   M_k(u, v) = exp(U(k - 1, u) + g_k(u, v) - U(k, v))             e_k(v) = 1
@@ -12,6 +12,7 @@
 import {
   backwardPlan,
   best,
+  firstStep,
   forwardPlan,
   bestIncoming,
   forward,
@@ -27,7 +28,7 @@ import {
   weightedBackward,
 } from './buffers';
 import { sumProduct } from './products';
-import { length, scoresFor, transitionShift, transitionsAreNarrow } from './scores';
+import { length, scoresFor, scoresOfStep, transitionShift, transitionsAreNarrow } from './scores';
 import { lastScore, maximize } from './viterbi';
 import {
   VECTOR_BYTES,
@@ -58,21 +59,20 @@ export let isBalanced: bool = false;
 /** Fills `marginals` and returns log Z, which is -Infinity if the constraints leave no path. */
 export function forwardBackward(constrained: bool): f64 {
   const scores = scoresFor(constrained);
-  if (transitionsAreNarrow) {
+  if (transitionsAreNarrow && firstStep == 0) {
     const logZ = quickForm(scores);
     if (!isNaN(logZ)) return logZ;
   }
   return balancedForm(scores);
 }
 
-/** target[u][v] += sign * p(y[k - 1] = u, y[k] = v), after `forwardBackward`. */
-export function addPairMarginals(k: i32, target: usize, sign: f32): void {
+/** The matrix of p(y[k - 1] = u, y[k] = v), after `forwardBackward`. */
+export function pairMarginals(k: i32): usize {
   const factors = stepFactors(k);
   for (let u = 0; u < labelCount; u++) {
-    const pairs = row(positionFactors, u);
-    multiply(pairs, row(factors, u), row(weightedBackward, k), float(row(forward, k - 1), u));
-    addScaled(row(target, u), row(target, u), sign, pairs);
+    multiply(row(positionFactors, u), row(factors, u), row(weightedBackward, k), float(row(forward, k - 1), u));
   }
+  return positionFactors;
 }
 
 /** p(y[k] = v | y[k - 1] = u), after `forwardBackward`. */
@@ -115,7 +115,7 @@ function stepFactors(k: i32): usize {
     const factors = row(positionFactors, u);
     const before = v128.load32_splat(cell(row(best, k - 1), u));
     for (let at: usize = 0; at < rowBytes; at += VECTOR_BYTES) {
-      const score = f32x4.add(before, v128.load(row(transitionScores, u) + at));
+      const score = f32x4.add(before, v128.load(row(scoresOfStep(k), u) + at));
       const relative = f32x4.sub(score, v128.load(row(bestIncoming, k) + at));
       v128.store(factors + at, v128.bitselect(relative, score, possible(score)));
     }

@@ -1,6 +1,8 @@
 // g_i(u, v), in its two parts: a state score for each token and label, and a transition score for each pair.
 import {
   FREE,
+  firstStep,
+  stepScores,
   backwardPlan,
   forwardPlan,
   attributes,
@@ -90,15 +92,37 @@ export function scoreSentence(sentence: i32): void {
   firstToken = int(sentenceStarts, sentence);
   length = int(sentenceStarts, sentence + 1) - firstToken;
   for (let k = 0; k < length; k++) {
-    const from = int(tokenStarts, firstToken + k);
-    const count = int(tokenStarts, firstToken + k + 1) - from;
     const scores = row(stateScores, k);
-    gatherRows(scores, weights, cell(attributes, from), values ? cell(values, from) : 0, count);
-    if (sharpness != 1) scaleRow(scores, sharpness);
-    for (let padding = cell(scores, labelCount); padding < scores + rowBytes; padding += 4) {
+    inline.always(sumAttributes(scores, firstToken + k));
+    for (let padding = cell(scores, labelCount); padding < scores + rowBytes; padding += 4)
       store<f32>(padding, IMPOSSIBLE);
-    }
   }
+  for (let step = labelCount; firstStep > 0 && step < length * labelCount; step++) {
+    const scores = row(stepScores, step);
+    sumAttributes(scores, firstStepOfSentence() + step);
+    addScaled(scores, scores, 1, row(transitionScores, step % labelCount));
+  }
+}
+
+export function firstStepOfSentence(): i32 {
+  return firstStep + firstToken * labelCount;
+}
+
+/** The transition scores for the step from token k - 1 to token k. */
+export function scoresOfStep(k: i32): usize {
+  return firstStep > 0 ? row(stepScores, k * labelCount) : transitionScores;
+}
+
+function sumAttributes(target: usize, token: i32): void {
+  const from = int(tokenStarts, token);
+  gatherRows(
+    target,
+    weights,
+    cell(attributes, from),
+    values ? cell(values, from) : 0,
+    int(tokenStarts, token + 1) - from,
+  );
+  if (sharpness != 1) scaleRow(target, sharpness);
 }
 
 /** The state scores, under the sentence's constraints if asked. */

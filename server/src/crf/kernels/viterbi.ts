@@ -1,6 +1,6 @@
 import { best, bestIncoming, forwardPlan, startRow, stopRow, transitionScores } from './buffers';
 import { maxSum } from './products';
-import { length, scoresFor } from './scores';
+import { length, scoresFor, scoresOfStep } from './scores';
 import { IMPOSSIBLE, VECTOR_BYTES, cell, float, labelCount, maxOfRow, row, rowBytes } from './vectors';
 
 /** The last label of the best path, and its entry in `best` plus its STOP score. */
@@ -16,7 +16,7 @@ export function maximize(scores: usize): f64 {
   for (let k = 0; k < length; k++) {
     const incoming = row(bestIncoming, k);
     if (k == 0) memory.copy(incoming, startRow(transitionScores), rowBytes);
-    else maxSum(incoming, transitionScores, forwardPlan, row(best, k - 1));
+    else maxSum(incoming, scoresOfStep(k), forwardPlan, row(best, k - 1));
     const current = row(best, k);
     const states = row(scores, k);
     for (let at: usize = 0; at < rowBytes; at += VECTOR_BYTES) {
@@ -51,9 +51,16 @@ export function viterbi(constrained: bool, path: usize): f64 {
     const wanted = float(row(bestIncoming, k), v);
     const previous = row(best, k - 1);
     let u = 0;
-    while (u < labelCount - 1 && float(previous, u) + float(row(transitionScores, u), v) != wanted) u++;
+    while (u < labelCount - 1 && float(previous, u) + float(row(scoresOfStep(k), u), v) != wanted) u++;
     v = u;
   }
   store<i32>(path, v);
   return score;
+}
+
+/** How much worse it is to reach label v at token k from u than from its best predecessor. Token `length` is STOP. */
+export function regret(k: i32, u: i32, v: i32): f32 {
+  const before = float(row(best, k - 1), u);
+  if (k == length) return lastScore - (before + float(stopRow(transitionScores), u));
+  return float(row(bestIncoming, k), v) - (before + float(row(scoresOfStep(k), u), v));
 }

@@ -1,0 +1,131 @@
+import { ColumnFormat } from '../corpus/columns';
+import { applyEdits } from '../corpus/format';
+import { spellTags } from '../corpus/schemes';
+import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
+import { TableFormat } from '../corpus/table';
+import { UNLABELLED } from '../corpus/tag-census';
+import { readings, tagWithMarginals } from '../tagger/reading';
+import type { Tagger } from '../tagger/tagger';
+import type { InputOptions } from './input';
+import type { Chunk } from '../exchange/line-chunks';
+import type { FormatName } from '../protocol/exchange';
+
+export interface TagArguments extends InputOptions {
+  model: string;
+  to?: FormatName;
+  marginals?: boolean;
+  nbest?: number;
+  threads?: number;
+  keepLabels?: boolean;
+  markGuesses?: boolean;
+}
+
+/** One sentence's result. Its spans cover every token. */
+export interface Tagged {
+  spans: Span[];
+  /** The labels that were kept from the input. */
+  known: Span[];
+  marginals?: number[];
+}
+
+/** What `tag` prints for a run of sentences from a table or from CRFsuite data. */
+export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagArguments): string {
+  const { nbest, keepLabels = false } = options;
+  const render = (part: Chunk, results: Tagged[]): string[] => {
+    if (part.format instanceof ColumnFormat) appendColumn(part, part.format, results, tagger, options);
+    else if (part.format instanceof TableFormat) fillColumn(part, part.format, results, options);
+    else return results.flatMap((result) => [...cellsOf(result, tagger, options), '']);
+    return part.lines;
+  };
+  const lines = !nbest
+    ? render(chunk, tagAll(tagger, chunk.sentences, options))
+    : chunk.sentences.flatMap((sentence) =>
+        readings(tagger, sentence, nbest, keepLabels).flatMap(({ spans, probability }, rank) => {
+          const own = {
+            ...chunk,
+            lines: chunk.lines.slice(sentence.line, sentence.line + sentence.lineCount),
+            sentences: [{ ...sentence, line: 0 }],
+          };
+          const rows = render(own, [withKnown(sentence, { spans }, keepLabels)]);
+          return [`# ${rank} ${probability.toPrecision(6)}`, ...rows, ...(rows.at(-1) === '' ? [] : [''])];
+        }),
+      );
+  return lines.length > 0 ? `${lines.join('\n')}\n` : '';
+}
+
+export function tagAll(
+  tagger: Tagger,
+  sentences: Sentence[],
+  { marginals, keepLabels = false }: Partial<TagArguments>,
+): Tagged[] {
+  const results = marginals
+    ? sentences.map((sentence) => tagWithMarginals(tagger, sentence, keepLabels))
+    : tagger.tag(sentences, keepLabels).map((spans) => ({ spans }));
+  return results.map((result, index) => withKnown(sentences[index], result, keepLabels));
+}
+
+/** Known labels come from the input, not the path, since the model may not have them all. */
+function withKnown(
+  sentence: Sentence,
+  { spans: found, marginals }: Omit<Tagged, 'known'>,
+  keepLabels: boolean,
+): Tagged {
+  const known = keepLabels ? sentence.spans : [];
+  const spans =
+    known.length === 0
+      ? found
+      : [...known, ...found.filter((span) => !known.some((other) => overlaps(span, other)))].sort(byStart);
+  return { known, marginals, spans: withOutside(spans, { start: 0, end: lengthOf(sentence) }) };
+}
+
+function cellsOf({ spans, known, marginals }: Tagged, tagger: Tagger, { markGuesses }: TagArguments): string[] {
+  const tags = spellTags(spans, spans.at(-1)!.end, tagger.design.spelling) as string[];
+  if (!markGuesses && !marginals) return tags;
+  return tags.map(
+    (tag, k) =>
+      (markGuesses && !known.some((span) => contains(span, k)) ? '?' : '') +
+      tag +
+      (marginals ? `/${marginals[k].toFixed(6)}` : ''),
+  );
+}
+
+/** Adds the guess as a new last column, as crf_test does. */
+function appendColumn(
+  { lines, sentences }: Chunk,
+  format: ColumnFormat,
+  results: Tagged[],
+  tagger: Tagger,
+  options: TagArguments,
+): void {
+  const { separator } = format;
+  // Where some rows have a label cell, those without get a blank one, so that the new column lines up.
+  const pads = format.hasLabelCells && format.labelColumn === format.layout.width - 1;
+  sentences.forEach((sentence, index) => {
+    const cells = cellsOf(results[index], tagger, options);
+    format.tokenLines(lines, sentence).forEach((line, k) => {
+      const row =
+        lines[line].charCodeAt(lines[line].length - 1) > 32 ? lines[line] : lines[line].replace(/[ \t]+$/, '');
+      // A row of a reviewed sentence has its label, which spares splitting it again.
+      lines[line] =
+        row +
+        (pads && !sentence.reviewed && !format.isFull([row], 0) ? separator + UNLABELLED : '') +
+        separator +
+        cells[k];
+    });
+  });
+}
+
+/** Puts the guess in the file's own label column. */
+function fillColumn({ lines, sentences }: Chunk, format: TableFormat, results: Tagged[], options: TagArguments): void {
+  sentences.forEach((sentence, index) => {
+    const { spans, known, marginals } = results[index];
+    const guesses = options.markGuesses ? spans.filter((span) => !known.includes(span)) : [];
+    const next = { spans: options.markGuesses ? known : spans, guesses, reviewed: false };
+    applyEdits(lines, format.write(lines, sentence, next, { start: 0, end: lengthOf(sentence) }));
+    if (!marginals) return;
+    format.tokenLines(lines, sentence).forEach((line, k) => {
+      const entry = `Marginal=${marginals[k].toFixed(6)}`;
+      lines[line] = lines[line].endsWith('\t_') ? lines[line].slice(0, -1) + entry : `${lines[line]}|${entry}`;
+    });
+  });
+}
