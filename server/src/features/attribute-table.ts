@@ -23,9 +23,18 @@ export class AttributeTable {
     return table;
   }
 
-  /** `keys` holds (low, high) for each attribute in turn. */
+  /** Fills a new table that was made for this many. `keys` holds (low, high) for each attribute in turn. */
   addAll(keys: Int32Array): void {
-    for (let at = 0; at < keys.length; at += 2) this.find(keys[at], keys[at + 1], true);
+    // The keys are distinct and the table has room, so each only needs a free slot.
+    const { slots, mask } = this;
+    for (let at = 0; at < keys.length; at += 2) {
+      let index = firstIndex(keys[at], keys[at + 1], mask);
+      while (slots[index * SLOT + 2] !== 0) index = (index + 1) & mask;
+      slots[index * SLOT] = keys[at];
+      slots[index * SLOT + 1] = keys[at + 1];
+      slots[index * SLOT + 2] = (at >> 1) + 1;
+    }
+    this.size = keys.length / 2;
   }
 
   keys(): Int32Array {

@@ -137,15 +137,7 @@ export class Extractor {
       keys[2 * k] = before[0];
       keys[2 * k + 1] = before[1];
     }
-    for (const { vocabulary, offset, piece, after } of steps) {
-      const { rows, records } = vocabulary;
-      for (let k = 0; k < count; k++) {
-        const from = rows[places[k] + offset] + piece;
-        if (records[from + 2] === 0) found[at + k] = NEVER_APPLIES;
-        keys[2 * k] = extend(keys[2 * k], records, from, after, 0);
-        keys[2 * k + 1] = extend(keys[2 * k + 1], records, from, after, 1);
-      }
-    }
+    for (let step = 0; step < steps.length; step++) appendStep(steps[step], places, count, keys, found, at);
     this.table.findAll(keys, count, found, at, add);
   }
 
@@ -190,4 +182,22 @@ function extend(key: number, records: Int32Array, piece: number, after: Int32Arr
   return (
     (Math.imul(Math.imul(key, records[piece + 2 + half]) + records[piece + half], after[2 + half]) + after[half]) | 0
   );
+}
+
+/** Extends each token's key by one macro. It is a function of its own so that its loop is compiled on its own. */
+function appendStep(
+  { vocabulary, offset, piece, after }: Step,
+  places: Int32Array,
+  count: number,
+  keys: Int32Array,
+  found: Int32Array,
+  at: number,
+): void {
+  const { rows, records } = vocabulary;
+  for (let k = 0; k < count; k++) {
+    const from = rows[places[k] + offset] + piece;
+    if (records[from + 2] === 0) found[at + k] = NEVER_APPLIES;
+    keys[2 * k] = extend(keys[2 * k], records, from, after, 0);
+    keys[2 * k + 1] = extend(keys[2 * k + 1], records, from, after, 1);
+  }
 }

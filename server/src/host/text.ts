@@ -8,7 +8,10 @@ export const STDIN = '-';
 /** A whole JSON export may be one line. */
 const LONGEST_LINE = 400_000_000;
 const NEWLINE = 10;
-const CHUNK_BYTES = 1 << 18;
+/** What is parsed from a small chunk dies young, which makes collecting it cheap. */
+const CHUNK_BYTES = 1 << 15;
+/** Readers tell a file's shape from its first piece, so that one is larger. */
+const FIRST_CHUNK_BYTES = 1 << 18;
 
 export function nameOf(path: string): string {
   return path === STDIN ? '<stdin>' : path;
@@ -36,7 +39,9 @@ export async function* streamText(path: string, encoding: string = 'utf-8'): Asy
   try {
     const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
-      const cut = isWide ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
+      const isFirstFull =
+        line > 0 || waiting.reduce((bytes, part) => bytes + part.length, chunk.length) >= FIRST_CHUNK_BYTES;
+      const cut = !isFirstFull ? 0 : isWide ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
       if (cut > 0) {
         const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
         const end = text.lastIndexOf('\n') + 1;

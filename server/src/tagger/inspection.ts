@@ -63,24 +63,31 @@ export function topFeatures(
     );
   };
 
-  // In a large model, what was seen only once or twice is not worth naming.
-  const { rowStates } = tagger.crf;
-  const candidates: number[] = [];
-  for (let attribute = 0; attribute < attributeCount; attribute++) {
-    if (firstToken[attribute] >= 0 && (attributeCount < MOST_ROWS_READ || rowStates[2 * attribute + 1] > 2))
-      candidates.push(attribute);
-  }
   const groups = statesOf(tagger.labels).map(({ name, label }) => (tagger.labels.task === 'segment' ? name : label));
-  return [...new Set(groups)].map((label) => {
-    const states = groups.flatMap((group, state) => (group === label ? state : []));
-    const best: { attribute: number; weight: number }[] = [];
-    for (const attribute of candidates) {
-      let weight = 0;
-      for (const state of states) weight = Math.max(weight, weights[attribute * stride + state]);
-      if (weight <= (best[count - 1]?.weight ?? 0)) continue;
-      best.splice(best.findLastIndex((each) => each.weight >= weight) + 1, 0, { attribute, weight });
-      best.length = Math.min(best.length, count);
+  const names = [...new Set(groups)];
+  const groupOf = groups.map((group) => names.indexOf(group));
+  const lists = names.map(() => [] as { attribute: number; weight: number }[]);
+  const bars = new Float32Array(groups.length);
+  const offer = (attribute: number, group: number, weight: number): void => {
+    const best = lists[group];
+    const own = best.findIndex((each) => each.attribute === attribute);
+    if (best[own]?.weight >= weight) return;
+    if (own >= 0) best.splice(own, 1);
+    best.splice(best.findLastIndex((each) => each.weight >= weight) + 1, 0, { attribute, weight });
+    best.length = Math.min(best.length, count);
+    groupOf.forEach((other, state) => other === group && (bars[state] = best[count - 1]?.weight ?? 0));
+  };
+  const { rowStates } = tagger.crf;
+  for (let attribute = 0; attribute < attributeCount; attribute++) {
+    // In a large model, what was seen only once or twice is not worth naming.
+    if (firstToken[attribute] < 0 || (attributeCount > MOST_ROWS_READ && rowStates[2 * attribute + 1] <= 2)) continue;
+    for (let state = 0; state < bars.length; state++) {
+      if (weights[attribute * stride + state] > bars[state])
+        offer(attribute, groupOf[state], weights[attribute * stride + state]);
     }
+  }
+  return names.map((label, group) => {
+    const best = lists[group];
     const features = best.flatMap(({ attribute, weight }) => {
       const feature = nameOf(attribute);
       return feature === undefined ? [] : { feature, weight };
