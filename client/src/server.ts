@@ -18,6 +18,7 @@ import {
   CHOICES,
   REFIT,
   STATUS,
+  TEMPLATE_LANGUAGE,
   SUGGESTIONS,
   type AcceptIntent,
   type Anchor,
@@ -119,7 +120,7 @@ export class Server {
       cacheDirectory: context.globalStorageUri.fsPath,
     };
     this.client = new LanguageClient('marginalia', 'Marginalia', run, {
-      documentSelector: DOCUMENT_SELECTOR,
+      documentSelector: [...DOCUMENT_SELECTOR, { language: TEMPLATE_LANGUAGE, scheme: 'file' }],
       initializationOptions,
       synchronize: { configurationSection: 'marginalia' },
       // Hovers quote the corpus, so their links may run these two commands and no others.

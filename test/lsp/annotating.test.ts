@@ -88,6 +88,24 @@ describe('keys', () => {
     await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
+  it("step through a sentence's readings, and accept the one shown", async () => {
+    const { file, keys } = await start('Ada went to Oslo today.\n', trained);
+    const show = async (key) => (
+      await keys.press(key),
+      await keys.paint(),
+      keys.shown.suggestions.map(({ range, label }) => file.document.getText(range) + label).join()
+    );
+    const [best, second, third, back] = [
+      await show('snap'),
+      await show('next'),
+      await show('next'),
+      await show('previous'),
+    ];
+    expect([best, new Set([best, second, third]).size, back]).toEqual(['AdaPER,OsloLOC', 3, second]);
+    await keys.press('enter');
+    expect([...file.text.matchAll(/\[(.*?)\]\((\w+)\)/g)].map(([, text, label]) => text + label).join()).toBe(second);
+  });
+
   it('go to the next doubt', async () => {
     const { keys } = await start('✓ [Ada](PER) went.\nZork glorp\n', trained);
     await client.configure({ confidenceThreshold: 1 });

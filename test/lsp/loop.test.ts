@@ -270,6 +270,14 @@ describe('projects', () => {
     await client.touch('f.tpl');
     await until(() => file.status.state === 'error');
     expect(file.status.detail).toContain('column 5');
+    const template = client.open('f.tpl', 'U7:%x[0,0]\nU8:%x[0,5]\nU9:%x[0\n', 'crf-template');
+    await until(() => template.diagnostics.length === 2);
+    template.setLine(2, 'B');
+    await until(() => template.diagnostics.length === 1);
+    expect(template.diagnostics[0]).toMatchObject({
+      range: { start: { line: 1 } },
+      message: expect.stringContaining('Column 5'),
+    });
   });
 });
 

@@ -9,6 +9,8 @@ const ACTIONS = {
   tab: { kind: 'move', by: 'doubt', direction: 1 },
   grow: { kind: 'moveEdge', edge: 'end', direction: 1 },
   shrink: { kind: 'moveEdge', edge: 'end', direction: -1 },
+  next: { kind: 'reading', direction: 1 },
+  previous: { kind: 'reading', direction: -1 },
   0: { kind: 'label', label: 'O' },
   clear: { kind: 'label', label: null },
   space: { kind: 'toggle' },

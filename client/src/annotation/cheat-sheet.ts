@@ -20,6 +20,7 @@ export async function showCheatSheet(document: TextDocument, painter: Painter): 
     heading('Fix'),
     ...labels,
     ...fixes(task, along),
+    entry('. and ,', 'The next and the previous most likely reading of the sentence'),
     heading('Move'),
     entry('Enter', 'Accept the sentence as shown, and go on; with Shift, skip it'),
     entry('Tab', 'Next doubt; with Shift, the previous one'),

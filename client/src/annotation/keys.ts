@@ -23,6 +23,8 @@ const ACTIONS: Record<string, Action> = {
   moveStartForward: { kind: 'moveEdge', edge: 'start', direction: 1 },
   moveEndBack: { kind: 'moveEdge', edge: 'end', direction: -1 },
   moveEndForward: { kind: 'moveEdge', edge: 'end', direction: 1 },
+  nextReading: { kind: 'reading', direction: 1 },
+  previousReading: { kind: 'reading', direction: -1 },
   outside: { kind: 'label', label: OUTSIDE },
   clear: { kind: 'label', label: null },
   toggle: { kind: 'toggle' },

@@ -11,7 +11,7 @@ import { version } from '../../../package.json';
 import { formatOfLanguage } from '../corpus/formats';
 import { createHost } from '../host/disk';
 import { defaultCacheDirectory } from '../host/model-cache';
-import { STATUS, type InitializationOptions, type Settings } from '../protocol/messages';
+import { STATUS, TEMPLATE_LANGUAGE, type InitializationOptions, type Settings } from '../protocol/messages';
 import type { Project } from '../workspace/project';
 import { statusesOf } from '../workspace/status';
 import { Workspace } from '../workspace/workspace';
@@ -21,6 +21,7 @@ import { Editor } from './editing';
 import type { Session } from './session';
 import { flagNewWords, uncheckEdits } from '../workspace/review-guard';
 import { answerRequests } from './requests';
+import { Templates } from './templates';
 
 const DEFAULT_THRESHOLD = 0.7;
 
@@ -74,13 +75,17 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
   };
 });
 
-function syncDocuments({ workspace, editor }: Session, diagnostics: Diagnostics): void {
-  connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, text, version } }) => {
+function syncDocuments(session: Session, diagnostics: Diagnostics): void {
+  const { workspace, editor } = session;
+  const templates = new Templates(session);
+  connection.onDidOpenTextDocument(({ textDocument }) => {
+    const { uri, languageId, text, version } = textDocument;
+    if (languageId === TEMPLATE_LANGUAGE) return templates.add(textDocument);
     editor.noteChange(workspace.openFile(uri, formatOfLanguage(languageId, uri), text, version));
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     const member = workspace.member(uri);
-    if (!member) return;
+    if (!member) return templates.change(uri, contentChanges, version);
     const sentences = member.project.edit(member, contentChanges, version);
     editor.noteChange(member);
     if (!flagNewWords(member.document, contentChanges, sentences)) return;
@@ -91,6 +96,7 @@ function syncDocuments({ workspace, editor }: Session, diagnostics: Diagnostics)
     const member = workspace.member(uri);
     if (member) diagnostics.clear(member);
     workspace.closeFile(uri);
+    templates.remove(uri);
   });
   connection.onDidChangeWatchedFiles(({ changes }) => workspace.filesChanged(changes.map((change) => change.uri)));
 }

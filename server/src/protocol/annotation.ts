@@ -13,6 +13,8 @@ export type Action =
   | { kind: 'label'; label: string | null }
   /** Applies the label that has this key. If none has, nothing happens. */
   | { kind: 'key'; key: string }
+  /** Shows the sentence's next or previous most likely reading in place of the best. */
+  | { kind: 'reading'; direction: 1 | -1 }
   | { kind: 'moveEdge'; edge: 'start' | 'end'; direction: 1 | -1 }
   /** In a segmentation, flips the gap at the cursor as it was shown. Elsewhere, accepts the selected suggestion. */
   | { kind: 'toggle' }

@@ -3,6 +3,7 @@ import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageser
 
 /** `marginalia-text` is plain text that is only read: it gets suggestions, but cannot hold labels. */
 export const LANGUAGE_IDS = ['conll', 'conllu', 'marginalia-tags', 'marginalia-text'];
+export const TEMPLATE_LANGUAGE = 'crf-template';
 export const PROJECT_FILE = 'marginalia.json';
 
 /** The label of a token that is known to lie outside every span. */

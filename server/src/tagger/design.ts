@@ -3,7 +3,7 @@ import { InputError } from '../corpus/input-error';
 import { lengthOf, type Sentence } from '../corpus/sentence';
 import { defaultRules } from '../features/defaults';
 import type { Rule } from '../features/rules';
-import { parseTemplate } from '../features/template';
+import { parseTemplate, type Template } from '../features/template';
 import { OUTSIDE } from '../protocol/messages';
 import type { WordList } from './word-lists';
 import { NO_PROFILE, profileRules, type TextProfile } from '../features/text-profile';
@@ -84,4 +84,8 @@ export function findGiveaways(sentences: readonly Sentence[], inputCount: number
 /** For a rough model that is needed at once. */
 export function withoutProfile(design: Design): Design {
   return { ...design, profile: NO_PROFILE };
+}
+
+export function templateProblems(text: string, inputCount: number): Template['problems'] {
+  return parseTemplate(text, inputCount).problems;
 }

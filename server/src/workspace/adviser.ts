@@ -1,6 +1,14 @@
 import { hasError, type PlacedSentence } from '../corpus/format';
 import { byStart, lengthOf, overlaps, type Extent, type Span } from '../corpus/sentence';
-import { boundaryMarginals, explain, scoreLabels, suggest, type Explanation, type ScoredSpan } from '../tagger/reading';
+import {
+  boundaryMarginals,
+  explain,
+  readings,
+  scoreLabels,
+  suggest,
+  type Explanation,
+  type ScoredSpan,
+} from '../tagger/reading';
 import { released, spanAt } from './labelling';
 import type { Learner } from './learner';
 
@@ -13,6 +21,7 @@ type ModelSource = Pick<Learner, 'tagger' | 'revision' | 'catchUp' | 'knows'>;
 
 const NO_MODEL: ModelSource = { tagger: undefined, revision: 0, catchUp: () => {}, knows: () => false };
 const MOST_DOUBTS_IN_A_SENTENCE = 3;
+const MOST_READINGS = 50;
 const MOST_CACHED_SENTENCES = 2000;
 
 /** The model's opinion of sentences, worked out once for each revision. Without a learner, it has no opinion. */
@@ -20,7 +29,7 @@ export class Adviser {
   private readonly cache: Map<PlacedSentence, ScoredSpan[]> = new Map();
   private cachedRevision: number = -1;
   /** The sentence that the user is working on, whose suggestions learning must not change. */
-  private held?: { sentence: PlacedSentence; owner: object; spans: ScoredSpan[]; changed: Extent[] };
+  private held?: { sentence: PlacedSentence; owner: object; spans: ScoredSpan[]; changed: Extent[]; rank?: number };
 
   constructor(private readonly learner: ModelSource = NO_MODEL) {}
 
@@ -49,11 +58,35 @@ export class Adviser {
       before?.owner === owner &&
       before.sentence.line === sentence.line &&
       lengthOf(before.sentence) === lengthOf(sentence);
-    const wasShown = (span: Span): boolean =>
-      before!.spans.some(({ start, end, label }) => start === span.start && end === span.end && label === span.label);
+    const wasShown = (span: Span): boolean => before!.spans.some((old) => isSame(old, span));
     const isNew = (span: Span): boolean => !wasShown(span) && before!.spans.some((old) => overlaps(old, span));
     this.held = { sentence, owner, spans, changed: isEdited ? spans.filter(isNew) : [] };
     return this.held.changed;
+  }
+
+  /** Holds the sentence at its next or previous reading. Undefined if there is none. */
+  step(owner: object, sentence: PlacedSentence, direction: 1 | -1): { rank: number; probability: number } | undefined {
+    this.hold(owner, sentence);
+    const { held } = this;
+    const { tagger } = this.learner;
+    const rank = (held?.rank ?? 0) + direction;
+    if (!held || !tagger || sentence.reviewed || hasError(sentence) || rank < 0 || rank >= MOST_READINGS)
+      return undefined;
+    const reading = readings(tagger, sentence, rank + 1, true)[rank];
+    if (!reading) return undefined;
+    const spans = scoreLabels(
+      tagger,
+      sentence,
+      reading.spans.filter((span) => !sentence.spans.some((known) => overlaps(known, span))),
+    );
+    this.held = {
+      sentence,
+      owner,
+      spans,
+      rank,
+      changed: spans.filter((span) => !held.spans.some((old) => isSame(old, span))),
+    };
+    return { rank, probability: reading.probability };
   }
 
   /** For each token, the probability of a boundary before it. */
@@ -110,4 +143,8 @@ export function doubtsAmong(proposals: readonly Proposal[], threshold: number): 
     .sort((a, b) => a.confidence - b.confidence)
     .slice(0, MOST_DOUBTS_IN_A_SENTENCE)
     .sort(byStart);
+}
+
+function isSame(a: Span, b: Span): boolean {
+  return a.start === b.start && a.end === b.end && a.label === b.label;
 }

@@ -97,6 +97,19 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
         (/^[1-9]$/.test(action.key) ? labels[Number(action.key) - 1] : undefined);
       return found ? label(found.name) : { cursor, message: `No label has the key ${action.key}.` };
     }
+    case 'reading': {
+      const reading = member.adviser.step(member, sentence, action.direction);
+      if (!reading)
+        return {
+          cursor,
+          message: `There is no ${action.direction > 0 ? 'further' : 'earlier'} reading of this sentence.`,
+        };
+      project.repaint();
+      return {
+        cursor,
+        message: `Reading ${reading.rank + 1}, with probability ${reading.probability.toPrecision(2)}. Enter accepts it.`,
+      };
+    }
     case 'moveEdge':
       return moveEdge(member, cursor, action);
     case 'toggle': {

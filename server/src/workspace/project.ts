@@ -80,6 +80,15 @@ export class Project {
     return [...this.members.values()].filter((member) => member.isLearned).sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 
+  get inputCount(): number | undefined {
+    return this.shape?.inputCount;
+  }
+
+  /** Has editors draw the project's files again. */
+  repaint(): void {
+    this.onChange(this);
+  }
+
   get task(): Task {
     return this.shape?.spelling.task ?? this.setup.file.task ?? 'spans';
   }
