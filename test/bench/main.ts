@@ -9,13 +9,14 @@ import { queue, queueLatency } from './queue';
 import { disk } from './tools';
 import { accuracy } from './accuracy';
 import { fixes } from './fixes';
-import { lbfgs, scale, tagging, training } from './toolkit';
+import { lbfgs, peerMarginals, scale, tagging, training } from './toolkit';
 
 const BENCHMARKS = {
   fixes,
   accuracy,
   chunking,
   lbfgs,
+  peerMarginals,
   training,
   tagging,
   scale,

@@ -5,6 +5,7 @@ import { succeed } from '../support/cli';
 import { corpus, readCorpus } from '../support/files';
 import { TEMPLATE, TEST, TRAIN } from './chunking';
 import { disk, peer, percentile, report, timeCli } from './tools';
+import { join } from 'node:path';
 
 const CHUNKING = ['--template', TEMPLATE];
 const TUTORIAL = ['--set', 'c1=0.1', '--set', 'c2=0.1', '--set', 'max_iterations=100'];
@@ -59,6 +60,49 @@ export function lbfgs() {
   );
   report(`memory, against CRFsuite's ${theirs.peak_mb} MB`, `${two.megabytes} MB`, 'half');
   report('two threads against one', times(pace(one) / pace(two)), '1.6×');
+}
+
+/** Both train the dense model to convergence on 100 sentences in CRFsuite's format, with real values. */
+export function peerMarginals() {
+  const sentences = readCorpus('conll2000/train.txt')
+    .split('\n\n')
+    .slice(0, 100)
+    .map((block) =>
+      block
+        .split('\n')
+        .map((row) => row.split(' '))
+        .map(([word, pos, label]) => [label, { [`w=${word}`]: 1, [`p=${pos}`]: 1, length: word.length / 8 }]),
+    );
+  const line = ([label, attributes]) =>
+    [label, ...Object.entries(attributes).map(([name, value]) => `${name.replace(/[\\:]/g, '\\$&')}:${value}`)].join(
+      '\t',
+    );
+  const data = disk.write('items.txt', sentences.map((items) => `${items.map(line).join('\n')}\n`).join('\n'));
+  succeed([
+    'train',
+    data,
+    '--from',
+    'crfsuite',
+    '-o',
+    model,
+    '--algorithm',
+    'lbfgs',
+    '--c2',
+    '1',
+    '--task',
+    'tags',
+    '--no-start-stop',
+  ]);
+  const ours = succeed(['tag', '-m', model, data, '--from', 'crfsuite', '--marginals'])
+    .split('\n')
+    .filter(Boolean)
+    .map((cell) => cell.split('/'));
+  const theirs = peer(join(__dirname, 'marginals.py'), [
+    disk.write('items.json', JSON.stringify(sentences)),
+    disk.path('peer.model'),
+  ]);
+  const gap = Math.max(...ours.map(([label, marginal], token) => Math.abs(marginal - theirs[token][label])));
+  report(`the largest difference from CRFsuite's marginals, over ${ours.length} tokens`, gap.toFixed(5), '0.001');
 }
 
 export function training() {

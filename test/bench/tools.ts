@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { CLI, SHARED, scratch } from '../support/files';
 import { condaEnvironment } from '../../scripts/editor/programs';
 
@@ -45,11 +45,13 @@ export function timeCli(args, runs = 5) {
   };
 }
 
-/** Runs one of the peer scripts and returns the JSON that it prints. */
+/** Runs one of the peer scripts, or a script of our own, and returns the JSON that it prints. */
 export function peer(script, args) {
   const python = join(
     condaEnvironment('peers', ['python=3.11', 'python-crfsuite', 'seqeval'], 'bin/python'),
     'bin/python',
   );
-  return JSON.parse(execFileSync(python, ['-B', join(SHARED, 'peers', script), ...args], { encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync(python, ['-B', resolve(SHARED, 'peers', script), ...args], { encoding: 'utf8', maxBuffer: 1 << 26 }),
+  );
 }

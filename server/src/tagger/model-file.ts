@@ -21,9 +21,10 @@ const STATE_BITS = MOST_STATES - 1;
 const LAST_IN_ROW = MOST_STATES;
 const WEIGHT_BITS = ~(2 * MOST_STATES - 1);
 
-/** A model with more weights than this leaves out those that are small beside a typical row's largest. */
+/** A model with more weights than this leaves out the weights and rows that are small beside a typical row's largest. */
 const MOST_WEIGHTS_KEPT_WHOLE = 1_000_000;
-const SMALL_WEIGHT = 0.1;
+const SMALL_WEIGHT = 0.15;
+const SMALL_ROW = 0.75;
 
 interface Header {
   design: Design;
@@ -129,18 +130,30 @@ function bitsOf(floats: Float32Array): Int32Array {
   return new Int32Array(floats.buffer, floats.byteOffset, floats.length);
 }
 
-function packRows({ crf, extractor }: Tagger): { keys: Int32Array; entries: Int32Array; rowStates: Uint8Array } {
+function packRows({ crf, extractor, design }: Tagger): {
+  keys: Int32Array;
+  entries: Int32Array;
+  rowStates: Uint8Array;
+} {
   const { weights, stride, labelCount, attributeCount } = crf;
   const [bits, states, keys] = [bitsOf(weights), crf.rowStates, extractor.table.keys()];
-  const threshold = weights.length > MOST_WEIGHTS_KEPT_WHOLE ? SMALL_WEIGHT * typicalLargest(weights, stride) : 0;
+  // Where features have values of their own, a small weight can matter as much as a large one.
+  const isLarge = weights.length > MOST_WEIGHTS_KEPT_WHOLE && design.template !== '' && !design.functions;
+  const typical = isLarge ? typicalLargest(weights, stride) : 0;
+  const threshold = SMALL_WEIGHT * typical;
   const entries = new Int32Array(weights.length);
   const rowStates = new Uint8Array(attributeCount * 2);
   let [rows, used] = [0, 0];
   for (let attribute = 0; attribute < attributeCount; attribute++) {
     const first = used;
+    let largest = 0;
     for (let state = 0, at = attribute * stride; state < labelCount; state++, at++) {
-      if (Math.abs(weights[at]) > threshold) entries[used++] = ((bits[at] + MOST_STATES) & WEIGHT_BITS) | state;
+      const size = Math.abs(weights[at]);
+      if (size <= threshold) continue;
+      entries[used++] = ((bits[at] + MOST_STATES) & WEIGHT_BITS) | state;
+      largest = Math.max(largest, size);
     }
+    if (largest <= SMALL_ROW * typical) used = first;
     if (used === first) continue;
     entries[used - 1] |= LAST_IN_ROW;
     for (let half = 0; half < 2; half++) {
