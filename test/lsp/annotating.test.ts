@@ -227,6 +227,7 @@ describe('project commands', () => {
       input: 'Bob went to Oslo [today].\n',
     });
     expect(tagged).toBe('[Bob](PER?) went to [Oslo](LOC?) \\[today\\].\n');
+    expect(succeed(['inspect', client.disk.path('m.crf')])).toMatch(/Top features for PER\n +[\d.]+ /);
     client.disk.write('other/marginalia.json', '{"model": "../m.crf", "unlabelled": "*.tags"}');
     const other = client.open('other/new.tags', '✓ We joined [Acme](ORG).\nAda went to Paris today.\n');
     expect(await other.suggested()).toEqual(['Ada:PER', 'Paris:LOC']);

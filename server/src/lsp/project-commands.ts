@@ -10,6 +10,11 @@ import { renameInProjectFile } from '../workspace/project-file';
 import { WHY_BLIND } from '../workspace/status';
 import type { Session } from './session';
 import type { Progress } from './progress';
+import { topFeatures } from '../tagger/inspection';
+import { isTrainable } from '../workspace/refit';
+
+/** A saved model's top features are named from this many sentences. */
+const MOST_SENTENCES_NAMED = 2000;
 
 export async function overview({ workspace }: Session, uri: string): Promise<Overview | null> {
   const project = workspace.projectOf(uri);
@@ -86,6 +91,8 @@ export async function writeModel(session: Session, { uri, target }: ModelIntent,
   await refit(project, true, progress);
   const { tagger } = project.learner;
   if (!tagger) throw new InputError('There is no model to save.');
+  const sample = [...project.members.values()].flatMap((member) => (member.isLearned ? member.document.sentences.filter(isTrainable) : []));
+  tagger.topFeatures = topFeatures(tagger, sample.slice(0, MOST_SENTENCES_NAMED));
   session.host.write(target, encodeModel(tagger));
   return `Saved a model of ${counted(tagger.tally.sentences, 'sentence')}.`;
 }
