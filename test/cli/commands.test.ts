@@ -118,6 +118,9 @@ describe('eval', () => {
 describe('bad input', () => {
   beforeAll(() => {
     disk.write('ragged.conll', 'a O\nb O\nc d e O\n');
+    disk.write('pos.conll', 'Ada NOUN\nwent VERB\n');
+    run('train pos.conll -o pos.crf');
+    run('train - -o wide.crf', 'Ada NNP B-PER\nwent VBD O\nOslo NNP B-LOC\n');
     disk.write('bare.conll', 'a\nb\n');
     disk.write('latin.conll', Buffer.from('a O\ncaf\xe9 B-X\n', 'latin1'));
     disk.write('cut.crf', bytes('m.crf').subarray(0, 200));
@@ -139,6 +142,9 @@ describe('bad input', () => {
     ['tag -m cut.crf train.conll', /^cut.crf: the model is cut off/],
     ['tag -m flipped.crf train.conll', /^flipped.crf: the model is damaged/],
     ['tag -m train.conll train.conll', /not a Marginalia model/],
+    ['eval -m pos.crf train.conll', /has none of this file's labels/],
+    ['train train.conll -o m.crf --init pos.crf', /^pos.crf: this model is for plain tags/],
+    ['tag -m wide.crf train.conll', /^train.conll:1: the model needs 2 columns before the label/],
     ['eval train.conll', /^train.conll:1: without a model/],
   ])('%s fails in one line and changes nothing', (command, message) => {
     const before = bytes('m.crf');

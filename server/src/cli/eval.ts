@@ -22,6 +22,13 @@ export async function runEval(path: string, options: EvalArguments): Promise<voi
   const input = await Input.open(path, options, tagger?.design);
   const report = tagger ? await scoreModel(tagger, input) : await scoreColumns(input, options);
   if (report.tokens === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
+  const gold = Object.keys(report.labels).filter((label) => report.labels[label].gold > 0);
+  if (tagger && gold.length > 1 && !gold.some((label) => tagger.labels.labels.includes(label))) {
+    throw new InputError(
+      `the model has none of this file's labels, such as ${gold[0]}; is --label-column right?`,
+      input.name,
+    );
+  }
   if (tagger) input.showWarnings();
   if (report.duplicates)
     say(

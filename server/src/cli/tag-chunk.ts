@@ -1,6 +1,6 @@
 import { ColumnFormat } from '../corpus/columns';
 import { applyEdits } from '../corpus/format';
-import { spellTags } from '../corpus/schemes';
+import { parseTag, spellTags } from '../corpus/schemes';
 import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
 import { TableFormat } from '../corpus/table';
 import { UNLABELLED } from '../corpus/tag-census';
@@ -9,6 +9,7 @@ import type { Tagger } from '../tagger/tagger';
 import type { InputOptions } from './input';
 import type { Chunk } from '../exchange/line-chunks';
 import type { FormatName } from '../protocol/exchange';
+import { InputError } from '../corpus/input-error';
 
 export interface TagArguments extends InputOptions {
   model: string;
@@ -31,6 +32,7 @@ export interface Tagged {
 /** What `tag` prints for a run of sentences from a table or from CRFsuite data. */
 export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagArguments): string {
   const { nbest, keepLabels = false } = options;
+  refuseLabelsAsFeatures(tagger, chunk);
   const render = (part: Chunk, results: Tagged[]): string[] => {
     if (part.format instanceof ColumnFormat) appendColumn(part, part.format, results, tagger, options);
     else if (part.format instanceof TableFormat) fillColumn(part, part.format, results, options);
@@ -51,6 +53,20 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagArguments): s
         }),
       );
   return lines.length > 0 ? `${lines.join('\n')}\n` : '';
+}
+
+/** Rows of a word and its label have the width of unlabelled rows with one feature, and must not pass for them. */
+function refuseLabelsAsFeatures({ labels, design }: Tagger, { format, sentences, firstLine }: Chunk): void {
+  if (firstLine > 0 || design.inputCount < 2 || !(format instanceof ColumnFormat) || format.hasLabelCells) return;
+  const tags = sentences.slice(0, 100).flatMap(({ columns }) => columns.at(-1)!.map(parseTag));
+  const types = tags.flatMap((tag) => tag?.type || []);
+  if (tags.every((tag) => tag) && types.length > 0 && types.every((type) => labels.labels.includes(type))) {
+    throw new InputError(
+      `the model needs ${design.inputCount} columns before the label, but the last one here holds labels`,
+      undefined,
+      0,
+    );
+  }
 }
 
 export function tagAll(

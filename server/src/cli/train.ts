@@ -10,7 +10,7 @@ import { threadOptions } from '../host/threads';
 import { train, type TrainOptions } from '../tagger/training';
 import { Input, type InputOptions } from './input';
 import { printJson, say, withProgress } from './terminal';
-import { caseTwins } from '../corpus/schemes';
+import { caseTwins, parseTag } from '../corpus/schemes';
 
 /** The options of every command that trains. */
 export interface ModelArguments
@@ -78,6 +78,14 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   if (init && design.template !== undefined && design.template !== init.design.template) {
     throw new InputError('this model was trained with other features; leave out --template to use those', options.init);
   }
+  const isSpanTag = (label: string): boolean => !!parseTag(label)?.type;
+  if (
+    init?.labels.task === 'tags' &&
+    !init.labels.labels.some(isSpanTag) &&
+    sentences.some(({ spans }) => spans.some(({ label }) => isSpanTag(label)))
+  ) {
+    throw new InputError('this model is for plain tags, but the training data has spans', options.init);
+  }
   const devInput = options.dev === undefined ? undefined : await Input.open(options.dev, options, design);
   const dev = (await devInput?.readWhole())?.sentences.filter(isLabelled);
   if (dev?.length === 0) throw new InputError('there are no gold labels to score against', devInput!.name, 0);
@@ -101,9 +109,7 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   const { tally, labels, crf } = tagger;
   for (const twins of caseTwins(labels.labels)) say(`warning: the labels ${twins.join(' and ')} differ only in case`);
   const { task, scheme } = design.spelling;
-  say(
-    `Trained on ${tally.sentences} sentences (${tally.tokens} tokens, ${labels.labels.length} labels) and wrote ${output}.`,
-  );
+  say(`Wrote ${output}. Sentences: ${tally.sentences}, tokens: ${tally.tokens}, labels: ${labels.labels.length}.`);
   if (!options.json) return;
   await printJson({
     model: output,

@@ -91,7 +91,9 @@ export async function writeModel(session: Session, { uri, target }: ModelIntent,
   await refit(project, true, progress);
   const { tagger } = project.learner;
   if (!tagger) throw new InputError('There is no model to save.');
-  const sample = [...project.members.values()].flatMap((member) => (member.isLearned ? member.document.sentences.filter(isTrainable) : []));
+  const sample = [...project.members.values()].flatMap((member) =>
+    member.isLearned ? member.document.sentences.filter(isTrainable) : [],
+  );
   tagger.topFeatures = topFeatures(tagger, sample.slice(0, MOST_SENTENCES_NAMED));
   session.host.write(target, encodeModel(tagger));
   return `Saved a model of ${counted(tagger.tally.sentences, 'sentence')}.`;
