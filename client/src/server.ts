@@ -194,7 +194,7 @@ export class Server {
     return this.requestWithProgress(FIND_MISTAKES, { uri }, job);
   }
 
-  mistakes(uri: string): Promise<Mistake[]> {
+  mistakes(uri: string): Promise<Mistake[] | null> {
     return this.client.sendRequest(MISTAKES, { uri });
   }
 

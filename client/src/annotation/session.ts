@@ -4,7 +4,6 @@ import {
   Disposable,
   Selection,
   TextEditorSelectionChangeKind,
-  Uri,
   window,
   workspace,
   WorkspaceEdit,
@@ -181,17 +180,10 @@ export class Session implements Disposable {
     await this.enqueue(async () => {
       const { active } = this.place.selection;
       const result = action.kind === 'skip' ? undefined : await this.edit(action, shown, false);
-      // A message is a refusal, unless it says that the file is finished.
-      if (action.kind === 'skip' || (result && (!result.message || (await this.isFileReviewed())))) line = active.line;
+      if (action.kind === 'skip' || result?.isDone) line = active.line;
       else this.conclude(result);
     });
     return line;
-  }
-
-  private async isFileReviewed(): Promise<boolean> {
-    const overview = await this.server.overview({ uri: this.uri });
-    const file = overview?.files.find(({ uri }) => Uri.parse(uri).toString() === this.uri);
-    return file !== undefined && file.reviewed === file.sentences;
   }
 
   private async act(action: Action, shown?: Shown): Promise<void> {

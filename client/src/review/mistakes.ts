@@ -1,5 +1,5 @@
 // "Find Likely Mistakes", and the view that ranks what it found.
-import { commands, Disposable, ThemeIcon, type TreeItem, type Uri } from 'vscode';
+import { commands, Disposable, ThemeIcon, type TreeItem } from 'vscode';
 import { CONFIRM_LABEL, FIX_MISTAKE, type Mistake } from '../../../server/src/protocol/review';
 import { register } from '../commands';
 import { ItemList, Refresher } from '../item-list';
@@ -18,12 +18,14 @@ interface MistakeItem extends TreeItem {
 }
 
 export function registerMistakeFinder(server: Server, sideBar: SideBar): Disposable {
-  /** A file of the project that was last searched. */
-  let searched: Uri | undefined;
   const list = new ItemList(VIEW);
-  const show = (mistakes: Mistake[]): void => list.set(mistakes.map(treeItem), mistakes.length.toLocaleString());
+  const show = async (mistakes: Mistake[] | null): Promise<void> => {
+    list.set(mistakes?.map(treeItem) ?? [], mistakes?.length.toLocaleString());
+    await commands.executeCommand('setContext', 'marginalia.searchedMistakes', mistakes !== null);
+  };
   const refresher = new Refresher(server, [list], REFRESH_MS, async () => {
-    if (searched) show(await server.mistakes(searched.toString()));
+    const subject = await sideBar.findSubject();
+    await show(subject ? await server.mistakes(subject.toString()) : null);
   });
 
   async function find(): Promise<void> {
@@ -33,9 +35,9 @@ export function registerMistakeFinder(server: Server, sideBar: SideBar): Disposa
       server.findMistakes(project.toString(), job),
     );
     if (!mistakes) return say('The search for mistakes was cancelled.');
-    searched = project;
-    show(mistakes);
-    await commands.executeCommand('setContext', 'marginalia.searchedMistakes', true);
+    await show(mistakes);
+    // The user may have gone to another project meanwhile.
+    refresher.schedule();
     await commands.executeCommand(`${VIEW}.focus`);
   }
 

@@ -40,8 +40,9 @@ export function findMistakes(session: Session, uri: string, progress: Progress):
   });
 }
 
-export function standingMistakes({ workspace }: Session, uri: string): Mistake[] {
-  return workspace.projectOf(uri)?.mistakes?.list() ?? [];
+/** Null if the project has not been searched. */
+export function standingMistakes({ workspace }: Session, uri: string): Mistake[] | null {
+  return workspace.projectOf(uri)?.mistakes?.list() ?? null;
 }
 
 export async function fixMistake(session: Session, { uri, id }: MistakeIntent): Promise<void> {

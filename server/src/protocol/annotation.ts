@@ -46,4 +46,6 @@ export interface ActResult {
   selection: TextSelection;
   /** Plain text for the status bar, such as why nothing happened. */
   message?: string;
+  /** The key was `accept`, and its sentence is reviewed once the edits are in. */
+  isDone?: boolean;
 }

@@ -26,6 +26,7 @@ interface Outcome {
   cursor: Cursor;
   edits?: Edit[];
   message?: string;
+  isDone?: boolean;
 }
 
 const NOWHERE = { token: 'token', sentence: 'sentence', span: 'span nearby', doubt: 'doubt nearby' };
@@ -47,13 +48,14 @@ export function act(member: Member, params: ActParams, threshold: number): ActRe
     if (!cursor) return { version: document.version, edits: [], selection, message: error.message };
     outcome = { cursor, message: error.message };
   }
-  const { edits = [], message } = outcome;
+  const { edits = [], message, isDone } = outcome;
   const { start, end } = edits.reduceRight(moveThrough, rangeOfCursor(document, outcome.cursor));
   return {
     version: document.version,
     edits: edits.map((edit) => ({ range: rangeOfPlace(edit), newText: edit.text })),
     selection: outcome.cursor.isReversed ? { anchor: end, active: start } : { anchor: start, active: end },
     message,
+    isDone,
   };
 }
 
@@ -132,7 +134,7 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
           edits,
           message: 'This token still needs a tag.',
         };
-      return moveOn(edits, 'Every sentence in this file is reviewed.');
+      return { ...moveOn(edits, 'Every sentence in this file is reviewed.'), isDone: true };
     }
     case 'skip':
       return moveOn([], 'No other sentence in this file needs review.');
