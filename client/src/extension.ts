@@ -3,6 +3,7 @@ import { registerAnnotationKeys } from './annotation/keys';
 import { AnnotationMode } from './annotation/mode';
 import { register } from './commands';
 import { openExample } from './examples';
+import { registerExchangeCommands } from './exchange/commands';
 import { registerLabelCommands } from './label-commands';
 import { watchLargeFiles } from './large-files';
 import { registerPages } from './pages/commands';
@@ -38,6 +39,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerAnnotationKeys(mode, painter),
     registerLabelCommands(server, painter, mode),
     registerProjectCommands(server, sideBar),
+    registerExchangeCommands(server, sideBar, context.workspaceState),
     registerQueueView(server, sideBar, queue),
     registerMistakeFinder(server, sideBar),
     registerPages(context.extensionUri, server, sideBar),

@@ -13,6 +13,16 @@ import {
 } from 'vscode-languageclient/node';
 import { ACT, type ActParams, type ActResult } from '../../server/src/protocol/annotation';
 import {
+  DETECT_FORMAT,
+  EXPORT,
+  IMPORT,
+  type ConversionResult,
+  type ExportParams,
+  type FormatName,
+  type ImportParams,
+  type ImportQuestion,
+} from '../../server/src/protocol/exchange';
+import {
   APPLY_LABEL,
   APPLY_SUGGESTIONS,
   CHOICES,
@@ -176,6 +186,18 @@ export class Server {
 
   createWorkingFiles(params: StartParams): Promise<StartResult> {
     return this.client.sendRequest(START, params);
+  }
+
+  detectFormat(uri: string): Promise<FormatName> {
+    return this.client.sendRequest(DETECT_FORMAT, { uri });
+  }
+
+  importCorpus(params: ImportParams, job: Job): Promise<ConversionResult | ImportQuestion> {
+    return this.requestWithProgress(IMPORT, params, job);
+  }
+
+  exportCorpus(params: ExportParams, job: Job): Promise<ConversionResult> {
+    return this.requestWithProgress(EXPORT, params, job);
   }
 
   overview(params: OverviewParams): Promise<Overview | null> {

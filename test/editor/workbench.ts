@@ -166,7 +166,7 @@ export class Workbench {
     return this.editor.and(this.page.locator(`[data-uri$="/${encodeURIComponent(basename(name))}"]`)).waitFor();
   }
 
-  write(name: string, text: string): void {
+  write(name: string, text: string | Uint8Array): void {
     mkdirSync(dirname(join(this.folder, name)), { recursive: true });
     writeFileSync(join(this.folder, name), text);
   }

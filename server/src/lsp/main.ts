@@ -67,6 +67,7 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
       hoverProvider: true,
+      foldingRangeProvider: true,
       codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
       completionProvider: { triggerCharacters: [' ', '\t'] },
       inlayHintProvider: !options.decorations,

@@ -34,8 +34,11 @@ import type { Session } from './session';
 import { choices, inlayHints, suggestions } from './suggestions';
 import { inertMessage } from './wording';
 import { noteKey } from '../workspace/slices';
-import { DETECT_FORMAT, EXPORT, IMPORT, type ExportParams, type ImportParams } from '../protocol/exchange';
-import { exportCorpus, formatOf, importCorpus } from './exchange';
+import { DETECT_FORMAT, EXPORT, IMPORT } from '../protocol/exchange';
+import { rethrowForEditor } from './exchange';
+import { exportCorpus } from './export';
+import { foldingRanges } from './folding';
+import { formatOf, importCorpus } from './import';
 
 /** Connects each request to the feature that answers it. */
 export function answerRequests(session: Session, diagnostics: Diagnostics): void {
@@ -49,6 +52,7 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
   connection.onRequest(CHOICES, (params: ChoicesParams) => choices(session, params));
   connection.onHover((params) => hover(session, params));
   connection.onCodeAction((params) => [...mistakeActions(session, params), ...codeActions(session, params)]);
+  connection.onFoldingRanges((params) => foldingRanges(session, params));
   connection.onCompletion((params) => completion(session, params));
   connection.onRequest('workspace/executeCommand', (params: ExecuteCommandParams, token: CancellationToken) =>
     executeCommand(session, params, token),
@@ -72,12 +76,17 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
     );
   }
   connection.onRequest(DETECT_FORMAT, ({ uri }: OverviewParams) => explained(() => formatOf(uri)));
-  connection.onRequest(IMPORT, (params: ImportParams & WorkDoneProgressParams, token: CancellationToken) =>
-    explained(() => importCorpus(session, params, progressFor(connection, params.workDoneToken, token))),
-  );
-  connection.onRequest(EXPORT, (params: ExportParams & WorkDoneProgressParams, token: CancellationToken) =>
-    explained(() => exportCorpus(session, params, progressFor(connection, params.workDoneToken, token))),
-  );
+  const onConversion = <Params>(
+    method: string,
+    title: string,
+    work: (session: Session, params: Params, signal: AbortSignal) => Promise<unknown>,
+  ): unknown =>
+    connection.onRequest(method, (params: Params & WorkDoneProgressParams, token: CancellationToken) => {
+      const progress = progressFor(connection, params.workDoneToken, token);
+      return explained(() => progress(title, (signal) => work(session, params, signal)).catch(rethrowForEditor));
+    });
+  onConversion(IMPORT, 'Importing', importCorpus);
+  onConversion(EXPORT, 'Exporting', exportCorpus);
   connection.onRequest(START, (params: StartParams) =>
     explained(async (): Promise<StartResult> => {
       const { files, projectFile } = await startAnnotating(session.host, params);

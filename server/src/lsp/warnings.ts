@@ -2,6 +2,7 @@
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import { caseTwins } from '../corpus/schemes';
+import { METADATA } from '../corpus/tags-markup';
 import { staleDocuments } from '../exchange/tags';
 import type { Member } from '../workspace/project';
 import { rangeOf, rangeOfPlace } from '../workspace/selection';
@@ -38,7 +39,12 @@ export function staleWarnings(
   const message =
     'The text of this document has changed, so its imported relations and nested spans no longer fit it. An export will leave them out.';
   const stale = formatName === 'tags' ? staleDocuments(lines, first, last, format.spelling.task === 'segment') : [];
-  return stale.map((line) => warning(rangeOfPlace({ line, start: 0, end: '%% document'.length }), message));
+  return stale.map((opening) => {
+    // The metadata is folded away, so the mark goes on the document's first word.
+    let line = opening;
+    while (line < lines.length - 1 && (lines[line].startsWith(METADATA) || lines[line].trim() === '')) line++;
+    return warning(rangeOfPlace({ line, start: 0, end: /^(✓ )?\s*\S{0,20}/u.exec(lines[line])![0].length }), message);
+  });
 }
 
 function warning(range: Range, message: string): Diagnostic {

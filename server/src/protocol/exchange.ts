@@ -19,8 +19,14 @@ export interface ImportParams {
   uri: string;
   from: FormatName;
   encoding?: string;
-  /** Records with no spans count as reviewed. */
+  /** Whether records with no spans count as reviewed. It is asked for if there are any. */
   assumeReviewed?: boolean;
+}
+
+/** Nothing was written. Send the request again with the parameter that it needs. */
+export interface ImportQuestion {
+  needs: 'encoding' | 'assumeReviewed';
+  question: string;
 }
 
 export const EXPORT = 'marginalia/export';

@@ -264,6 +264,6 @@ function folderOf(key: string): string {
   return Utils.dirname(URI.parse(key)).toString();
 }
 
-function isWithin(key: string, folder: string): boolean {
+export function isWithin(key: string, folder: string): boolean {
   return key === folder || key.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }

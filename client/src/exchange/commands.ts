@@ -1,0 +1,18 @@
+import { Disposable, type Memento } from 'vscode';
+import type { ConversionResult } from '../../../server/src/protocol/exchange';
+import { register } from '../commands';
+import type { Server } from '../server';
+import type { SideBar } from '../side-bar';
+import { exportCorpus } from './export';
+import { importCorpus } from './import';
+import { Outcome } from './outcome';
+
+export function registerExchangeCommands(server: Server, sideBar: SideBar, memory: Memento): Disposable {
+  const outcome = new Outcome();
+  const report = (result: ConversionResult | undefined): void => void (result && outcome.show(result));
+  return Disposable.from(
+    outcome,
+    register('marginalia.import', (target) => importCorpus(server, target).then(report)),
+    register('marginalia.export', (target) => exportCorpus(server, sideBar, memory, target).then(report)),
+  );
+}

@@ -1,0 +1,236 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { afterEach, describe, expect, it } from 'vitest';
+import { CancellationTokenSource } from 'vscode-languageserver/node';
+import { columns } from '../support/files';
+import { Client, at, cursor, until } from '../support/lsp-client';
+
+let client;
+afterEach(() => client.stop());
+
+const jsonl = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+const ask = (method, name, params = {}, ...rest) =>
+  client.connection.sendRequest(`marginalia/${method}`, { uri: client.uri(name), ...params }, ...rest);
+const exportTo = (name, target, to, params = {}) => ask('export', name, { to, target: client.uri(target), ...params });
+const project = (settings = {}) => ({
+  'marginalia.json': JSON.stringify({ train: ['*.tags', '*.conll'], ...settings }),
+});
+
+async function importFile(name, params = {}) {
+  return ask('import', name, { from: await ask('detectFormat', name), ...params });
+}
+
+/** The range of the first occurrence of this text. */
+function rangeOf(file, text) {
+  const start = file.text.indexOf(text, file.text.lastIndexOf('}\n') + 1);
+  expect(start).toBeGreaterThanOrEqual(0);
+  return { start: file.document.positionAt(start), end: file.document.positionAt(start + text.length) };
+}
+
+/** Saves the file and exports all of it. */
+async function exported(name, file, to = 'jsonl') {
+  client.disk.write(name, file.text);
+  await exportTo(name, 'out/all.jsonl', to, { includeUnreviewed: true });
+  return client.disk
+    .read('out/all.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+const warning = (file, text) => until(() => file.diagnostics.find(({ message }) => message.includes(text)));
+
+describe('import', () => {
+  const labelled = { text: 'Ada left.', spans: [{ start: 0, end: 3, label: 'PER' }] };
+
+  it('adds a working file to the project, and never writes over one', async () => {
+    client = await Client.start({ 'a.jsonl': jsonl(labelled), 'a.tags': 'Mine.\n' });
+    expect(await importFile('a.jsonl')).toEqual({
+      files: [client.uri('a-2.tags')],
+      summary: 'Wrote 1 sentence.',
+      notes: [],
+    });
+    expect(client.disk.read('a-2.tags')).toContain('✓ [Ada](PER) left.');
+    expect(['a.jsonl', 'a.tags'].map(client.disk.read)).toEqual([jsonl(labelled), 'Mine.\n']);
+    expect((await ask('overview', '')).files).toMatchObject([{ uri: client.uri('a-2.tags'), reviewed: 1 }]);
+  });
+
+  it.each([
+    [
+      'gb18030',
+      '南京',
+      Buffer.from([...Buffer.from('{"text":"'), 0xc4, 0xcf, 0xbe, 0xa9, ...Buffer.from('","label":[[0,2,"X"]]}')]),
+    ],
+    ['utf-16le', 'Zoë', Buffer.from('\ufeff{"text":"Zoë","label":[[0,3,"X"]]}', 'utf16le')],
+  ])('asks for the encoding %s before it writes', async (encoding, text, bytes) => {
+    client = await Client.start({ 'a.jsonl': bytes });
+    expect(await ask('detectFormat', 'a.jsonl')).toBe('doccano');
+    expect(await importFile('a.jsonl')).toMatchObject({ needs: 'encoding' });
+    expect(existsSync(client.disk.path('a.tags'))).toBe(false);
+    await importFile('a.jsonl', { encoding });
+    expect(client.disk.read('a.tags')).toContain(`[${text}](X)`);
+  });
+
+  it.each([true, false])('asks about untouched records, and takes %s for an answer', async (assumeReviewed) => {
+    client = await Client.start({ 'a.jsonl': jsonl(labelled, { text: 'It rained.', spans: [] }) });
+    expect(await importFile('a.jsonl')).toMatchObject({ needs: 'assumeReviewed' });
+    const { notes } = await importFile('a.jsonl', { assumeReviewed });
+    expect(client.disk.read('a.tags').includes('✓ It rained.')).toBe(assumeReviewed);
+    expect(notes.join('\n')).toEqual(
+      assumeReviewed ? '' : expect.stringMatching(/^Records that may be untouched[^-]*: 1/),
+    );
+  });
+
+  it('refuses an empty file, and a file of the project', async () => {
+    client = await Client.start({
+      ...project({ test: 'test.conll' }),
+      'a.jsonl': '',
+      'test.conll': columns('Ada/B-PER'),
+    });
+    await expect(importFile('a.jsonl')).rejects.toThrow('nothing in this file');
+    await expect(importFile('test.conll')).rejects.toThrow('in the project already');
+  });
+
+  it('leaves nothing behind when it is cancelled', async () => {
+    client = await Client.start({ 'a.jsonl': jsonl(labelled).repeat(50_000) });
+    const source = new CancellationTokenSource();
+    const request = ask('import', 'a.jsonl', { from: 'jsonl' }, source.token);
+    source.cancel();
+    await expect(request).rejects.toThrow('Cancelled');
+    expect(readdirSync(client.disk.folder).filter((name) => name !== '.cache')).toEqual(['a.jsonl']);
+  });
+
+  it('folds imported data, and flags relations once their text changes', async () => {
+    const ann = 'T1\tPER 0 3\tAda\nT2\tLOC 9 13\tLima\nR1\tLeft Arg1:T1 Arg2:T2\n';
+    client = await Client.start({ 'docs/a.txt': 'Ada left Lima.', 'docs/a.ann': ann });
+    expect((await importFile('docs')).notes.join('\n')).toMatch(/relations: 1\n.*R1/);
+    const file = client.open('docs.tags');
+    expect(await file.request('textDocument/foldingRange')).toEqual([{ startLine: 0, endLine: 1, kind: 'imports' }]);
+    await exportTo('docs.tags', 'same', 'brat');
+    expect(client.disk.read('same/a.ann')).toBe(ann);
+
+    file.change({ range: rangeOf(file, 'left'), text: 'lefts' });
+    expect((await warning(file, 'imported relations')).range.start).toEqual(at(2));
+    client.disk.write('docs.tags', file.text);
+    expect((await exportTo('docs.tags', 'changed', 'brat')).notes[0]).toMatch(/^Left out.*relations: 1/);
+    expect(client.disk.read('changed/a.ann')).not.toContain('R1');
+  });
+});
+
+describe('labelling an imported text', () => {
+  it.each([
+    ['an emoji before a span', '👩‍👩‍👧 😀 Ada left.', 'Ada'],
+    ['a rare Han character before a span', '𠮷田去了南京。', '南京'],
+    ['CRLF', 'It rained.\r\n\r\nThen Ada left.\r\n', 'Ada'],
+    ['U+3000', '\u3000\u3000他在\u3000南京', '南京'],
+    ['# and _', '# _ #tag Ada left', 'Ada'],
+  ])('exports the right offsets after %s', async (_, text, word) => {
+    client = await Client.start({ 'a.jsonl': jsonl({ text, spans: [] }) });
+    await importFile('a.jsonl', { assumeReviewed: false });
+    const file = client.open('a.tags');
+    await file.label(rangeOf(file, word), 'X');
+    const start = [...text.slice(0, text.indexOf(word))].length;
+    expect(await exported('a.tags', file)).toMatchObject([
+      { text, spans: [{ start, end: start + word.length, label: 'X' }] },
+    ]);
+  });
+
+  it.each([
+    ['ends inside a word', 'Parisian Ada', [[0, 5]]],
+    [
+      'shares a hyphenated word',
+      'Paris-Lima Ada',
+      [
+        [0, 5],
+        [6, 10],
+      ],
+    ],
+    ['has a space at its edge', 'In Paris with Ada', [[2, 9]]],
+  ])('keeps a span that %s', async (_, text, extents) => {
+    const spans = extents.map(([start, end]) => ({ start, end, label: 'LOC' }));
+    client = await Client.start({ 'a.jsonl': jsonl({ text, spans }) });
+    await importFile('a.jsonl');
+    const file = client.open('a.tags');
+    await file.label(rangeOf(file, 'Ada'), 'PER');
+    const added = { start: text.length - 3, end: text.length, label: 'PER' };
+    expect(await exported('a.tags', file)).toMatchObject([{ text, spans: [...spans, added] }]);
+  });
+});
+
+describe('labelling columns', () => {
+  it('keeps #, _ and U+3000 as tokens, and -DOCSTART- and comments as neither', async () => {
+    const rows = ['-DOCSTART-\tO', '', '# id = 1', 'a\tO', '', '#\tO', '#tag\tB-X', '_\t_', '\u3000\tO', 'Ada\t_', ''];
+    client = await Client.start({ 'a.conll': rows.join('\r\n') });
+    const file = client.open('a.conll');
+    await file.label(cursor(7), 'X');
+    await file.label(cursor(9), 'PER');
+    expect((await exported('a.conll', file, 'hf')).map(({ tokens, ner_tags }) => [tokens, ner_tags])).toEqual([
+      [['a'], ['O']],
+      [
+        ['#', '#tag', '_', '\u3000', 'Ada'],
+        ['O', 'B-X', 'B-X', 'O', 'B-PER'],
+      ],
+    ]);
+  });
+
+  it('takes the label from the first column, in the editor, an export and an import', async () => {
+    const text = 'B-PER Ada\nO left\nO Lima\n';
+    client = await Client.start({ ...project({ labelColumn: 1 }), 'a.conll': text, 'b.bio': text });
+    const file = client.open('a.conll');
+    await file.label(cursor(2, 3), 'LOC');
+    expect(await exported('a.conll', file, 'hf')).toEqual([
+      { tokens: ['Ada', 'left', 'Lima'], ner_tags: ['B-PER', 'O', 'B-LOC'] },
+    ]);
+    await importFile('b.bio');
+    expect(client.disk.read('b.tags')).toContain('✓ [Ada](PER) left Lima');
+  });
+
+  it('warns of labels that differ only in case', async () => {
+    client = await Client.start({ 'a.conll': columns('Ada/B-PER', 'Bob/B-PER', 'Eva/B-Per') });
+    expect((await warning(client.open('a.conll'), 'Per and PER differ only in case')).range.start.line).toBe(4);
+  });
+});
+
+describe('export', () => {
+  const people = Array.from({ length: 10 }, (_, k) => `✓ [Ada](PER) left ${k} times.\n`).join('');
+
+  it('holds reviewed training work, and says what it left out', async () => {
+    client = await Client.start({
+      ...project({ test: 't.tags' }),
+      'a.tags': people,
+      'b.tags': '[Bob](PER?) left.\n',
+      't.tags': '✓ [Eva](PER) left.\n',
+    });
+    const { summary, notes } = await exportTo('', 'out.jsonl', 'jsonl');
+    expect(summary).toBe('Wrote 10 sentences, and left out 1 sentence as unreviewed.');
+    expect(notes).toEqual([expect.stringContaining('Test files left out'), expect.stringContaining('t.tags')]);
+    expect(client.disk.read('out.jsonl')).not.toMatch(/Bob|Eva/);
+    expect((await exportTo('t.tags', 'test.jsonl', 'jsonl')).summary).toBe('Wrote 1 sentence.');
+  });
+
+  it('splits into train, dev and test', async () => {
+    client = await Client.start({ ...project(), 'a.tags': people });
+    await exportTo('', 'out/x.conll', 'conll', { split: [60, 20, 20] });
+    const count = (part) => client.disk.read(`out/x.${part}.conll`).match(/Ada/g).length;
+    expect(['train', 'dev', 'test'].map(count)).toEqual([6, 2, 2]);
+  });
+
+  it('never writes over a source or a file of the project, and never adds one', async () => {
+    const files = {
+      'marginalia.json': JSON.stringify({ task: 'spans', train: '*.tags', test: 'x.test.conll' }),
+      'a.jsonl': jsonl({ text: 'Ada', spans: [{ start: 0, end: 3, label: 'PER' }] }),
+      'x.test.conll': columns('Bob/B-PER'),
+    };
+    client = await Client.start(files);
+    await importFile('a.jsonl');
+    await expect(exportTo('', 'a.jsonl', 'hf')).rejects.toThrow('never written over');
+    await expect(exportTo('a.tags', 'a.tags', 'tags')).rejects.toThrow('never written over');
+    await expect(exportTo('', 'x.conll', 'conll', { split: [1, 1] })).rejects.toThrow('never written over');
+    await expect(exportTo('', 'copy.tags', 'tags')).rejects.toThrow('would become a file of the project');
+    expect(Object.keys(files).map(client.disk.read)).toEqual(Object.values(files));
+  });
+
+  it('refuses a project with a file that it cannot read, and names the setting', async () => {
+    client = await Client.start({ ...project(), 'a.tags': people, 'b.conll': Buffer.from('Zoë B-PER\n', 'latin1') });
+    await expect(exportTo('', 'out.jsonl', 'jsonl')).rejects.toThrow(/b\.conll:1.*"encoding" in marginalia\.json/);
+  });
+});
