@@ -13,6 +13,7 @@ export default defineConfig({
           hookTimeout: 300_000,
         },
       },
+      { test: { name: 'interop', include: ['test/interop/*.test.ts'], testTimeout: 180_000, hookTimeout: 900_000 } },
     ],
   },
 });
