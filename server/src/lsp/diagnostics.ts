@@ -22,6 +22,8 @@ const MOST_DUPLICATES = 50;
 const MOST_DOUBTS_IN_VIEW = 100;
 const MOST_DOUBTS_ELSEWHERE = 30;
 const MOST_SENTENCES_IN_VIEW = 200;
+/** A file this short can be walked after every edit. */
+const FEW_SENTENCES = 2000;
 
 interface Watch {
   index: DoubtIndex;
@@ -30,6 +32,8 @@ interface Watch {
   pauseTimer?: NodeJS.Timeout;
   /** The last proposals for the worst sentences out of view. */
   elsewhere: Map<PlacedSentence, Proposal[]>;
+  /** The worst sentences, and those with problems. Finding them walks the file, so it waits for a pause. */
+  notable?: { worst: PlacedSentence[]; faulty: PlacedSentence[] };
   isScanning?: boolean;
   published?: string;
 }
@@ -59,6 +63,7 @@ export class Diagnostics {
     clearTimeout(watch.pauseTimer);
     watch.pauseTimer = setTimeout(() => {
       watch.elsewhere.clear();
+      watch.notable = undefined;
       this.publish(member, watch);
     }, PAUSE_MS);
   }
@@ -98,11 +103,15 @@ export class Diagnostics {
     const isDone = (): boolean =>
       this.session.workspace.member(member.key) !== member || !!member.project.misfit(member) || watch.index.scanSome();
     watch.isScanning = true;
+    const { document } = member;
+    let hadWork = false;
     for (let slice = 0; !isDone(); slice++) {
+      hadWork = true;
       if (slice === 5) this.publish(member, watch);
       await restUntilQuiet();
     }
     watch.isScanning = false;
+    if (document.sentences.length < FEW_SENTENCES || hadWork) watch.notable = undefined;
     this.publish(member, watch);
   }
 
@@ -111,10 +120,13 @@ export class Diagnostics {
     const { document } = member;
     const { start, end } = watch.view ?? { start: { line: 0 }, end: { line: 100 } };
     const inView = new Set(document.sentencesOn(start.line, end.line).slice(0, MOST_SENTENCES_IN_VIEW));
-    const faulty = new Set([
-      ...inView,
-      ...document.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
-    ]);
+    const notable = (watch.notable ??= {
+      worst: watch.index.worst(MOST_DOUBTS_ELSEWHERE),
+      faulty: document.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
+    });
+    const stands = (sentence: PlacedSentence): boolean =>
+      document.sentencesOn(sentence.line, sentence.line)[0] === sentence;
+    const faulty = new Set([...inView, ...notable.faulty.filter(stands)]);
     const diagnostics = [...faulty].flatMap(problemsOf).slice(0, MOST_PROBLEMS);
     diagnostics.push(...caseWarnings(member, [...inView]), ...staleWarnings(member, start.line, end.line));
     const misfit = member.project.misfit(member);
@@ -128,7 +140,7 @@ export class Diagnostics {
       });
     } else {
       const { adviser } = member;
-      const worst = watch.index.worst(MOST_DOUBTS_ELSEWHERE).filter((sentence) => !inView.has(sentence));
+      const worst = notable.worst.filter((sentence) => stands(sentence) && !inView.has(sentence));
       watch.elsewhere = new Map(
         worst.map((sentence) => [sentence, watch.elsewhere.get(sentence) ?? adviser.proposals(sentence)]),
       );

@@ -9,6 +9,8 @@ import { bestPaths } from '../crf/lattice';
 const OWN_STEPS = 3;
 const MOST_REPLAY_STEPS = 24;
 const MOST_REPLAY_TOKENS = 400;
+/** A large model needs less replay to hold its place, and each step costs more. */
+const [LARGE_CORPUS, REPLAY_TOKENS_WHEN_LARGE] = [50_000, 200];
 const RATE = 0.15;
 /** One attribute in this many sits each step out, so that no single one takes all the credit for a new example. */
 const DROP_ONE_IN = 5;
@@ -38,7 +40,8 @@ export class QuickUpdater {
     tagger.memory.count(sentence, 1);
     if (tagger.labels.stateCount === 0 || sentence.spans.some((span) => !tagger.labels.statesOf(span))) this.finish();
     const replayed: Sentence[] = [];
-    for (let tokens = 0; earlier.length > 0 && replayed.length < MOST_REPLAY_STEPS && tokens < MOST_REPLAY_TOKENS;) {
+    const budget = tagger.tally.tokens > LARGE_CORPUS ? REPLAY_TOKENS_WHEN_LARGE : MOST_REPLAY_TOKENS;
+    for (let tokens = 0; earlier.length > 0 && replayed.length < MOST_REPLAY_STEPS && tokens < budget;) {
       tokens += lengthOf(replayed[replayed.push(earlier[random.below(earlier.length)]) - 1]);
     }
     const steps = Array.from({ length: OWN_STEPS }, (_, round) => [
@@ -114,11 +117,15 @@ export class QuickUpdater {
     const sentenceStarts = new Int32Array(parts.length + 1);
     const tokenStarts = new Int32Array(parts.reduce((sum, part) => sum + part.constraints.length, 1));
     const attributes = new Int32Array(parts.reduce((sum, part) => sum + part.attributes.length, 0));
-    let [token, used] = [0, 0];
+    let [token, used, noise] = [0, 0, this.random.below(2 ** 30)];
     parts.forEach((part, index) => {
       for (let k = 0, j = 0; k < part.constraints.length; k++) {
-        for (; j < part.tokenStarts[k + 1]; j++)
-          if (this.random.below(DROP_ONE_IN) > 0) attributes[used++] = part.attributes[j];
+        for (; j < part.tokenStarts[k + 1]; j++) {
+          // A bare congruential generator, since this runs for every attribute.
+          noise = (Math.imul(noise, 1664525) + 1013904223) | 0;
+          attributes[used] = part.attributes[j];
+          used += Number(noise >>> 16 >= 2 ** 16 / DROP_ONE_IN);
+        }
         tokenStarts[++token] = used;
       }
       sentenceStarts[index + 1] = token;

@@ -31,6 +31,7 @@ interface Window {
 }
 
 const MOST_REMEMBERED_SHIFTS = 5000;
+const MOST_REMEMBERED_PLACES = 500;
 
 /** A file's lines and sentences, kept in step. An edit costs only the sentences that it touches. */
 export class Document {
@@ -44,6 +45,8 @@ export class Document {
   /** The changes since `oldestVersion`, each with the version that it led to. */
   private history: { version: number; shift: Shift }[] = [];
   private oldestVersion: number;
+  /** Each repaint locates the same sentences again. An entry holds while its sentence stays on its line. */
+  private readonly places: Map<PlacedSentence, { line: number; tokens: TokenPlace[] }> = new Map();
 
   constructor(
     source: DocumentSource,
@@ -135,7 +138,12 @@ export class Document {
   }
 
   locate(sentence: PlacedSentence): TokenPlace[] {
-    return this.format.locate(this.lines, sentence);
+    const known = this.places.get(sentence);
+    if (known?.line === sentence.line) return known.tokens;
+    if (this.places.size > MOST_REMEMBERED_PLACES) this.places.clear();
+    const tokens = this.format.locate(this.lines, sentence);
+    this.places.set(sentence, { line: sentence.line, tokens });
+    return tokens;
   }
 
   /** The index of the first sentence that ends after the line starts or, if `wholly`, that starts after it. */

@@ -76,11 +76,10 @@ export function viewOf(member: Member, range: Range, focus?: Focus): View {
 }
 
 function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[], suggested: Span[]): Mark[] {
-  const tags = spellTags(
-    [...sentence.spans, ...suggested].sort(byStart),
-    lengthOf(sentence),
-    member.document.format.spelling,
-  );
+  const { spelling } = member.document.format;
+  const tags = places[0].cell
+    ? spellTags([...sentence.spans, ...suggested].sort(byStart), lengthOf(sentence), spelling)
+    : [];
   const mark = (kind: Mark['kind'], span: Span): Mark => {
     const { label } = span;
     const own = places.slice(span.start, span.end);
