@@ -9,6 +9,7 @@ import { queue, queueLatency } from './queue';
 import { disk } from './tools';
 import { accuracy } from './accuracy';
 import { fixes } from './fixes';
+import { formats } from './formats';
 import { lbfgs, peerMarginals, scale, tagging, training } from './toolkit';
 
 const BENCHMARKS = {
@@ -26,6 +27,7 @@ const BENCHMARKS = {
   queue,
   queueLatency,
   audit,
+  formats,
 };
 
 async function main() {

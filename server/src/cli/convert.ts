@@ -1,5 +1,5 @@
 import type { Scheme } from '../corpus/schemes';
-import { Notes } from '../exchange/codec';
+import { Notes, type OffsetUnit } from '../exchange/codec';
 import { convert } from '../host/conversion';
 import { STDIN } from '../host/text';
 import type { FormatName } from '../protocol/exchange';
@@ -11,6 +11,7 @@ export interface ConvertArguments extends InputOptions {
   to: FormatName;
   output?: string;
   scheme?: Scheme;
+  toOffsets?: OffsetUnit;
   includeUnreviewed?: boolean;
   split?: number[];
   seed?: number;
@@ -23,7 +24,8 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
   const notes = new Notes(options.listAll ? Infinity : undefined);
   // An interrupt must leave time to take the scratch files away.
   const controller = new AbortController();
-  if (output !== STDIN) process.once('SIGINT', () => controller.abort(new Error('Interrupted; nothing was written.')));
+  for (const signal of output === STDIN ? [] : ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => controller.abort(new Error('Interrupted; nothing was written.')));
   const { summary } = await convert({
     ...options,
     inputs: paths.map((path) => ({ path, from })),
@@ -32,5 +34,9 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
     signal: controller.signal,
   });
   notes.lines.forEach(say);
-  say(summary.includes('unreviewed') ? `${summary} To keep those too, use --include-unreviewed.` : summary);
+  say(
+    summary.includes('unreviewed') && !options.includeUnreviewed
+      ? `${summary} To keep those too, use --include-unreviewed.`
+      : summary,
+  );
 }

@@ -2,6 +2,7 @@
 import { Gap, changeGaps, isOpen } from '../corpus/gaps';
 import { InputError, inFile } from '../corpus/input-error';
 import { lengthOf } from '../corpus/sentence';
+import { CODECS } from '../exchange/codecs';
 import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Passage } from '../exchange/document';
 import { convert } from '../host/conversion';
 import type { FormatName } from '../protocol/exchange';
@@ -14,7 +15,9 @@ import { print } from './terminal';
 export async function tagDocuments(path: string, input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
   const { task, scheme } = tagger.design.spelling;
   const from = input.formatName as FormatName;
-  const to = options.to ?? usualOutput(from, tagger);
+  const to = options.to ?? usualOutput(from, tagger, options.markGuesses);
+  if (options.markGuesses && (CODECS[to].dropsGuesses || (task === 'segment' && to !== 'tags')))
+    throw new InputError(`${to} cannot mark these guesses; use --to tags`);
   if (options.marginals || options.nbest)
     throw new InputError('--marginals and --nbest need columns or CoNLL-U, in and out', input.name);
   // Labels that are about to be ignored need no warning that they may be incomplete.
@@ -37,7 +40,8 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
   });
 }
 
-function usualOutput(from: FormatName, { labels: { task } }: Tagger): FormatName {
+function usualOutput(from: FormatName, { labels: { task } }: Tagger, marksGuesses: boolean = false): FormatName {
+  if (task === 'segment' && marksGuesses) return 'tags';
   if (task === 'segment' && ['text', 'conllu', 'word-tag'].includes(from)) return 'segmented';
   return from === 'text' ? (task === 'tags' ? 'conll' : 'tags') : from === 'brat' ? 'jsonl' : from;
 }

@@ -4,10 +4,8 @@ import type { Edit, Format, Lines, PlacedSentence, Problem, TokenPlace } from '.
 import { InputError } from './input-error';
 import { tokenizeMarked, type MarkedText, type Tokenized } from './marked-text';
 import type { Spelling } from './schemes';
-import { MOST_TOKENS_IN_A_SENTENCE, type Annotation, type Extent } from './sentence';
+import { LONGEST_SENTENCE, MOST_TOKENS_IN_A_SENTENCE, type Annotation, type Extent } from './sentence';
 import type { Tokenizer } from './tokenizer';
-
-const LONGEST_LINE = 100_000;
 
 /** One line: its text and labels, and where each token lies in it. */
 export interface Line {
@@ -39,8 +37,8 @@ export abstract class RunningFormat implements Format {
       if (!read) continue;
       const { columns, spans, guesses, reviewed, gaps } = this.tokenize(read);
       const problems: Problem[] = read.problem ? [{ ...read.problem, line: 0 }] : [];
-      if (read.marked.text.length > LONGEST_LINE || columns[0].length > MOST_TOKENS_IN_A_SENTENCE) {
-        const message = `this line is past the limit of ${LONGEST_LINE} characters or ${MOST_TOKENS_IN_A_SENTENCE} tokens; put one sentence on each line`;
+      if (read.marked.text.length > LONGEST_SENTENCE || columns[0].length > MOST_TOKENS_IN_A_SENTENCE) {
+        const message = `this line is past the limit of ${LONGEST_SENTENCE} characters or ${MOST_TOKENS_IN_A_SENTENCE} tokens; put one sentence on each line`;
         problems.unshift({ line: 0, start: 0, end: 1, message, severity: 'error' });
       }
       if (columns[0].length === 0) continue;
@@ -62,7 +60,7 @@ export abstract class RunningFormat implements Format {
   tokenize({ marked, problem }: Line): Tokenized {
     // A line that cannot be used still needs one token, to carry its diagnostic.
     const isUnusable =
-      marked.text.length > LONGEST_LINE || (problem?.severity === 'error' && marked.text.trim() === '');
+      marked.text.length > LONGEST_SENTENCE || (problem?.severity === 'error' && marked.text.trim() === '');
     return tokenizeMarked(
       isUnusable ? { text: '?', reviewed: false, marks: [], gaps: [] } : marked,
       this.task,

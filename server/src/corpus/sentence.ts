@@ -36,6 +36,8 @@ export type Attribute = [name: string, value: number];
 export const WORD = 'WORD';
 
 export const MOST_TOKENS_IN_A_SENTENCE = 20_000;
+/** In UTF-16 units. */
+export const LONGEST_SENTENCE = 100_000;
 
 export function lengthOf(sentence: Sentence): number {
   return sentence.columns[0].length;

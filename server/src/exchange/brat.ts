@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { wholeText, type Codec, type ReadContext, type Source } from './codec';
+import { joinLines, wholeText, type Codec, type ReadContext, type Source } from './codec';
 import { unitsOf, type CorpusDocument, type Extra } from './document';
-import { Offsets } from './offsets';
+import { Offsets, isQuoted } from './offsets';
 import {
+  noteExtras,
   prepareStandoff,
   readStandoff,
   type Decoded,
@@ -20,7 +21,7 @@ interface BratOrigin {
   lines: string[];
 }
 
-const FORMAT: Standoff = { name: 'brat', unit: 'code-points' };
+const FORMAT: Standoff = { name: 'brat', unit: 'code-points', marksPartial: true };
 const SPAN = /^T\S*[\t ]+(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:[\t ](.*))?$/s;
 const KINDS: Record<string, string> = {
   R: 'relations',
@@ -32,16 +33,21 @@ const KINDS: Record<string, string> = {
   '#': 'notes',
 };
 /** brat cannot say that a document's spans are only some of them, so a note does. */
-const STATE_NOTE = /^#\d*\tMarginalia \S+\t(reviewed|unreviewed)$/;
+const STATE_NOTE = /^#\d*\tMarginalia \S+\tunreviewed$/;
 
 export const brat: Codec = {
   isFolder: true,
+  dropsGuesses: true,
   async *read(source, context) {
     const all = await source.files();
     const annotations = all?.filter(({ name }) => /\.ann$/i.test(name)) ?? [
       /\.ann$/i.test(source.name) ? source : partner(source, 'ann'),
     ];
     if (annotations.length === 0) throw new InputError('there is no .ann file in this folder', source.name);
+    const annotated = new Set(annotations.map(({ name }) => name.slice(0, -4)));
+    for (const { name } of all ?? [])
+      if (/\.txt$/i.test(name) && !annotated.has(name.slice(0, -4)))
+        context.notes.add('Texts skipped, since they have no .ann file', name);
     for (const file of annotations) yield await readDocument(file, context);
   },
   writer(context) {
@@ -53,13 +59,18 @@ export const brat: Codec = {
           const content = prepareStandoff(FORMAT, unit, own && ((text) => decode(text, own.lines, own.name)), context);
           // The name comes from metadata, which must not be able to name another folder.
           let name = own?.name.replace(/[\\/:]/g, '_') ?? `document-${String(names.size + 1).padStart(5, '0')}`;
-          while (names.has(name)) name += `-${names.size + 1}`;
-          names.add(name);
+          // Some file systems ignore case.
+          while (names.has(name.toLowerCase())) name += `-${names.size + 1}`;
+          names.add(name.toLowerCase());
           context.emitFile(`${name}.txt`, content.text);
-          context.emitFile(
-            `${name}.ann`,
-            (content.isSame ? own!.lines : encode(content, own?.lines ?? [])).map((line) => `${line}\n`).join(''),
-          );
+          const lines = content.isSame ? own!.lines : encode(content, own?.lines ?? []);
+          context.emitFile(`${name}.ann`, joinLines(lines));
+          noteExtras(FORMAT, unit, content.unit, () => decode(content.text, lines, name), context.notes);
+          for (const { quote } of content.spans)
+            if (/^[\r\n]|[\r\n]$/.test(quote))
+              context.notes.add('Spans that lost a line break at their edge', `${name}.ann: ${JSON.stringify(quote)}`);
+          if (content.reviewed === true && lines.length === 0)
+            context.notes.add('Reviewed documents with no spans, which look untouched in brat', `${name}.ann`);
         }
       },
     };
@@ -67,12 +78,20 @@ export const brat: Codec = {
 };
 
 async function readDocument(file: Source, context: ReadContext): Promise<CorpusDocument> {
-  const [text, lines] = [await wholeText(partner(file, 'txt')), splitLines(await wholeText(file))];
+  const lines = splitLines(await wholeText(file));
+  let decoded = decode(await wholeText(partner(file, 'txt'), { keepsMark: true }), lines, file.name);
+  // brat counts a byte-order mark as text, but an editor may have added one since.
+  const { text, spans } = decoded;
+  const offsets = new Offsets(text, FORMAT.unit);
+  const fits = ({ start, end, quote }: SourceSpan<string>): boolean =>
+    quote === undefined || isQuoted(text.slice(start, end), quote);
+  if (text[0] === '\ufeff' && !spans.every((span) => fits(offsets.read(span))))
+    decoded = decode(text.slice(1), lines, file.name);
   const fail = (reason: string): never => {
     throw new InputError(reason, file.name);
   };
   const data: BratOrigin = { name: stemOf(file), lines: lines.filter((line) => line.trim() !== '') };
-  return readStandoff(FORMAT, decode(text, lines, file.name), data, { name: file.name, line: 0, fail }, context);
+  return readStandoff(FORMAT, decoded, data, { name: file.name, line: 0, fail }, context);
 }
 
 function decode(text: string, lines: string[], file: string): Decoded<string> {
@@ -93,8 +112,8 @@ function decode(text: string, lines: string[], file: string): Decoded<string> {
       return between && (between.end < between.start || text.slice(between.start, between.end).trim() !== '');
     });
     spans.push({
-      start: Math.min(...edges),
-      end: Math.max(...edges),
+      start: edges.reduce((a, b) => Math.min(a, b)),
+      end: edges.reduce((a, b) => Math.max(a, b)),
       label: match[1],
       isGuess: false,
       quote: hasGap ? undefined : match[3],
@@ -105,19 +124,19 @@ function decode(text: string, lines: string[], file: string): Decoded<string> {
   return { text, spans, extras, reviewed: isPartial ? false : spans.length > 0 || undefined };
 }
 
-function encode({ spans, reviewed, isIntact }: Encodable<string>, old: string[]): string[] {
+function encode({ spans, reviewed, isIntact, unit }: Encodable<string>, old: string[]): string[] {
   const idOf = (line: string): string => line.split(/\s/, 1)[0];
   let lastId = old.reduce((most, line) => Math.max(most, Number(/^T(\d+)/.exec(line)?.[1] ?? 0)), 0);
   const written = spans.map(({ raw, start, label, quote }) => {
+    const type = label.replace(/\s/g, '_');
+    if (raw) return raw.replace(/(?<=^\S+\s+)\S+/, () => type);
     // A fragment cannot hold a line break.
+    const offsets = new Offsets(quote, unit);
     const fragments = Array.from(quote.matchAll(/[^\r\n]+/g), ({ 0: part, index }) => {
-      const from = start + [...quote.slice(0, index)].length;
-      return `${from} ${from + [...part].length}`;
+      const within = offsets.write({ start: index, end: index + part.length });
+      return `${start + within.start} ${start + within.end}`;
     });
-    return (
-      raw ??
-      `T${++lastId}\t${label.replace(/\s/g, '_')} ${fragments.join(';') || `${start} ${start}`}\t${quote.replace(/[\r\n]+/g, ' ')}`
-    );
+    return `T${++lastId}\t${type} ${fragments.join(';') || `${start} ${start}`}\t${quote.replace(/[\r\n]+/g, ' ')}`;
   });
   // An annotation goes when anything that it refers to has gone.
   let others = isIntact ? old.filter((line) => !SPAN.test(line) && !STATE_NOTE.test(line)) : [];

@@ -1,13 +1,26 @@
 // What each format provides: one reader and one writer.
 import { splitLines, type ReadOptions } from '../corpus/format';
+import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import type { CorpusDocument } from './document';
+
+/** The most that is held in memory at once, in megabytes: a line of most formats, and a file that is read whole. */
+export const LONGEST_LINE_MB = 32;
+export const LARGEST_WHOLE_FILE_MB = 400;
+
+export interface ChunkOptions {
+  longestLineMb?: number;
+  /** A byte-order mark is text. */
+  keepsMark?: boolean;
+  /** The reader needs no sample, so the first line is passed on as soon as it arrives. */
+  isEager?: boolean;
+}
 
 /** A file or a folder. Its methods throw an InputError. */
 export interface Source {
   readonly name: string;
   /** The text in pieces that end at line breaks. */
-  chunks(): AsyncIterable<string>;
+  chunks(options?: ChunkOptions): AsyncIterable<string>;
   /** A file beside this one, if it exists. */
   sibling(name: string): Source | undefined;
   /** For a folder, the files in it and below it. */
@@ -60,7 +73,7 @@ export interface Writer {
   write(document: CorpusDocument): void;
   end?(): void;
   /** How to read the output back, where that is not the default. */
-  readonly readOptions?: ReadOptions;
+  readonly readOptions?: Omit<ReadContext, 'notes'>;
 }
 
 export interface Codec {
@@ -70,22 +83,36 @@ export interface Codec {
   keepsAll?: boolean;
   /** Whether it can hold this task's labels. By default it can. */
   holdsLabels?(document: CorpusDocument): boolean;
+  /** Whatever it holds of this task reads as reviewed, so unreviewed text must stay out. */
+  readsAsReviewed?(document: CorpusDocument): boolean;
+  /** It has no way to mark a guess. */
+  dropsGuesses?: boolean;
   isFolder?: boolean;
 }
 
-export async function wholeText(source: Source): Promise<string> {
-  const chunks: string[] = [];
-  for await (const chunk of source.chunks()) chunks.push(chunk);
-  return chunks.join('');
+export async function wholeText(source: Source, options?: ChunkOptions): Promise<string> {
+  let text = '';
+  for await (const chunk of source.chunks(options)) {
+    if ((text += chunk).length > LONGEST_LINE_MB * 1e6)
+      throw new InputError(`this file is past the limit of ${LONGEST_LINE_MB} MB for one document`, source.name);
+  }
+  return text;
 }
 
 /** Whole lines, a chunk at a time, with the number of the first. */
-export async function* linesOf(source: Pick<Source, 'chunks'>): AsyncGenerator<{ lines: string[]; firstLine: number }> {
+export async function* linesOf(
+  source: Pick<Source, 'chunks'>,
+  options?: ChunkOptions,
+): AsyncGenerator<{ lines: string[]; firstLine: number }> {
   let firstLine = 0;
-  for await (const chunk of source.chunks()) {
+  for await (const chunk of source.chunks(options)) {
     const lines = splitLines(chunk);
     if (lines.at(-1) === '') lines.pop();
     yield { lines, firstLine };
     firstLine += lines.length;
   }
+}
+
+export function joinLines(lines: readonly string[]): string {
+  return lines.length === 0 ? '' : `${lines.join('\n')}\n`;
 }

@@ -6,6 +6,7 @@ import { doccano } from './doccano';
 import { hf } from './hf';
 import { jsonl } from './jsonl';
 import { labelStudio } from './label-studio';
+import { withLimits } from './limits';
 import { prodigy } from './prodigy';
 import { segmented, text } from './running';
 import { spacy } from './spacy';
@@ -13,7 +14,7 @@ import { conll, conllu } from './tables';
 import { tags } from './tags';
 import { wordTag } from './word-tag';
 
-export const CODECS: Record<FormatName, Codec> = {
+const UNLIMITED: Record<FormatName, Codec> = {
   conll,
   conllu,
   tags,
@@ -29,3 +30,7 @@ export const CODECS: Record<FormatName, Codec> = {
   hf,
   spacy,
 };
+
+export const CODECS = Object.fromEntries(
+  Object.entries(UNLIMITED).map(([name, codec]) => [name, withLimits(codec)]),
+) as Record<FormatName, Codec>;

@@ -1,14 +1,14 @@
 // CSV with one token a row and a column that numbers the sentences, on every row or only on each sentence's first.
-import { Readable } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
+import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import type { Spelling } from '../corpus/schemes';
 import { UNLABELLED } from '../corpus/tag-census';
 import type { Codec, ReadContext, Source } from './codec';
-import { isBlank } from './document';
-import { RowReader, originIn, rowOf, spellingFor, type TokenRow } from './token-rows';
+import { isBlank, type CorpusDocument } from './document';
+import { Limits } from './limits';
+import { RowReader, formerOriginIn, originIn, rowOf, spellingFor, type TokenRow } from './token-rows';
 
 interface Layout {
   header: string[];
@@ -25,51 +25,35 @@ const NAMES = {
   label: /^(tag|label|ner|nertag|bio|iob|biotag|iobtag|entity|upos)s?$/,
 };
 const MOST_TITLE_LINES = 30;
-const SENTENCES_IN_A_RUN = 2000;
+const SENTENCES_IN_A_RUN = 500;
+const LONGEST_PIECE = 4_000_000;
 /** A spreadsheet would run these. A lone sign and a plain number are safe, and common. */
 const FORMULA = /^'*(?![-+]+$|[-+]?[\d.,]+$)[=+\-@\t\r]/;
 
 export const csv: Codec = {
   async *read(source, context) {
-    const chunks = source.chunks()[Symbol.asyncIterator]();
-    const first = (await chunks.next()).value as string | undefined;
-    if (!first?.trim()) return;
-    const { layout, headerLine } = findHeader(first, source, context);
-    async function* all(): AsyncGenerator<string> {
-      yield first!.replace(new RegExp(`^(?:.*(?:\r\n?|\n|$)){${headerLine + 1}}`), '');
-      yield* { [Symbol.asyncIterator]: () => chunks };
-    }
-    const input = Readable.from(all());
-    const parser = input.pipe(
-      parse({ delimiter: layout.delimiter, record_delimiter: ['\r\n', '\n', '\r'], relax_column_count: true }),
-    );
-    input.on('error', (error) => parser.destroy(error));
-    const reader = new RowReader(source, context);
-    const inputs = [...layout.header.keys()].filter(
-      (column) => column > layout.token && column < layout.label && column !== layout.sentence,
-    );
+    const [reader, limits] = [new RowReader(source, context), new Limits(source.name)];
     let rows: TokenRow[] = [];
-    let [line, id, records] = [headerLine, '', [] as string[][]];
-    const run = (): ReturnType<RowReader['read']> & { isRun: true; origin: { format: string; data: Layout } } => ({
+    let [id, records] = ['', [] as string[][]];
+    let known: Layout | undefined;
+    const run = (): CorpusDocument => ({
       ...reader.read(rows),
       isRun: true,
-      origin: { format: 'csv', data: { ...layout, spelling: reader.spelling } },
+      origin: { format: 'csv', data: { ...known, spelling: reader.spelling } },
     });
-    try {
-      for await (const raw of parser as AsyncIterable<string[]>) {
-        line++;
-        if (raw.every((cell) => cell.trim() === '')) continue;
-        if (raw.length < layout.header.length - 1 || raw.slice(layout.header.length).some((cell) => cell !== '')) {
-          throw new InputError(
-            `expected ${layout.header.length} cells, as in the header, but found ${raw.length}`,
-            source.name,
-            line,
-          );
-        }
-        const record = layout.header.map((_, column) =>
-          raw[column]?.[0] === "'" && FORMULA.test(raw[column]) ? raw[column].slice(1) : (raw[column] ?? ''),
+    for await (const { layout, table, firstLine } of tablesOf(source, context)) {
+      const { header, sentence, token, label } = (known = layout);
+      const inputs = [...header.keys()].filter((column) => column > token && column < label && column !== sentence);
+      let next = firstLine;
+      for (const record of table) {
+        const line = next++;
+        for (const cell of record) if (cell.includes('\n')) next += cell.split('\n').length - 1;
+        if (record.every((cell) => /^[ \t]*$/.test(cell))) continue;
+        if (record.length !== header.length) fit(record, header.length, source, line);
+        record.forEach(
+          (cell, column) => (record[column] = cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell),
         );
-        const own = record[layout.sentence].trim();
+        const own = record[sentence].trim();
         if (rows.length === 0 || (own !== '' && own !== id)) {
           if (rows.length >= SENTENCES_IN_A_RUN) {
             yield run();
@@ -85,25 +69,17 @@ export const csv: Codec = {
           });
         }
         const row = rows.at(-1)!;
-        records.push(record);
-        row.tokens.push(record[layout.token]);
-        row.cells.push(record[layout.label]?.trim() || UNLABELLED);
+        limits.checkLength(records.push(record), 'tokens', row.line);
+        row.tokens.push(record[token]);
+        row.cells.push(record[label]?.trim() || UNLABELLED);
         inputs.forEach((column, index) => row.features![index].push(record[column]));
       }
-    } catch (error) {
-      throw error instanceof CsvError
-        ? new InputError(
-            `this is not valid CSV: ${error.message.split(':')[0].toLowerCase()}`,
-            source.name,
-            headerLine + Number(error.lines),
-          )
-        : error;
     }
     if (rows.length > 0) yield run();
   },
   writer(context) {
     let layout: Layout | undefined;
-    let count = 0;
+    let [count, lastId] = [0, ''];
     return {
       write(document) {
         const passages = document.passages.filter((passage) => !isBlank(passage));
@@ -125,17 +101,17 @@ export const csv: Codec = {
         for (const passage of passages) {
           const { columns, cells } = rowOf(passage, document, spelling, context);
           const own = originIn<string[][]>(passage, 'csv');
-          count++;
+          const given = (own ?? formerOriginIn<string[][]>(passage, 'csv'))?.[0]?.[sentence];
+          // Two sentences in a row with one id would read as one.
+          const isOwnId = !!given?.trim() && given !== lastId;
+          const usual = `Sentence: ${++count}`;
+          const id = (lastId = isOwnId ? given! : usual === lastId ? `${usual}b` : usual);
           cells.forEach((cell, k) => {
-            const record = header.map(
-              (_, column) =>
-                (own?.length === cells.length
-                  ? own[k][column]
-                  : column === sentence
-                    ? `Sentence: ${count}`
-                    : columns[column - token]?.[k]) ?? '',
-            );
-            records.push(record.with(token, columns[0][k]).with(label, cell === UNLABELLED ? '' : cell));
+            const old = own?.length === cells.length ? own[k] : undefined;
+            const record = header.map((_, column) => (old ? old[column] : columns[column - token]?.[k]) ?? '');
+            if (!old || !isOwnId) record[sentence] = id;
+            [record[token], record[label]] = [columns[0][k], cell === UNLABELLED ? '' : cell];
+            records.push(record);
           });
         }
         context.emit(
@@ -148,6 +124,54 @@ export const csv: Codec = {
     };
   },
 };
+
+/** The records after the header. Text is parsed a piece at a time, and a piece never ends inside quotation marks. */
+async function* tablesOf(
+  source: Source,
+  context: ReadContext,
+): AsyncGenerator<{ layout: Layout; table: string[][]; firstLine: number }> {
+  let layout: Layout | undefined;
+  let [text, firstLine, isQuoted] = ['', 0, false];
+  const take = (): { layout: Layout; table: string[][]; firstLine: number } => {
+    try {
+      const options = {
+        delimiter: layout!.delimiter,
+        record_delimiter: ['\r\n', '\n', '\r'],
+        relax_column_count: true,
+      };
+      const piece = { layout: layout!, table: parse(text, options), firstLine };
+      [firstLine, text] = [firstLine + splitLines(text).length - 1, ''];
+      return piece;
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
+      throw new InputError(
+        `this is not valid CSV: ${error.message.split(':')[0].toLowerCase()}`,
+        source.name,
+        firstLine + Number(error.lines) - 1,
+      );
+    }
+  };
+  for await (let chunk of source.chunks()) {
+    if (!layout) {
+      if (chunk.trim() === '') continue;
+      const found = findHeader(chunk, source, context);
+      [layout, firstLine] = [found.layout, found.headerLine + 1];
+      chunk = chunk.replace(new RegExp(`^(?:[^\r\n]*(?:\r\n?|\n|$)){${firstLine}}`), '');
+    }
+    text += chunk;
+    for (let at = chunk.indexOf('"'); at >= 0; at = chunk.indexOf('"', at + 1)) isQuoted = !isQuoted;
+    // No cell is this long, so the parser will find the stray quotation mark.
+    if (!isQuoted || text.length > LONGEST_PIECE) yield take();
+  }
+  if (text !== '') yield take();
+}
+
+/** A row may lack its last cell, or have empty ones after it. */
+function fit(record: string[], width: number, source: Source, line: number): void {
+  if (record.length < width - 1 || record.slice(width).some((cell) => cell !== ''))
+    throw new InputError(`expected ${width} cells, as in the header, but found ${record.length}`, source.name, line);
+  record.splice(width - 1, Infinity, record[width - 1] ?? '');
+}
 
 /** The header is the first line that names a sentence column and a token column, under any common separator. */
 function findHeader(

@@ -1,6 +1,6 @@
 import { formatOfPath } from '../corpus/formats';
 import type { FormatName } from '../protocol/exchange';
-import type { Source } from './codec';
+import { LARGEST_WHOLE_FILE_MB, type Source } from './codec';
 
 /** Keys that only one of the JSON formats has. A quotation mark inside a text is escaped, so text cannot match. */
 const JSON_KEYS: [RegExp, FormatName][] = [
@@ -17,6 +17,7 @@ export async function detectFormat(source: Source): Promise<FormatName> {
   if (/\.ann$/i.test(source.name) || source.files()) return 'brat';
   if (/\.csv$/i.test(source.name)) return 'csv';
   if (!/\.(json|jsonl|ndjson)$/i.test(source.name)) return formatOfPath(source.name);
-  for await (const head of source.chunks()) return JSON_KEYS.find(([pattern]) => pattern.test(head))?.[1] ?? 'jsonl';
+  for await (const head of source.chunks({ longestLineMb: LARGEST_WHOLE_FILE_MB }))
+    return JSON_KEYS.find(([pattern]) => pattern.test(head))?.[1] ?? 'jsonl';
   return 'jsonl';
 }

@@ -5,6 +5,7 @@ import { tokenizeMarked, type GapMark, type MarkedText, type TextMark, type Toke
 import type { Annotation, Extent } from '../corpus/sentence';
 import { sentenceEnds, type Tokenizer } from '../corpus/tokenizer';
 import { OUTSIDE, type Task } from '../protocol/messages';
+import type { OffsetUnit } from './codec';
 
 /** What a source said beyond text and labels. Only a writer of the same format understands `data`. */
 export interface Origin {
@@ -26,6 +27,8 @@ export interface Passage extends MarkedText {
   /** Comment lines of a .tags file. */
   comments?: string[];
   origin?: Origin;
+  /** The origin that it had before its text was edited. Its id still holds, but nothing about its tokens does. */
+  formerOrigin?: Origin;
 }
 
 /** An annotation that a chain of labels cannot hold. It lives on in the origin. */
@@ -40,8 +43,10 @@ export interface CorpusDocument {
   passages: Passage[];
   /** The source marks no documents here, so each paragraph stands alone. */
   isRun: boolean;
-  /** `digest` is that of the text that the origin's offsets refer to. */
-  origin?: Origin & { digest?: string; extras?: Extra[] };
+  /** `digest` is that of the text that the origin's offsets refer to, and `unit` is theirs if it is unusual. */
+  origin?: Origin & { digest?: string; unit?: OffsetUnit; extras?: Extra[] };
+  /** Comment lines at the end of a .tags file. */
+  lastComments?: string[];
 }
 
 /** Stands in the text for a token that is empty. */
@@ -63,14 +68,21 @@ export function digestOf(text: string): string {
 export function unitsOf(document: CorpusDocument): CorpusDocument[] {
   if (!document.isRun) return [document];
   const units: CorpusDocument[] = [];
+  const later = continued(document.origin);
   let passages: Passage[] = [];
   document.passages.forEach((passage, index) => {
     if (passage.ending === '' && index < document.passages.length - 1) return void passages.push(passage);
     passages.push({ ...passage, ending: '' });
-    if (!passages.every(isBlank)) units.push({ ...document, passages, isRun: false });
+    if (!passages.every(isBlank))
+      units.push({ ...document, passages, isRun: false, origin: units.length === 0 ? document.origin : later });
     passages = [];
   });
   return units;
+}
+
+/** The origin for the later parts of a run, without what must be said only once. */
+export function continued(origin: CorpusDocument['origin']): CorpusDocument['origin'] {
+  return origin && { format: origin.format, data: { ...(origin.data as object), lead: undefined } };
 }
 
 export function sentenceOf(

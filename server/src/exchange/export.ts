@@ -1,18 +1,21 @@
 // What goes into an export, and the proof that it arrived.
 import { createHash, type Hash } from 'node:crypto';
 import { InputError } from '../corpus/input-error';
+import { caseTwins } from '../corpus/schemes';
 import { Random } from '../crf/random';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { FormatName } from '../protocol/exchange';
 import type { Notes } from './codec';
 import { CODECS } from './codecs';
-import { digestOf, isBlank, marksOf, textOf, unitsOf, type CorpusDocument, type Passage } from './document';
+import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from './document';
+import { withoutSpaces } from './token-rows';
 
 /** Passes on what belongs in the output, and notes the rest. */
 export class Selector {
   sentences: number = 0;
   leftOut: number = 0;
   private task?: Task;
+  private readonly labels: Set<string> = new Set();
 
   constructor(
     private readonly to: FormatName,
@@ -29,10 +32,19 @@ export class Selector {
         file,
       );
     }
-    const passages = this.includeUnreviewed || codec.keepsAll ? document.passages : reviewedOnly(document.passages);
+    const isWanted = this.includeUnreviewed || codec.keepsAll;
+    const passages =
+      isWanted && !codec.readsAsReviewed?.(document) ? document.passages : reviewedOnly(document.passages);
     const kept = passages.filter((passage) => !isBlank(passage));
     this.sentences += kept.length;
     this.leftOut += count - kept.length;
+    if (isWanted)
+      this.notes.add(
+        `Unreviewed sentences left out, since ${this.to} would show them as reviewed`,
+        undefined,
+        count - kept.length,
+      );
+    for (const { marks } of kept) for (const { label } of marks) this.labels.add(label);
     if (codec.holdsLabels?.(document) === false && this.to !== 'spacy') {
       this.notes.add(
         `Labels left out, since ${this.to} cannot hold them`,
@@ -43,16 +55,20 @@ export class Selector {
     if (kept.length === 0 && count > 0) return undefined;
 
     const { origin } = document;
-    const isIntact = (): boolean => origin?.digest === undefined || origin.digest === digestOf(textOf(passages));
-    for (const { kind, detail } of origin?.extras ?? []) {
-      const fate =
-        this.to === 'tags' || (this.to === origin!.format && isIntact()) ? 'Kept only as metadata' : 'Left out';
+    // A writer of offsets says for itself what became of its own format's extras.
+    const isOwn = this.to === origin?.format;
+    for (const { kind, detail } of isOwn && origin.digest !== undefined ? [] : (origin?.extras ?? [])) {
+      const fate = this.to === 'tags' || isOwn ? 'Kept only as metadata' : 'Left out';
       this.notes.add(
         `${fate}, since a chain of labels cannot hold them: ${kind}`,
         `${file}:${(passages[0]?.line ?? 0) + 1}: ${detail}`,
       );
     }
     return { ...document, passages };
+  }
+
+  end(): void {
+    for (const twins of caseTwins(this.labels)) this.notes.add('Labels that differ only in case', twins.join(' and '));
   }
 }
 
@@ -86,6 +102,8 @@ export class Splitter {
     const parts: CorpusDocument[][] = shares.map(() => []);
     const total = shares.reduce((sum, share) => sum + share);
     for (const unit of unitsOf(document)) {
+      // A mark that closes the last document is not a document itself.
+      if (unit.passages.length === 0 && unit.origin?.digest === undefined) continue;
       const dealt = counts.reduce((sum, count) => sum + count, 1);
       const needs = shares.map((share, part) =>
         share === 0 ? -Infinity : (share / total) * dealt - counts[part] + this.random.below(1000) / 1000,
@@ -112,7 +130,7 @@ export class Fingerprint {
       for (const { start, end, label, isGuess } of withLabels ? marksOf(passage, document) : []) {
         const text = passage.text.slice(start, end);
         if (isGuess || (label === OUTSIDE && document.task === 'spans') || text.trim() === '') continue;
-        content += `${passage.text.slice(done, start)}\0${text}\0${label.replace(/\s/g, '_')}\0`;
+        content += `${passage.text.slice(done, start)}\0${text}\0${withoutSpaces(label)}\0`;
         done = end;
       }
       content += passage.text.slice(done);

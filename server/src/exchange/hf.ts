@@ -7,12 +7,17 @@ import { OUTSIDE } from '../protocol/messages';
 import { wholeText, type Codec, type Source } from './codec';
 import { isBlank } from './document';
 import { isObject, jsonRecords, listAt, parseJson, recordSink, type JsonObject } from './json';
-import { RowReader, originIn, rowOf, spellingFor, type TokenRow } from './token-rows';
+import { RowReader, formerOriginIn, originIn, rowOf, spellingFor, withoutSpaces, type TokenRow } from './token-rows';
 
 export const LABEL_LIST = 'labels.json';
 
 function keyOf(record: JsonObject): string {
   return ['ner_tags', 'tags', 'labels', 'pos_tags', 'upos'].find((key) => key in record) ?? 'ner_tags';
+}
+
+/** A record's lists run beside its tokens, so they go when those change. */
+function withoutLists(record: JsonObject = {}): JsonObject {
+  return Object.fromEntries(Object.entries(record).filter(([, value]) => !Array.isArray(value) || value.length === 0));
 }
 
 /** The labels that a list already has keep their numbers. */
@@ -24,11 +29,15 @@ export function mergeLabelLists(earlier: string, later: string, file: string): s
     : `${JSON.stringify([...new Set([...names, ...(more as string[])])])}\n`;
 }
 
+function namesOf(id2label: JsonObject): unknown[] {
+  return Object.keys(id2label).map((_, id) => id2label[id]);
+}
+
 /** A list of names, or a model's config.json with its `id2label`. */
 async function readLabelList(source: Source): Promise<string[] | undefined> {
   const file = source.sibling(LABEL_LIST);
   const value = file && parseJson(await wholeText(file), file.name, 0);
-  const names = isObject(value) && isObject(value.id2label) ? Object.values(value.id2label) : value;
+  const names = isObject(value) && isObject(value.id2label) ? namesOf(value.id2label) : value;
   if (!file || (Array.isArray(names) && names.every((name) => typeof name === 'string')))
     return names as string[] | undefined;
   throw new InputError('expected a list of label names', file.name);
@@ -39,7 +48,9 @@ export const hf: Codec = {
     const reader = new RowReader(source, context);
     let names: string[] | undefined;
     for await (const records of jsonRecords(source)) {
-      const isNumbered = records.some(({ record, fail }) => typeof listAt(record, keyOf(record), fail)[0] === 'number');
+      const isNumbered = records.some(({ record, fail }) =>
+        listAt(record, keyOf(record), fail).some((tag) => typeof tag === 'number'),
+      );
       if (isNumbered) names ??= await readLabelList(source);
       const rows = records.flatMap(({ record, line, fail }): TokenRow[] => {
         const key = keyOf(record);
@@ -53,13 +64,15 @@ export const hf: Codec = {
           if (typeof tag === 'string') return tag || UNLABELLED;
           if (tag === null || tag === -100 || tag === -1) return UNLABELLED;
           return (
-            names?.[tag as number] ??
+            (typeof tag === 'number' ? names?.[tag] : undefined) ??
             fail(
               `the tag ${JSON.stringify(tag)} has no name; list the names in order in ${LABEL_LIST}, beside this file`,
             )
           );
         });
         const others = Object.keys(record).some((each) => each !== 'tokens' && each !== 'ner_tags');
+        if (tokens.length === 0)
+          context.notes.add('Records skipped, since they have no tokens', `${source.name}:${line + 1}`);
         return tokens.length === 0
           ? []
           : [
@@ -87,8 +100,8 @@ export const hf: Codec = {
           .filter((passage) => !isBlank(passage))
           .map((passage) => {
             const { columns, cells } = rowOf(passage, document, spelling, context);
-            for (const { label } of passage.marks) labels.add(label.replace(/\s/g, '_'));
-            const own = originIn<JsonObject>(passage, 'hf') ?? {};
+            for (const { label } of passage.marks) labels.add(label);
+            const own = originIn<JsonObject>(passage, 'hf') ?? withoutLists(formerOriginIn<JsonObject>(passage, 'hf'));
             return { ...own, tokens: columns[0], [keyOf(own)]: cells };
           });
         sink.add(records);
@@ -98,7 +111,10 @@ export const hf: Codec = {
         const types =
           spelling.task === 'segment'
             ? ['WORD']
-            : [...labels].filter((label) => spelling.task === 'tags' || label !== OUTSIDE).sort();
+            : [...labels]
+                .map(withoutSpaces)
+                .filter((label) => spelling.task === 'tags' || label !== OUTSIDE)
+                .sort();
         const tags = types.flatMap(
           (label) =>
             spellTags(

@@ -1,7 +1,9 @@
-import type { Codec } from './codec';
+import type { Codec, OffsetUnit } from './codec';
 import { unitsOf } from './document';
 import { jsonRecords, recordSink, type JsonObject, type JsonRecord } from './json';
 import {
+  failInMetadata,
+  noteExtras,
   prepareStandoff,
   readStandoff,
   type Decoded,
@@ -22,12 +24,10 @@ export interface JsonStandoff<Raw> extends Standoff {
 
 export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
   const withText = format.withText ?? ((record: JsonObject, text: string): JsonObject => ({ ...record, text }));
-  const fail = (reason: string): never => {
-    throw new Error(`The metadata of a document is damaged: ${reason}`);
-  };
   return {
+    dropsGuesses: !format.marksGuesses,
     async *read(source, context) {
-      for await (const records of jsonRecords(source)) {
+      for await (const records of jsonRecords(source, true)) {
         for (const place of records) {
           yield readStandoff(
             format,
@@ -41,7 +41,11 @@ export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
     },
     writer(context) {
       const sink = recordSink(context, format.isArray ?? false);
+      const units = new Set<OffsetUnit>();
       return {
+        get readOptions() {
+          return { offsets: units.size === 1 ? [...units][0] : undefined };
+        },
         write: (document) =>
           sink.add(
             unitsOf(document).map((unit) => {
@@ -49,11 +53,14 @@ export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
               const content = prepareStandoff(
                 format,
                 unit,
-                own && ((text) => format.decode(withText(own, text), fail)),
+                own && ((text) => format.decode(withText(own, text), failInMetadata)),
                 context,
               );
               const record = withText(own ?? {}, content.text);
-              return content.isSame ? record : format.encode(record, content);
+              const written = content.isSame ? record : format.encode(record, content);
+              units.add(content.unit);
+              noteExtras(format, unit, content.unit, () => format.decode(written, failInMetadata), context.notes);
+              return written;
             }),
           ),
         end: sink.end,
@@ -66,9 +73,15 @@ export function textAt(record: JsonObject, key: string, fail: JsonRecord['fail']
   return typeof record[key] === 'string' ? record[key] : fail(`the record has no "${key}"`);
 }
 
-/** The values are checked later, along with the offsets. Some tools number their labels. */
-export function spanOf<Raw>(raw: Raw, start: unknown, end: unknown, label: unknown, quote?: unknown): SourceSpan<Raw> {
-  const name = (typeof label === 'number' ? String(label) : label) as string;
+/** The offsets are checked against the text later. Some tools number their labels. */
+export function spanOf<Raw>(
+  raw: Raw,
+  [start, end, label, quote]: unknown[],
+  fail: JsonRecord['fail'],
+): SourceSpan<Raw> {
+  const name = typeof label === 'number' ? String(label) : label;
+  if (!Number.isInteger(start) || !Number.isInteger(end) || typeof name !== 'string' || name.trim() === '')
+    return fail('a span needs a label, and whole numbers for its start and end');
   return {
     start: start as number,
     end: end as number,

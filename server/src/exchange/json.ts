@@ -2,7 +2,7 @@
 import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { linesOf, type Source, type WriteContext } from './codec';
+import { LARGEST_WHOLE_FILE_MB, linesOf, type Source, type WriteContext } from './codec';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -37,10 +37,8 @@ export interface JsonRecord {
   fail(reason: string): never;
 }
 
-const LARGEST_VALUE = 400_000_000;
-
 /** The objects of a file with one on each line, or of a file that is one array or one object. */
-export async function* jsonRecords(source: Source): AsyncGenerator<JsonRecord[]> {
+export async function* jsonRecords(source: Source, isEager: boolean = false): AsyncGenerator<JsonRecord[]> {
   const wrap = (value: unknown, line: number, place: string): JsonRecord => {
     const fail = (reason: string): never => {
       throw new InputError(place + reason, source.name, place ? undefined : line);
@@ -49,14 +47,14 @@ export async function* jsonRecords(source: Source): AsyncGenerator<JsonRecord[]>
   };
   let whole: string[] | undefined;
   let [size, isStarted] = [0, false];
-  for await (const { lines, firstLine } of linesOf(source)) {
+  for await (const { lines, firstLine } of linesOf(source, { longestLineMb: LARGEST_WHOLE_FILE_MB, isEager })) {
     const first = isStarted ? undefined : lines.find((line) => line.trim() !== '')?.trim();
     if (first !== undefined && (first[0] === '[' || (first[0] === '{' && !first.endsWith('}') && /[{[,]$/.test(first))))
       whole = [];
     isStarted ||= first !== undefined;
-    if (whole && (size += whole[whole.push(lines.join('\n')) - 1].length) > LARGEST_VALUE) {
+    if (whole && (size += whole[whole.push(lines.join('\n')) - 1].length) > LARGEST_WHOLE_FILE_MB * 1e6) {
       throw new InputError(
-        'a file that is one JSON value is limited to 400 MB; put one record on each line',
+        `this file is past the limit of ${LARGEST_WHOLE_FILE_MB} MB for one JSON value; put one record on each line`,
         source.name,
       );
     }
@@ -73,6 +71,11 @@ export async function* jsonRecords(source: Source): AsyncGenerator<JsonRecord[]>
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A value of any type, for a message. */
+export function shown(value: unknown): string {
+  return typeof value === 'string' ? value : stringifyJson(value ?? null);
 }
 
 /** A missing list is an empty one. */

@@ -8,15 +8,17 @@ export const jsonl = jsonCodec<JsonObject>({
   unit: 'code-points',
   marksGuesses: true,
   marksOutside: true,
+  marksPartial: true,
+  hasOneUnit: true,
   decode(record, fail) {
     const spans = objectsAt(record, 'spans', fail).map((raw) => ({
-      ...spanOf(raw, raw.start, raw.end, raw.label, raw.text),
-      isGuess: raw.guess === true,
+      ...spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail),
+      isGuess: Boolean(raw.guess),
     }));
     const parts = (): Extent[] =>
       listAt(record, 'reviewed', fail).map((part) =>
-        Array.isArray(part)
-          ? { start: Number(part[0]), end: Number(part[1]) }
+        Array.isArray(part) && Number.isInteger(part[0]) && Number.isInteger(part[1])
+          ? { start: part[0], end: part[1] }
           : fail('"reviewed" is true, false or a list of [start, end]'),
       );
     const byDefault = spans.length === 0 ? undefined : spans.every((span) => !span.isGuess);

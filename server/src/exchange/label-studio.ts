@@ -1,9 +1,9 @@
 // Label Studio's JSON tasks. Offsets are code points, and were UTF-16 units in early versions:
 // https://github.com/HumanSignal/label-studio/pull/1559
 import type { Extra } from './document';
-import { isObject, objectsAt, type JsonObject, type JsonRecord } from './json';
+import { isObject, objectsAt, shown, type JsonObject, type JsonRecord } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
-import type { SourceSpan } from './standoff';
+import { failInMetadata, type SourceSpan } from './standoff';
 
 /** The field of `data` that holds the text. */
 function fieldOf(data: unknown): string {
@@ -17,7 +17,7 @@ function setsOf(
   record: JsonObject,
   fail: JsonRecord['fail'],
 ): { annotations: JsonObject[]; predictions: JsonObject[] } {
-  const all = objectsAt(record, 'completions' in record ? 'completions' : 'annotations', fail);
+  const all = objectsAt(record, record.completions ? 'completions' : 'annotations', fail);
   // An export may list predictions by their ids alone.
   const predictions = Array.isArray(record.predictions) ? record.predictions.filter(isObject) : [];
   return { annotations: all.filter((each) => !each.was_cancelled && !each.skipped), predictions };
@@ -37,35 +37,50 @@ export const labelStudio = jsonCodec<JsonObject>({
     const [first, ...others] = annotations;
     const extras: Extra[] = others.map(({ id }) => ({
       kind: 'annotations by a second annotator',
-      detail: `annotation ${String(id)}`,
+      detail: `annotation ${shown(id)}`,
     }));
     const spans = objectsAt(first ?? predictions[0] ?? {}, 'result', fail).flatMap((raw): SourceSpan<JsonObject>[] => {
       if (!isSpan(raw)) {
-        extras.push({ kind: raw.type === 'relation' ? 'relations' : 'other results', detail: String(raw.type) });
+        extras.push({
+          kind: raw.type === 'relation' ? 'relations' : 'other results',
+          detail: raw.type === 'relation' ? `from ${shown(raw.from_id)} to ${shown(raw.to_id)}` : shown(raw.type),
+        });
         return [];
       }
       const { start, end, labels, text } = raw.value as JsonObject & { labels: unknown[] };
       extras.push(
         ...labels
           .slice(1)
-          .map((label) => ({ kind: 'second labels of a span', detail: `${String(label)} ${JSON.stringify(text)}` })),
+          .map((label) => ({ kind: 'second labels of a span', detail: `${shown(label)} ${JSON.stringify(text)}` })),
       );
-      return [{ ...spanOf(raw, start, end, labels[0], text), isGuess: !first }];
+      return [{ ...spanOf(raw, [start, end, labels[0], text], fail), isGuess: !first }];
     });
     const data = isObject(record.data) ? record.data : fail('the task has no "data"; export as JSON, not JSON-MIN');
-    return { text: textAt(data, fieldOf(data), fail), spans, reviewed: first ? true : undefined, extras };
+    // Predictions stay guesses, whatever is assumed about tasks that nobody touched.
+    return {
+      text: textAt(data, fieldOf(data), fail),
+      spans,
+      reviewed: first ? true : spans.length > 0 ? false : undefined,
+      extras,
+    };
   },
   withText: (record, text) => ({ ...record, data: { ...(record.data as object), [fieldOf(record.data)]: text } }),
   encode(record, { spans, reviewed, isIntact }) {
-    const { annotations, predictions } = setsOf(record, (reason) => {
-      throw new Error(reason);
-    });
+    const { annotations, predictions } = setsOf(record, failInMetadata);
     const before = ((annotations[0] ?? predictions[0])?.result ?? []) as JsonObject[];
     const { from_name = 'label', to_name = 'text' } = before.find(isSpan) ?? {};
-    const regions = spans.map(({ raw, start, end, label, quote }) => ({
-      ...(raw ?? { id: `m${start}-${end}`, from_name, to_name, type: 'labels' }),
-      value: { labels: [label], ...(raw?.value as object), start, end, text: quote },
-    }));
+    const regions = spans
+      .filter(({ extra, isGuess }) => !(extra && isGuess && reviewed === true))
+      .map(({ raw, start, end, label, quote }) => ({
+        ...(raw ?? { id: `m${start}-${end}`, from_name, to_name, type: 'labels' }),
+        value: {
+          ...(raw?.value as object),
+          start,
+          end,
+          text: quote,
+          labels: [label, ...((raw?.value as { labels: unknown[] } | undefined)?.labels.slice(1) ?? [])],
+        },
+      }));
     const ids = new Set(regions.map((region) => (region as JsonObject).id));
     const others = before.filter(
       (item) => !isSpan(item) && (item.type !== 'relation' || (ids.has(item.from_id) && ids.has(item.to_id))),

@@ -3,6 +3,7 @@ import type { Format, PlacedSentence } from '../corpus/format';
 import { createDetector, type LineFormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { linesOf, type ReadContext, type Source } from './codec';
+import { Limits } from './limits';
 
 /** A run of whole sentences. Their line numbers count within `lines`. */
 export interface Chunk {
@@ -24,6 +25,7 @@ export async function* readChunks(
   sampleLines: number = SAMPLE_LINES,
 ): AsyncGenerator<Chunk> {
   const detector = createDetector(name, context);
+  const limits = new Limits(source.name);
   let format: Format | undefined;
   let waiting: string[] = [];
   let [firstLine, boundary] = [0, 0];
@@ -34,6 +36,7 @@ export async function* readChunks(
       format = checkFormat(detector.format(), lines, source, context);
     }
     const chunk = { format, lines, firstLine, sentences: format.parse(lines, 0, count) };
+    for (const { spans, line } of chunk.sentences) limits.checkLabels(spans, firstLine + line);
     [firstLine, boundary] = [firstLine + count, 0];
     return checkSentences(chunk, source, context);
   };

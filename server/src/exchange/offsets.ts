@@ -40,7 +40,7 @@ export class Offsets {
 export function tellUnit(text: string, spans: readonly (Extent & { quote?: string })[], usual: OffsetUnit): OffsetUnit {
   if (text.search(PAIR) < 0) return usual;
   const isInsideWord = (at: number): boolean =>
-    /^([A-Za-z\d]{2}|[\ud800-\udbff][\udc00-\udfff])$/.test(text.slice(Math.max(0, at - 1), at + 1));
+    isInsideCharacter(text, at) || /^[A-Za-z\d]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));
   const fits = (unit: OffsetUnit): boolean => {
     const offsets = new Offsets(text, unit);
     return spans
@@ -54,6 +54,10 @@ export function tellUnit(text: string, spans: readonly (Extent & { quote?: strin
   };
   const other = usual === 'utf-16' ? 'code-points' : 'utf-16';
   return !fits(usual) && fits(other) ? other : usual;
+}
+
+export function isInsideCharacter(text: string, at: number): boolean {
+  return (text.codePointAt(at - 1) ?? 0) > 0xffff;
 }
 
 /** Tools change white space when they quote, and some write a line break as `\n`. */

@@ -1,10 +1,11 @@
 // Prodigy tasks. Offsets are Python's, so code points. Only an accepted task is reviewed; any other's spans are guesses.
-import { objectsAt, type JsonObject } from './json';
+import { isObject, objectsAt, shown, type JsonObject } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 
 export const prodigy = jsonCodec<JsonObject>({
   name: 'prodigy',
   unit: 'code-points',
+  hasOneUnit: true,
   marksGuesses: true,
   decode(record, fail) {
     const isAccepted = record.answer === 'accept';
@@ -13,13 +14,16 @@ export const prodigy = jsonCodec<JsonObject>({
     return {
       text: textAt(record, 'text', fail),
       spans: objectsAt(record, 'spans', fail).map((raw) => ({
-        ...spanOf(raw, raw.start, raw.end, raw.label, raw.text),
+        ...spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail),
         isGuess: !isAccepted,
         extra: record.answer === 'reject' || raw.answer === 'reject' ? 'rejected spans' : undefined,
       })),
       reviewed: isWhole || undefined,
-      tokens: objectsAt(record, 'tokens', fail).map(({ start, end }) => ({ start: Number(start), end: Number(end) })),
-      extras: objectsAt(record, 'relations', fail).map(({ label }) => ({ kind: 'relations', detail: String(label) })),
+      tokens: objectsAt(record, 'tokens', fail).map(({ start, end }) => ({
+        start: start as number,
+        end: end as number,
+      })),
+      extras: objectsAt(record, 'relations', fail).map(({ label }) => ({ kind: 'relations', detail: shown(label) })),
     };
   },
   encode(record, content) {
@@ -27,7 +31,7 @@ export const prodigy = jsonCodec<JsonObject>({
     const isSameTokens = content.isIntact && (record.tokens as unknown[] | undefined)?.length === tokens.length;
     let next = 0;
     const spans = content.spans
-      .filter(({ extra }) => extra !== 'rejected spans')
+      .filter(({ extra, isGuess }) => extra !== 'rejected spans' && !(extra && isGuess && content.reviewed === true))
       .sort((a, b) => a.start - b.start)
       .map(({ raw, start, end, label }) => {
         while (next < tokens.length - 1 && tokens[next].end <= start) next++;
@@ -35,13 +39,22 @@ export const prodigy = jsonCodec<JsonObject>({
         while (tokens[last + 1]?.start < end) last++;
         return { ...raw, start, end, token_start: next, token_end: last, label };
       });
+    // A relation may join bare tokens, which have no label.
+    const stands = (side: unknown): boolean =>
+      !isObject(side) ||
+      !side.label ||
+      spans.some(({ start, end, label }) => start === side.start && end === side.end && label === side.label);
     return {
       ...record,
       tokens: isSameTokens
         ? record.tokens
         : tokens.map(({ text, start, end }, id) => ({ text, start, end, id, ws: tokens[id + 1]?.start > end })),
       spans,
-      relations: isSameTokens ? record.relations : undefined,
+      relations: isSameTokens
+        ? (record.relations as JsonObject[] | undefined)?.filter(
+            (each) => stands(each.head_span) && stands(each.child_span),
+          )
+        : undefined,
       _is_binary: undefined,
       _view_id: record._view_id === 'ner' ? 'ner_manual' : record._view_id,
       answer: content.reviewed === true ? 'accept' : undefined,

@@ -6,6 +6,7 @@ import { passagesOf, sentenceOf, textOf, type CorpusDocument, type Passage } fro
 
 export const text: Codec = {
   keepsAll: true,
+  dropsGuesses: true,
   holdsLabels: () => false,
   async *read(source, { task = 'spans', tokenizer }) {
     let line = 0;
@@ -22,7 +23,9 @@ export const text: Codec = {
 };
 
 export const segmented: Codec = {
+  dropsGuesses: true,
   holdsLabels: ({ task }) => task === 'segment',
+  readsAsReviewed: ({ task }) => task === 'segment',
   async *read(source) {
     const format = new SegmentedFormat('segment', 'characters');
     for await (const { lines, firstLine } of linesOf(source)) {

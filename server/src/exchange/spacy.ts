@@ -12,6 +12,8 @@ const MISSING = '-';
 
 export const spacy: Codec = {
   holdsLabels: ({ task }) => task !== 'segment',
+  readsAsReviewed: ({ task }) => task === 'segment',
+  dropsGuesses: true,
   async *read(source, context) {
     const reader = new RowReader(source, context);
     for await (const records of jsonRecords(source)) {
@@ -138,8 +140,7 @@ function tokensOf(
   document: CorpusDocument,
   context: WriteContext,
 ): Omit<ReturnType<typeof rowOf>, 'columns'> {
-  if (document.task !== 'segment' || !passage.reviewed)
-    return rowOf(passage, document, spellingFor(document.task, 'BILOU'), context);
+  if (document.task !== 'segment') return rowOf(passage, document, spellingFor(document.task, 'BILOU'), context);
   const bounds = marksOf(passage, document);
   return { bounds, cells: bounds.map(() => UNLABELLED) };
 }

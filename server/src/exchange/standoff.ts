@@ -1,4 +1,5 @@
 // What the formats that give spans by offset share: checking them, choosing a chain, and writing them back.
+import { InputError } from '../corpus/input-error';
 import type { TextMark } from '../corpus/marked-text';
 import { byStart, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
@@ -14,7 +15,7 @@ import {
   type CorpusDocument,
   type Extra,
 } from './document';
-import { Offsets, isQuoted, tellUnit } from './offsets';
+import { Offsets, isInsideCharacter, isQuoted, tellUnit } from './offsets';
 
 export interface SourceSpan<Raw> extends TextMark {
   /** The text that the source says it covers. */
@@ -23,6 +24,8 @@ export interface SourceSpan<Raw> extends TextMark {
   raw?: Raw;
   /** Why it is not part of the chain. */
   extra?: string;
+  /** The index of the span that took its place in the chain. */
+  lostTo?: number;
 }
 
 /** One record. Offsets are in the source's unit. */
@@ -42,6 +45,7 @@ export interface Encodable<Raw> {
   /** With their `raw` form if they are the source's own. Its extras are among them while the text is unchanged. */
   spans: (SourceSpan<Raw> & { quote: string })[];
   reviewed: boolean | Extent[];
+  unit: OffsetUnit;
   task: Task;
   /** The text is the one that the source's offsets refer to. */
   isIntact: boolean;
@@ -56,6 +60,10 @@ export interface Standoff {
   /** It can mark guesses, and tokens known to be outside. */
   marksGuesses?: boolean;
   marksOutside?: boolean;
+  /** It can hold labels in a record that is not wholly reviewed. */
+  marksPartial?: boolean;
+  /** No version of it counts offsets in another unit. */
+  hasOneUnit?: boolean;
 }
 
 export function readStandoff<Raw>(
@@ -66,32 +74,39 @@ export function readStandoff<Raw>(
   context: ReadContext,
 ): CorpusDocument {
   const { text } = decoded;
-  const { spans, offsets } = resolve(format, decoded, context.offsets, place.fail);
+  const unit = context.offsets ?? (format.hasOneUnit ? format.unit : tellUnit(text, decoded.spans, format.unit));
+  const offsets = new Offsets(text, unit);
+  const spans = resolve(decoded, offsets, place.fail);
+  const where = `${place.name}:${place.line + 1}`;
+  if (!context.offsets && unit !== format.unit)
+    context.notes.add(`Records whose offsets fit only as ${unit}, and were read so (see --offsets)`, where);
   const marks = spans
     .filter((span) => !span.extra)
     .map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess }))
     .sort(byStart);
   const extras = [
-    ...spans.flatMap(({ extra, label, start, end }) =>
-      extra ? { kind: extra, detail: `${label} ${JSON.stringify(text.slice(start, Math.min(end, start + 60)))}` } : [],
-    ),
+    ...spans.filter((span) => span.extra).map((span) => ({ kind: span.extra!, detail: describe(span, text) })),
     ...(decoded.extras ?? []),
   ];
   if (decoded.reviewed === undefined && !context.assumeReviewed) {
-    context.notes.add(
-      'Records that may be untouched, read as unreviewed (see --assume-reviewed)',
-      `${place.name}:${place.line + 1}`,
-    );
+    context.notes.add('Records that may be untouched, read as unreviewed (see --assume-reviewed)', where);
   }
   const reviewed = Array.isArray(decoded.reviewed)
     ? decoded.reviewed.map((part) => offsets.read(part))
     : (decoded.reviewed ?? !!context.assumeReviewed);
-  if (decoded.reviewed === undefined && reviewed) for (const mark of marks) mark.isGuess = false;
+  for (const mark of decoded.reviewed === undefined && reviewed ? marks : []) {
+    if (mark.isGuess) context.notes.add('Unconfirmed spans that --assume-reviewed made labels', where);
+    mark.isGuess = false;
+  }
   const tokens = decoded.tokens
     ?.map((token) => offsets.read(token))
     .filter(({ start, end }) => text.slice(start, end).trim() !== '');
   const areTokensSound = tokens?.every(
-    (token, k) => token.start >= (tokens[k - 1]?.end ?? 0) && token.end <= text.length,
+    (token, k) =>
+      Number.isInteger(token.start) &&
+      Number.isInteger(token.end) &&
+      token.start >= (tokens[k - 1]?.end ?? 0) &&
+      token.end <= text.length,
   );
   const task = context.task ?? decoded.task ?? 'spans';
   return {
@@ -103,7 +118,13 @@ export function readStandoff<Raw>(
       place.line,
     ),
     isRun: false,
-    origin: { format: format.name, data, digest: digestOf(text), extras: extras.length > 0 ? extras : undefined },
+    origin: {
+      format: format.name,
+      data,
+      digest: digestOf(text),
+      unit: unit === format.unit ? undefined : unit,
+      extras: extras.length > 0 ? extras : undefined,
+    },
   };
 }
 
@@ -117,20 +138,20 @@ export function prepareStandoff<Raw>(
   const { passages, task } = document;
   const text = textOf(passages);
   const isIntact = decodeOwn !== undefined && document.origin?.digest === digestOf(text);
-  const decoded = isIntact ? decodeOwn(text) : undefined;
-  const own =
-    decoded &&
-    resolve(format, decoded, undefined, (reason) => {
-      throw new Error(reason);
-    });
-  const offsets = context.offsets || !own ? new Offsets(text, context.offsets ?? format.unit) : own.offsets;
+  const decoded = decodeOwn?.(text);
+  const ownUnit = (isIntact && document.origin?.unit) || format.unit;
+  const own = isIntact ? resolve(decoded!, new Offsets(text, ownUnit), failInMetadata) : undefined;
+  const unit = context.offsets ?? ownUnit;
+  const offsets = new Offsets(text, unit);
+  if (!isIntact && decoded?.spans.length)
+    context.notes.add(
+      'Documents whose text changed, so that their spans lost their ids and other fields',
+      placeOf(document),
+    );
 
-  const keyOf = ({ start, end, label, isGuess }: TextMark): string => `${start} ${end} ${isGuess} ${label}`;
-  const fresh = new Map(writable(format, spansOf(document), task, context.notes).map((mark) => [keyOf(mark), mark]));
-  const kept = own?.spans.filter((span) => span.extra || fresh.delete(keyOf(span))) ?? [];
-  const spans = [...kept, ...fresh.values()].map((span) =>
-    offsets.write({ ...span, quote: text.slice(span.start, span.end) }),
-  );
+  const marks = writable(format, spansOf(document), task, context.notes);
+  const { spans: merged, isChanged } = own ? merge(own, marks) : { spans: marks, isChanged: true };
+  const spans = merged.map((span) => offsets.write({ ...span, quote: text.slice(span.start, span.end) }));
 
   const starts: number[] = [0];
   for (const passage of passages) starts.push(starts.at(-1)! + passage.text.length + passage.ending.length);
@@ -139,18 +160,76 @@ export function prepareStandoff<Raw>(
   );
   const reviewed = parts.length > 0 && (passages.every((passage) => passage.reviewed || isBlank(passage)) || parts);
   const isSame =
-    !!own &&
-    !context.offsets &&
-    fresh.size === 0 &&
-    kept.length === own.spans.length &&
-    JSON.stringify(reviewed) === JSON.stringify(decoded.reviewed ?? false);
+    !isChanged && unit === ownUnit && JSON.stringify(reviewed) === JSON.stringify(decoded!.reviewed ?? false);
+  if (!isSame && reviewed !== true && !format.marksPartial)
+    context.notes.add(
+      'Labels written as guesses, since their document is not wholly reviewed',
+      undefined,
+      marks.filter((mark) => !mark.isGuess).length,
+    );
   const tokens = (): (Extent & { text: string })[] =>
     passages.flatMap((passage, index) =>
       sentenceOf(passage, document).bounds.map((token) =>
         offsets.write(shifted({ ...token, text: passage.text.slice(token.start, token.end) }, starts[index])),
       ),
     );
-  return { text, spans, reviewed, task, isIntact, isSame, tokens };
+  return { text, spans, reviewed, unit, task, isIntact, isSame, tokens };
+}
+
+/** Says what became of each of a document's extras, by looking for it in the record that was written. */
+export function noteExtras<Raw>(
+  format: Standoff,
+  document: CorpusDocument,
+  unit: OffsetUnit,
+  decodeWritten: () => Decoded<Raw>,
+  notes: Notes,
+): void {
+  const { origin } = document;
+  if (origin?.format !== format.name || !origin.extras) return;
+  const { text, spans, extras = [] } = decodeWritten();
+  const offsets = new Offsets(text, unit);
+  const counts = new Map<string, number>();
+  for (const detail of [
+    ...spans.map((span) => describe(offsets.read(span), text)),
+    ...extras.map((each) => each.detail),
+  ])
+    counts.set(detail, (counts.get(detail) ?? 0) + 1);
+  for (const { kind, detail } of origin.extras) {
+    const left = counts.get(detail) ?? 0;
+    counts.set(detail, left - 1);
+    const fate = left > 0 ? 'Written back unchanged' : 'Left out, since the text or labels under them changed';
+    notes.add(`${fate}: ${kind}`, `${placeOf(document)}: ${detail}`);
+  }
+}
+
+export function failInMetadata(reason: string): never {
+  throw new InputError(`the metadata of a document is damaged: ${reason}`);
+}
+
+function placeOf({ passages }: CorpusDocument): string {
+  return `line ${(passages[0]?.line ?? 0) + 1}`;
+}
+
+function describe({ label, start, end }: TextMark, text: string): string {
+  return `${label} ${JSON.stringify(text.slice(start, Math.min(end, start + 60)))}`;
+}
+
+/** A span whose edges are as they were keeps its source form, and so its id, whatever its label is now. */
+function merge<Raw>(own: SourceSpan<Raw>[], marks: TextMark[]): { spans: SourceSpan<Raw>[]; isChanged: boolean } {
+  const fresh = new Map(marks.map((mark) => [mark.start, mark]));
+  const now = own.map((span) => {
+    const mark = span.extra ? undefined : fresh.get(span.start);
+    return mark?.end === span.end && fresh.delete(span.start) ? mark : undefined;
+  });
+  const isChanged =
+    fresh.size > 0 ||
+    own.some((span, k) => !span.extra && (now[k]?.label !== span.label || now[k].isGuess !== span.isGuess));
+  const kept = own.flatMap((span, k) => {
+    if (!span.extra) return now[k] ? { ...span, ...now[k] } : [];
+    // Without the span that it lost to, an overlapping one would push the user's own out of the chain.
+    return span.lostTo === undefined || now[span.lostTo]?.isGuess === own[span.lostTo].isGuess ? span : [];
+  });
+  return { spans: [...kept, ...fresh.values()], isChanged };
 }
 
 function writable({ marksGuesses, marksOutside }: Standoff, marks: TextMark[], task: Task, notes: Notes): TextMark[] {
@@ -166,22 +245,14 @@ function writable({ marksGuesses, marksOutside }: Standoff, marks: TextMark[], t
 
 /** Checks the spans and turns their offsets into UTF-16. Of those that overlap, labels beat guesses and the longest wins. */
 function resolve<Raw>(
-  format: Standoff,
   { text, spans: given }: Decoded<Raw>,
-  unit: OffsetUnit | undefined,
+  offsets: Offsets,
   fail: (reason: string) => never,
-): { spans: SourceSpan<Raw>[]; offsets: Offsets } {
-  for (const { start, end, label } of given) {
-    if (!Number.isInteger(start) || !Number.isInteger(end) || typeof label !== 'string' || label.trim() === '')
-      fail('a span needs a start, an end and a label');
-  }
-  // Our own format has one unit by definition.
-  const offsets = new Offsets(
-    text,
-    unit ?? (format.name === 'jsonl' ? format.unit : tellUnit(text, given, format.unit)),
-  );
-  const spans = given.map((span) => ({ ...offsets.read(span) }));
-  const isTaken = new Uint8Array(spans.length > 1 ? text.length : 0);
+): SourceSpan<Raw>[] {
+  const spans = given.map((span) => ({ ...offsets.read(span), label: span.label.trim() }));
+  const areApart = spans.every((span, k) => k === 0 || spans[k - 1].end <= span.start);
+  /** For each character, one more than the index of the span that holds it. */
+  const holders = new Uint32Array(areApart ? 0 : text.length);
   const inOrder = [...spans.keys()].sort(
     (a, b) =>
       Number(spans[a].isGuess) - Number(spans[b].isGuess) ||
@@ -190,20 +261,20 @@ function resolve<Raw>(
   for (const index of inOrder) {
     const span = spans[index];
     const { start, end, quote } = span;
-    const where = `the ${span.label} span from ${given[index].start} to ${given[index].end}`;
-    if (start < 0 || end < start || end > text.length) fail(`${where} lies outside its text`);
+    const where = (): string => `the ${span.label} span from ${given[index].start} to ${given[index].end}`;
+    if (start < 0 || end < start || end > text.length) fail(`${where()} lies outside its text`);
+    if (isInsideCharacter(text, start) || isInsideCharacter(text, end))
+      fail(`${where()} cuts a character in two; see --offsets`);
     if (quote !== undefined && !span.extra && !isQuoted(text.slice(start, end), quote)) {
       fail(
-        `${where} should be ${JSON.stringify(quote.slice(0, 60))}, but the text there is ${JSON.stringify(text.slice(start, end).slice(0, 60))}; were its line ends changed?`,
+        `${where()} should be ${JSON.stringify(quote.slice(0, 60))}, but the text there is ${JSON.stringify(text.slice(start, end).slice(0, 60))}; were its line ends changed?`,
       );
     }
-    span.extra ??=
-      start === end
-        ? 'empty spans'
-        : isTaken.subarray(start, end).includes(1)
-          ? 'nested or overlapping spans'
-          : undefined;
-    if (!span.extra) isTaken.fill(1, start, end);
+    if (start === end) span.extra ??= 'empty spans';
+    if (span.extra || areApart) continue;
+    const holder = holders.subarray(start, end).find(Boolean);
+    if (holder) [span.extra, span.lostTo] = ['nested or overlapping spans', holder - 1];
+    else holders.fill(index + 1, start, end);
   }
-  return { spans, offsets };
+  return spans;
 }

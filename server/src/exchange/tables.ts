@@ -1,14 +1,14 @@
 // Column files and CoNLL-U. A sentence that came from one keeps its own lines, and only its label cells are rewritten.
-import { ColumnFormat, isDocumentMark, type ColumnLayout } from '../corpus/columns';
+import { ColumnFormat, isDocumentMark, mayBeRemark, type ColumnLayout } from '../corpus/columns';
 import { ConlluFormat, UNIVERSAL_TAGS, UPOS } from '../corpus/conllu';
 import { applyEdits, type ReadOptions } from '../corpus/format';
 import type { Spelling } from '../corpus/schemes';
 import { TableFormat, isBlank as isBlankLine } from '../corpus/table';
 import { UNLABELLED, guessIn } from '../corpus/tag-census';
 import type { Codec, ReadContext, Source, WriteContext, Writer } from './codec';
-import { isBlank, sentenceOf, type CorpusDocument, type Passage } from './document';
+import { EMPTY_TOKEN, isBlank, sentenceOf, type CorpusDocument, type Passage } from './document';
 import { readChunks } from './line-chunks';
-import { originIn, passageOfTokens, rowOf, spellingFor } from './token-rows';
+import { asCell, formerOriginIn, originIn, passageOfTokens, rowOf, spellingFor } from './token-rows';
 
 type Name = 'conll' | 'conllu';
 
@@ -31,6 +31,7 @@ export const conll: Codec = {
   writer: (context) => new TableWriter('conll', context),
 };
 export const conllu: Codec = {
+  readsAsReviewed: ({ task }) => task === 'segment',
   read: (source, context) => read('conllu', source, context),
   writer: (context) => new TableWriter('conllu', context),
 };
@@ -84,7 +85,7 @@ function spacesOf(lines: string[]): string[] {
   const spaces: string[] = [];
   let group = { last: 0, rest: '', space: '' };
   for (const line of lines) {
-    const [id, form] = line.split('\t', 2);
+    const [id, form = ''] = line.trimStart().split('\t', 2);
     const space = line.includes('SpaceAfter=No') ? '' : ' ';
     if (/^\d+-\d+$/.test(id)) group = { last: Number(id.split('-')[1]), rest: form, space };
     if (!/^\d+(?![-.\d])/.test(id)) continue;
@@ -95,12 +96,13 @@ function spacesOf(lines: string[]): string[] {
     );
     group.rest = spellsIt ? group.rest.slice(form.length) : '';
   }
-  return spaces.with(-1, '');
+  return spaces.fill('', -1);
 }
 
 class TableWriter implements Writer {
   readonly readOptions: ReadOptions = {};
   private sentenceCount: number = 0;
+  private isStarted: boolean = false;
 
   constructor(
     private readonly name: Name,
@@ -128,6 +130,15 @@ class TableWriter implements Writer {
           ...this.conlluLines(passage, document, spelling),
         ]);
     });
+    // At the top of a file, this row would be taken for a header or a byte-order mark.
+    const isAmbiguous =
+      !this.isStarted &&
+      !origin &&
+      name === 'conll' &&
+      blocks.length > 0 &&
+      (mayBeRemark(blocks[0], 0) || blocks[0][0][0] === '\ufeff');
+    if (isAmbiguous) context.emit('\n');
+    this.isStarted ||= blocks.length > 0;
     context.emit(blocks.map((lines) => `${lines.join('\n')}\n\n`).join(''));
   }
 
@@ -149,7 +160,13 @@ class TableWriter implements Writer {
     const lines = ['', ...given];
     const [old] = format.parse(lines, 0, lines.length);
     const next = sentenceOf(passage, document);
-    if (old?.columns[0].join('\n') !== next.columns[0].join('\n')) return undefined;
+    if (old?.columns[0].join('\n') !== next.columns[0].join('\n')) {
+      this.context.notes.add(
+        'Sentences whose tokens changed, and so lost their source columns',
+        `line ${passage.line + 1}`,
+      );
+      return undefined;
+    }
     applyEdits(lines, format.write(lines, old, next, { start: 0, end: keepsScheme ? 0 : next.bounds.length }));
     return lines.slice(1);
   }
@@ -163,12 +180,15 @@ class TableWriter implements Writer {
   ): string[] {
     const { columns, cells } = rowOf(passage, document, spelling, this.context);
     const { width = columns.length + 1, labelColumn = columns.length, tabbed = true } = layout ?? {};
+    const separator = tabbed ? '\t' : ' ';
     return cells.map((cell, k) => {
-      const row = Array.from(
-        { length: width - 1 },
-        (_, column) => columns[column]?.[k].replace(tabbed ? /[\t\r\n]/g : /[ \t\r\n]/g, '\u00a0') ?? UNLABELLED,
-      );
-      return row.toSpliced(labelColumn, 0, cell).join(tabbed ? '\t' : ' ');
+      let row = '';
+      for (let column = 0; column < width; column++) {
+        const input = columns[column > labelColumn ? column - 1 : column]?.[k] ?? UNLABELLED;
+        const text = column === labelColumn ? cell : asCell(input, tabbed, this.context) || (tabbed ? '' : EMPTY_TOKEN);
+        row += column === 0 ? text : separator + text;
+      }
+      return row;
     });
   }
 
@@ -186,20 +206,19 @@ class TableWriter implements Writer {
       }));
       [forms, cells] = [bounds.map(({ start, end }) => passage.text.slice(start, end)), bounds.map(() => UNLABELLED)];
     }
+    const labelColumn = this.readOptions.labelColumn!;
+    const [before, after] = [labelColumn - 2, 8 - labelColumn].map((count) => '\t_'.repeat(Math.max(0, count)));
     const rows = forms.map((form, k) => {
       const guess = guessIn(cells[k]);
-      const misc = [guess && `Guess=${guess}`, bounds[k + 1]?.start === bounds[k].end && 'SpaceAfter=No']
-        .filter(Boolean)
-        .join('|');
-      const row = [
-        k + 1,
-        form.replace(/[\t\r\n]/g, ' ') || UNLABELLED,
-        ...Array<string>(7).fill(UNLABELLED),
-        misc || UNLABELLED,
-      ];
-      return row.with(this.readOptions.labelColumn!, guess ? UNLABELLED : cells[k]).join('\t');
+      const space = bounds[k + 1]?.start === bounds[k].end ? 'SpaceAfter=No' : '';
+      const misc = guess ? `Guess=${guess.replaceAll('|', '\\p')}${space && '|'}${space}` : space || UNLABELLED;
+      return `${k + 1}\t${asCell(form, true, this.context) || EMPTY_TOKEN}${before}\t${guess ? UNLABELLED : cells[k]}${after}\t${misc}`;
     });
-    return [`# sent_id = ${++this.sentenceCount}`, `# text = ${passage.text.replace(/\s+/g, ' ').trim()}`, ...rows];
+    const former = originIn<string[]>(passage, 'conllu') ?? formerOriginIn<string[]>(passage, 'conllu') ?? [];
+    const comments = former.filter((line) => /^#(?!\s*text\s*=)/.test(line));
+    this.sentenceCount++;
+    if (!comments.some((line) => /^#\s*sent_id\b/.test(line))) comments.push(`# sent_id = ${this.sentenceCount}`);
+    return [...comments, `# text = ${passage.text.replace(/\s+/g, ' ').trim()}`, ...rows];
   }
 
   /** UPOS may hold only the universal tags. */

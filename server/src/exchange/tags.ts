@@ -7,16 +7,19 @@ import type { Lines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { TagsDetector, type TagsFormat } from '../corpus/tags';
 import { METADATA, parseLine, parseMetadata, renderLine } from '../corpus/tags-markup';
-import { linesOf, type Codec, type WriteContext, type Writer } from './codec';
-import { digestOf, passagesOf, sentenceOf, type CorpusDocument, type Passage } from './document';
-import { parseJson, stringifyJson } from './json';
+import { joinLines, linesOf, type Codec, type WriteContext, type Writer } from './codec';
+import {
+  EMPTY_TOKEN,
+  continued,
+  digestOf,
+  passagesOf,
+  sentenceOf,
+  type CorpusDocument,
+  type Passage,
+} from './document';
+import { stringifyJson } from './json';
+import { parseDocumentData, parseSentenceData, type SentenceData } from './tags-metadata';
 import type { Task } from '../protocol/messages';
-
-interface SentenceData extends Pick<Passage, 'origin' | 'features'> {
-  digest: string;
-  /** The start and end of each token in turn. */
-  tokens: number[];
-}
 
 const MOST_PASSAGES_IN_A_RUN = 2000;
 const NEWLINES: Record<string, string> = { lf: '\n', crlf: '\r\n' };
@@ -42,7 +45,7 @@ export const tags: Codec = {
           const { text: plain, marks, gaps, reviewed, continues } = read.marked;
           const passage: Passage = {
             text: plain,
-            marks,
+            marks: marks.map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess })),
             gaps,
             reviewed,
             ending: continues ? '' : newline,
@@ -52,37 +55,36 @@ export const tags: Codec = {
           passage.reviewed =
             reviewed &&
             (task === 'spans' ? !marks.some((mark) => mark.isGuess) : sentenceOf(passage, document).reviewed);
-          if (data?.digest === digestOf(plain)) restore(passage, data);
-          else if (data)
+          if (data?.digest === digestOf(plain) && (data.tokens.at(-1) ?? 0) <= plain.length) restore(passage, data);
+          else if (data) {
+            passage.formerOrigin = data.origin;
             context.notes.add(
               'Sentences that were edited, and so lost their source columns',
               `${source.name}:${line + 1}`,
             );
+          }
           // The source's tokens may include white space, which needs no tag.
           if (passage.tokens && reviewed) passage.reviewed = sentenceOf(passage, document).reviewed;
           document.passages.push(passage);
           [data, comments] = [undefined, []];
           if (document.isRun && !continues && document.passages.length >= MOST_PASSAGES_IN_A_RUN) {
             yield document;
-            document = { ...document, passages: [], origin: withoutLead(document.origin) };
+            document = { ...document, passages: [], origin: continued(document.origin) };
           }
           continue;
         }
         const { key, value = '' } = parseMetadata(text) ?? {};
         if (key === 'document' || key === 'sentences') {
           if (document.passages.length > 0 || document.origin) yield close(document);
-          const origin = value.startsWith('{')
-            ? (parseJson(value, source.name, line) as CorpusDocument['origin'])
-            : undefined;
+          const origin = value.startsWith('{') ? parseDocumentData(value, source.name, line) : undefined;
           document = { task, tokenizer, passages: [], isRun: key === 'sentences', origin };
           if (!origin && value !== '') comments.push(`${METADATA} ${value}`);
-        } else if (key === 'sentence' && value.startsWith('{'))
-          data = parseJson(value, source.name, line) as SentenceData;
+        } else if (key === 'sentence' && value.startsWith('{')) data = parseSentenceData(value, source.name, line);
         else if (key === 'newline') newline = NEWLINES[value.toLowerCase()] ?? '\n';
         else if (key !== 'task' && key !== 'tokenizer') comments.push(text);
       }
     }
-    if (document) yield close(document);
+    if (document) yield close({ ...document, lastComments: comments });
   },
   writer: (context) => new TagsWriter(context),
 };
@@ -128,10 +130,6 @@ function restore(passage: Passage, { tokens, origin, features }: SentenceData): 
   Object.assign(passage, { origin, features });
 }
 
-function withoutLead(origin: CorpusDocument['origin']): CorpusDocument['origin'] {
-  return origin && { ...origin, data: { ...(origin.data as object), lead: undefined } };
-}
-
 function close(document: CorpusDocument): CorpusDocument {
   const last = document.passages.at(-1);
   if (last && !document.isRun) {
@@ -157,8 +155,8 @@ class TagsWriter implements Writer {
     if (!this.isStarted && tokenizer !== 'auto') declare('tokenizer', tokenizer);
     this.isStarted = true;
     // The keys come in this order so that `staleDocuments` need not parse them.
-    const { digest, extras, format, data } = document.origin ?? {};
-    const origin = document.origin ? stringifyJson({ digest, extras, format, data }) : '';
+    const { digest, extras, unit, format, data } = document.origin ?? {};
+    const origin = document.origin ? stringifyJson({ digest, extras, unit, format, data }) : '';
     if (!isRun || origin !== this.run) declare(isRun ? 'sentences' : 'document', origin);
     this.run = isRun ? origin : undefined;
 
@@ -172,7 +170,7 @@ class TagsWriter implements Writer {
       lines.push(renderLine(passage, task === 'segment', ending === '' && (isRun || index < passages.length - 1)));
     });
     if (!isRun && passages.at(-1)?.ending) lines.push('');
-    this.context.emit(lines.map((line) => `${line}\n`).join(''));
+    this.context.emit(joinLines(lines.concat(document.lastComments ?? [])));
   }
 
   /** Undefined where the line says it all. */
@@ -191,7 +189,7 @@ class TagsWriter implements Writer {
         rows?.length === tokens.length &&
         rows.every((row) => /^\S+[ \t]\S+$/.test(row)) &&
         (passage.reviewed || passage.marks.length === 0));
-    if (isUsual && isPlain && !features?.length) return undefined;
+    if (isUsual && isPlain && !features?.length && !text.includes(EMPTY_TOKEN)) return undefined;
     const source = isPlain && !features?.length ? {} : { origin, features: features?.length ? features : undefined };
     return { digest: digestOf(text), tokens: tokens.flatMap(({ start, end }) => [start, end]), ...source };
   }

@@ -1,7 +1,6 @@
 // What the formats with a tag for each token share.
-import { InputError } from '../corpus/input-error';
 import { readTags, spellTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
-import { MOST_TOKENS_IN_A_SENTENCE, coveredTokens, type Annotation, type Extent } from '../corpus/sentence';
+import { coveredTokens, type Annotation, type Extent } from '../corpus/sentence';
 import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
 import type { Task } from '../protocol/messages';
 import type { ReadContext, Source, WriteContext } from './codec';
@@ -33,7 +32,7 @@ export function passageOfTokens(
   let text = '';
   tokens.forEach((token, k) => {
     bounds.push({ start: text.length, end: (text += token || EMPTY_TOKEN).length });
-    if (spaces) text += spaces[k];
+    if (spaces) text += spaces[k] ?? ' ';
     else if (
       k + 1 < tokens.length &&
       (!isUnspaced || (task !== 'segment' && /[a-z]{2}$/i.test(token) && /^\w/.test(tokens[k + 1])))
@@ -56,13 +55,6 @@ export class RowReader {
     const spelling = (this.spelling ??= this.tell(rows));
     const passages = rows.map((row) => {
       const { cells, line } = row;
-      if (cells.length > MOST_TOKENS_IN_A_SENTENCE) {
-        throw new InputError(
-          `a sentence of ${cells.length} tokens is past the limit of ${MOST_TOKENS_IN_A_SENTENCE}`,
-          this.source.name,
-          line,
-        );
-      }
       const problems: TagProblem[] = [];
       const spans = readTags(
         cells.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell)),
@@ -113,12 +105,27 @@ export function rowOf(
   });
   const [tags, guessed] = [spans, guesses].map((list) => spellTags(list, bounds.length, spelling));
   const cells = tags.map((tag, k) => tag ?? (guessed[k] === undefined ? UNLABELLED : `?${guessed[k]}`));
-  for (const { label } of passage.marks) {
-    if (!/\s/.test(label)) continue;
-    notes.add('Labels whose spaces became _', label);
-    cells.forEach((cell, k) => (cells[k] = cell.replace(/\s/g, '_')));
-  }
+  const spaced = passage.marks.filter(({ label }) => withoutSpaces(label) !== label);
+  for (const { label } of spaced) notes.add('Labels whose spaces became _', label);
+  if (spaced.length > 0) return { columns, cells: cells.map(withoutSpaces), bounds };
   return { columns, cells, bounds };
+}
+
+export function withoutSpaces(label: string): string {
+  return /\s/.test(label) ? label.replace(/\s/g, '_') : label;
+}
+
+/** A token as one cell of a row. White space that would end the cell, or be trimmed from it, becomes U+00A0. */
+export function asCell(token: string, isTabbed: boolean, { notes }: WriteContext): string {
+  if (!/[ \t\r\n]/.test(token)) return token;
+  const cell = token.replace(isTabbed ? /[\t\r\n]|^ | $/g : /[ \t\r\n]/g, '\u00a0');
+  if (cell !== token) notes.add('Tokens whose white space became U+00A0', JSON.stringify(token));
+  return cell;
+}
+
+/** The source data of a passage whose text has been edited since. */
+export function formerOriginIn<T>({ formerOrigin }: Passage, format: string): T | undefined {
+  return originIn<T>({ origin: formerOrigin }, format);
 }
 
 /** The passage's source data, if it came from this format. */

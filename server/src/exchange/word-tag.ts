@@ -4,9 +4,10 @@ import { InputError } from '../corpus/input-error';
 import { spellTags } from '../corpus/schemes';
 import { WORD, withOutside, type Extent, type Span } from '../corpus/sentence';
 import { tokenize } from '../corpus/tokenizer';
-import { linesOf, type Codec } from './codec';
+import { joinLines, linesOf, type Codec } from './codec';
 import { EMPTY_TOKEN, isBlank, type Extra } from './document';
-import { RowReader, originIn, rowOf, spellingFor, type TokenRow } from './token-rows';
+import { failInMetadata } from './standoff';
+import { RowReader, asCell, originIn, rowOf, spellingFor, type TokenRow } from './token-rows';
 import { UNLABELLED } from '../corpus/tag-census';
 
 interface Scanned {
@@ -17,6 +18,7 @@ interface Scanned {
 }
 
 const LINE_ID = /^\s*(?:\d+\t+|\d{8}-\d\d-\d{3}-\d{3}\/m\s)/;
+const SPAN_CELL = /^\??([BIMESLU](-|$)|[O_]$)/;
 
 export const wordTag: Codec = {
   async *read(source, context) {
@@ -28,11 +30,9 @@ export const wordTag: Codec = {
         const { words, tags, groups } = scan(text, (reason) => new InputError(reason, source.name, line));
         if (words.length === 0) return [];
         const cells = tags.map(({ start, end }) => text.slice(start, end) || UNLABELLED);
-        const isTagged =
-          cells.some((cell) => /^[BIMESLU](-|$)/.test(cell)) &&
-          cells.every((cell) => /^([BIMESLU](-|$)|O$|[_?])/.test(cell));
+        const isTagged = cells.every((cell) => SPAN_CELL.test(cell));
         if (context.task === 'segment' && !isTagged) return [{ ...asCharacters(words), line }];
-        if (context.task === 'spans' && !isTagged && !cells.every((cell) => cell === 'O' || cell === '_')) {
+        if (context.task === 'spans' && !isTagged) {
           const spans = withOutside(groups, { start: 0, end: words.length });
           return [
             {
@@ -70,17 +70,15 @@ export const wordTag: Codec = {
             cells,
           } = rowOf(passage, document, spellingFor(document.task, context.scheme), context);
           const own = originIn<string>(passage, 'word-tag');
-          const tags = own === undefined ? [] : scan(own, (reason) => new Error(reason)).tags;
+          const tags = own === undefined ? [] : scan(own, failInMetadata).tags;
           if (tags.length !== cells.length)
-            return words
-              .map((word, k) => `${word.replace(/[ \t\r\n]/g, '\u00a0') || EMPTY_TOKEN}/${cells[k]}`)
-              .join(' ');
+            return words.map((word, k) => `${asCell(word, false, context) || EMPTY_TOKEN}/${cells[k]}`).join(' ');
           return tags.reduceRight((line, { start, end }, k) => {
             if (start === end && cells[k] === UNLABELLED) return line;
             return line.slice(0, start) + (line[start - 1] === '/' ? '' : '/') + cells[k] + line.slice(end);
           }, own!);
         });
-      context.emit(lines.map((line) => `${line}\n`).join(''));
+      context.emit(joinLines(lines));
     },
   }),
 };
@@ -92,7 +90,8 @@ function scan(text: string, error: (reason: string) => Error): Scanned {
   pieces.lastIndex = LINE_ID.exec(text)?.[0].length ?? 0;
   let opened = -1;
   for (const { 0: piece, index } of text.matchAll(pieces)) {
-    const [, body, group] = /^(.+\/[^/\]]+)\]\/?([A-Za-z]+)$/s.exec(piece) ?? [piece, piece];
+    const closing = (opened >= 0 || piece[0] === '[') && /(?<=.)(\/[^/\]]+)\]\/?([A-Za-z]+)$/s.exec(piece);
+    const [body, group] = closing ? [piece.slice(0, closing.index + closing[1].length), closing[2]] : [piece];
     const [slash, end] = [body.lastIndexOf('/'), index + body.length];
     const tag = { start: slash < 0 ? end : index + slash + 1, end };
     if (slash === 0 && body.length > 1 && tags.length > 0 && tags.at(-1)!.start === tags.at(-1)!.end) {

@@ -15,9 +15,9 @@ export function fileSource(path: string, encoding?: string, onOpen?: (path: stri
   };
   return {
     name: nameOf(path),
-    chunks() {
+    chunks(options) {
       onOpen?.(path);
-      return streamText(path, encoding);
+      return streamText(path, encoding, options);
     },
     sibling(name) {
       const other = join(dirname(path), name);

@@ -79,6 +79,8 @@ export class Target {
       .map((source) => statSync(source, { throwIfNoEntry: false, bigint: true }))
       .some((source) => source?.ino === stats.ino && source.dev === stats.dev);
     if (isSource) throw new InputError('this is a source file, and is never written over', path);
+    if (!stats.isFile() && !stats.isDirectory())
+      throw new InputError('this is not an ordinary file; to print, leave out -o', path);
     if (stats.isDirectory() !== this.isFolder)
       throw new InputError(
         this.isFolder ? 'this is a file, and brat needs a folder' : 'this is a folder, not a file',

@@ -3,10 +3,9 @@ import { createReadStream, readFileSync } from 'node:fs';
 import { TextDecoder } from 'node:util';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import { LONGEST_LINE_MB, type ChunkOptions } from '../exchange/codec';
 
 export const STDIN = '-';
-/** A whole JSON export may be one line. */
-const LONGEST_LINE = 400_000_000;
 const NEWLINE = 10;
 /** What is parsed from a small chunk dies young, which makes collecting it cheap. */
 const CHUNK_BYTES = 1 << 15;
@@ -26,11 +25,32 @@ export function readBytes(path: string): Buffer {
 }
 
 export function readText(path: string, encoding: string = 'utf-8'): string {
-  return decode(createDecoder(encoding), readBytes(path), false, path, 0);
+  return withoutMark(decode(createDecoder(encoding), readBytes(path), false, path, 0));
 }
 
 /** Yields the text in pieces that end at line breaks. */
-export async function* streamText(path: string, encoding: string = 'utf-8'): AsyncGenerator<string> {
+export async function* streamText(
+  path: string,
+  encoding: string = 'utf-8',
+  { longestLineMb = LONGEST_LINE_MB, keepsMark = false, isEager = false }: ChunkOptions = {},
+): AsyncGenerator<string> {
+  let isStarted = keepsMark;
+  for await (const text of streamLines(path, encoding, longestLineMb, isEager)) {
+    yield isStarted ? text : withoutMark(text);
+    isStarted = true;
+  }
+}
+
+function withoutMark(text: string): string {
+  return text[0] === '\ufeff' ? text.slice(1) : text;
+}
+
+async function* streamLines(
+  path: string,
+  encoding: string,
+  longestLineMb: number,
+  isEager: boolean,
+): AsyncGenerator<string> {
   const decoder = createDecoder(encoding);
   // Bytes cut at a line break decode on their own, which is much faster than a decoder that keeps state.
   const isWide = decoder.encoding.startsWith('utf-16');
@@ -40,7 +60,7 @@ export async function* streamText(path: string, encoding: string = 'utf-8'): Asy
     const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       const isFirstFull =
-        line > 0 || waiting.reduce((bytes, part) => bytes + part.length, chunk.length) >= FIRST_CHUNK_BYTES;
+        isEager || line > 0 || waiting.reduce((bytes, part) => bytes + part.length, chunk.length) >= FIRST_CHUNK_BYTES;
       const cut = !isFirstFull ? 0 : isWide ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
       if (cut > 0) {
         const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
@@ -50,8 +70,8 @@ export async function* streamText(path: string, encoding: string = 'utf-8'): Asy
         if (end > 0) yield text.slice(0, end);
       }
       waiting.push(chunk.subarray(cut));
-      if (rest.length + waiting.reduce((bytes, part) => bytes + part.length, 0) > LONGEST_LINE) {
-        throw new InputError('this line is past the limit of 400 MB', nameOf(path), line);
+      if (rest.length + waiting.reduce((bytes, part) => bytes + part.length, 0) > longestLineMb * 1e6) {
+        throw new InputError(`this line is past the limit of ${longestLineMb} MB`, nameOf(path), line);
       }
     }
   } catch (error) {
@@ -100,5 +120,7 @@ function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean, path: 
   }
   // NUL is valid UTF-8, but it is what UTF-16 and binary files look like.
   if (text.includes('\0')) throw fail(text, text.indexOf('\0'));
-  return firstLine === 0 && text[0] === '\ufeff' ? text.slice(1) : text;
+  // A byte-order mark that was read the wrong way round.
+  if (firstLine === 0 && text[0] === '\ufffe') throw fail(text, 0);
+  return text;
 }
