@@ -256,4 +256,15 @@ describe('project commands', () => {
     const { labels, files } = await client.connection.sendRequest('marginalia/overview', { uri: client.uri('') });
     expect([labels.map(({ name, count }) => name + count), files.length]).toEqual([['PER1', 'LOC0'], 1]);
   });
+
+  it('keep UTF-8 working files out of a project in another encoding', async () => {
+    client = await Client.start({
+      'marginalia.json': '{"encoding": "latin1"}',
+      'texts/a.txt': Buffer.from('Zoë ran.\n', 'latin1'),
+    });
+    await client.connection.sendRequest('marginalia/start', { uri: client.uri(''), task: 'spans', labels: ['PER'] });
+    expect(client.disk.read('spans/texts/a.tags')).toBe('Zoë ran.\n');
+    expect(JSON.parse(client.disk.read('spans/marginalia.json')).encoding).toBeUndefined();
+    expect(client.disk.read('marginalia.json')).toBe('{"encoding": "latin1"}');
+  });
 });

@@ -26,7 +26,7 @@ export async function startAnnotating(
       : typed.map((label) => cleanLabel(label, task)).filter((label) => task === 'tags' || label !== OUTSIDE);
   const sourceFolder = isFolder ? source : Utils.dirname(source);
   const place = findProjectFolder(host, sourceFolder, task);
-  const { folder, file } = place;
+  const { folder, file, encoding } = place;
 
   // Everything is read before anything is written, so that a bad file leaves nothing half done.
   const planned = sources.map((each) => {
@@ -35,7 +35,7 @@ export async function startAnnotating(
     const exists = (path: string): boolean => host.exists(Utils.joinPath(folder, path).toString());
     let path = pathOf(isSelection ? '-selection' : '');
     for (let copy = 2; isSelection && exists(path); copy++) path = pathOf(`-selection-${copy}`);
-    const content = exists(path) ? undefined : workingText(text ?? host.readText(each, file?.encoding), task, file);
+    const content = exists(path) ? undefined : workingText(text ?? host.readText(each, encoding), task, file);
     return { uri: Utils.joinPath(folder, path).toString(), content };
   });
   if (planned.every(({ content }) => content === '')) throw new InputError('There is no text here to annotate.');
@@ -93,17 +93,20 @@ interface ProjectPlace {
   folder: URI;
   file?: ProjectFile;
   fileText?: string;
+  /** The encoding of the files in the folder that the search began in. */
+  encoding?: string;
 }
 
-/** A project has one task, so another task in the same folder gets a subfolder. */
+/** A project has one task and one encoding, and working files are UTF-8. Work that does not fit gets a subfolder. */
 export function findProjectFolder(host: Host, folder: URI, task: Task): ProjectPlace {
   const uri = Utils.joinPath(folder, PROJECT_FILE).toString();
   if (!host.exists(uri)) return { folder };
   const fileText = host.readText(uri);
   const file = inFile(PROJECT_FILE, () => parseProjectFile(fileText));
-  return (file.task ?? 'spans') === task
+  const { encoding } = file;
+  return (file.task ?? 'spans') === task && /^utf-?8$/i.test(encoding ?? 'utf-8')
     ? { folder, file, fileText }
-    : findProjectFolder(host, Utils.joinPath(folder, task), task);
+    : { ...findProjectFolder(host, Utils.joinPath(folder, task), task), encoding };
 }
 
 function workingText(text: string, task: Task, file: ProjectFile | undefined): string {
