@@ -116,6 +116,16 @@ describe('tokens', () => {
     expect((await convertFile((await convertText(source, 'conll', 'tags')).path, 'tags', 'conll')).text).toBe(source);
   });
 
+  it('keeps text that the tokens of a Prodigy task miss', async () => {
+    expect(tokensOf(await read(lines({ text: 'a b', tokens: [{ start: 0, end: 1 }] }), 'prodigy'))).toEqual([
+      ['a', 'b'],
+    ]);
+  });
+
+  it('ends a sentence of plain text at a lone CR', async () => {
+    expect(tokensOf(await read('a b\rc', 'text'))).toEqual([['a', 'b'], ['c']]);
+  });
+
   it('keeps a first row that looks like a header', async () => {
     const { path } = await convertText(lines({ tokens: ['word', 'up'], tags: ['POS', 'RP'] }), 'hf', 'conll');
     expect(labelsOf(await readSentences(path, 'conll'))).toEqual(['word/POS', 'up/RP']);
@@ -155,6 +165,7 @@ describe('layout', () => {
   it.each([
     'Sentence #,Word,Tag\n1,NA,B-X\n,null,O\n2,__proto__,B-Y\n',
     '\ufeffSENTENCE_ID;TOKEN;LABEL\r\n1;NA;B-X\r\n1;null;O\r\n;;\r\n2;__proto__;B-Y',
+    'Sentence, Word, Tag\nS 1, NA, B-X\nS\u00a01, "null", O\nS 2, __proto__, B-Y\n',
     'My corpus,,\n\n"tag","word","sentence"\nB-X,NA,1\nO,null,1\nB-Y,__proto__,2\n',
   ])('CSV %j', async (source) => {
     const sentences = await read(source, 'csv');

@@ -71,7 +71,7 @@ export function splitAt(tokens: readonly Extent[], offsets: readonly number[]): 
 }
 
 const ABBREVIATION = new RegExp(String.raw`(?:^|[\s(])(?:${TITLES}|No|[A-Z]|(?:[A-Za-z]\.)+[A-Za-z])\.\s+$`);
-const BREAK = /[。！？]+[”’」』）)]*[^\S\r\n]*|[.!?…؟।]{1,9}["”’')\]]*[^\S\r\n]+(?=[^\s\p{Ll}])|\r?\n/gu;
+const BREAK = /[。！？]+[”’」』）)]*[^\S\r\n]*|[.!?…؟।]{1,9}["”’')\]]*[^\S\r\n]+(?=[^\s\p{Ll}])|\r\n?|\n/gu;
 /** A line this long that stops in mid-sentence was wrapped to fit a page. */
 const LEAST_WRAPPED_LINE = 55;
 
@@ -88,7 +88,10 @@ export function sentenceEnds(text: string): number[] {
         /\p{Ll}/u.test(text[end] ?? '');
       if (!isWrapped) ends.push(end);
       lineStart = end;
-    } else if (text[end] !== '\n' && text[end] !== '\r' && !ABBREVIATION.test(text.slice(Math.max(0, end - 16), end))) {
+    } else if (
+      found === '\r' ||
+      (text[end] !== '\n' && text[end] !== '\r' && !ABBREVIATION.test(text.slice(Math.max(0, end - 16), end)))
+    ) {
       ends.push(end);
     }
   }

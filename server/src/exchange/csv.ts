@@ -16,6 +16,8 @@ interface Layout {
   sentence: number;
   token: number;
   label: number;
+  /** The header has a space after each separator, so the rows do too. */
+  isPadded?: boolean;
   spelling?: Spelling;
 }
 
@@ -53,7 +55,7 @@ export const csv: Codec = {
         record.forEach(
           (cell, column) => (record[column] = cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell),
         );
-        const own = record[sentence].trim();
+        const own = record[sentence].replace(/\s/g, '');
         if (rows.length === 0 || (own !== '' && own !== id)) {
           if (rows.length >= SENTENCES_IN_A_RUN) {
             yield run();
@@ -138,6 +140,7 @@ async function* tablesOf(
         delimiter: layout!.delimiter,
         record_delimiter: ['\r\n', '\n', '\r'],
         relax_column_count: true,
+        ltrim: layout!.isPadded,
       };
       const piece = { layout: layout!, table: parse(text, options), firstLine };
       [firstLine, text] = [firstLine + splitLines(text).length - 1, ''];
@@ -193,7 +196,10 @@ function findHeader(
       const label = labelColumn ?? [named, last, header.length].find((column) => column >= 0)!;
       if (label > header.length || label === sentence || label === token)
         throw new InputError(`column ${label + 1} cannot hold the labels`, source.name, headerLine);
-      return { layout: { header, delimiter, sentence, token, label }, headerLine };
+      return {
+        layout: { header, delimiter, sentence, token, label, isPadded: line.includes(`${delimiter} `) || undefined },
+        headerLine,
+      };
     }
   }
   throw new InputError(

@@ -1,7 +1,7 @@
 // What the formats that give spans by offset share: checking them, choosing a chain, and writing them back.
 import { InputError } from '../corpus/input-error';
 import type { TextMark } from '../corpus/marked-text';
-import { byStart, type Extent } from '../corpus/sentence';
+import { byStart, uncovered, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { Notes, OffsetUnit, ReadContext, WriteContext } from './codec';
 import {
@@ -108,12 +108,16 @@ export function readStandoff<Raw>(
       token.start >= (tokens[k - 1]?.end ?? 0) &&
       token.end <= text.length,
   );
+  // Text that the source's tokens miss would be lost from training and from any export of tokens.
+  const areTokensWhole =
+    areTokensSound &&
+    uncovered(tokens!, { start: 0, end: text.length }).every(({ start, end }) => text.slice(start, end).trim() === '');
   const task = context.task ?? decoded.task ?? 'spans';
   return {
     task,
     tokenizer: context.tokenizer,
     passages: passagesOf(
-      { text, marks, reviewed, tokens: areTokensSound && tokens?.length ? tokens : undefined },
+      { text, marks, reviewed, tokens: areTokensWhole && tokens?.length ? tokens : undefined },
       task,
       place.line,
     ),
