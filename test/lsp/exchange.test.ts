@@ -111,7 +111,8 @@ describe('import', () => {
     file.change({ range: rangeOf(file, 'left'), text: 'lefts' });
     expect((await warning(file, 'imported relations')).range.start).toEqual(at(2));
     client.disk.write('docs.tags', file.text);
-    expect((await exportTo('docs.tags', 'changed', 'brat')).notes[0]).toMatch(/^Left out.*relations: 1/);
+    const { notes } = await exportTo('docs.tags', 'changed', 'brat');
+    expect(notes).toContainEqual(expect.stringMatching(/^Left out.*relations: 1/));
     expect(client.disk.read('changed/a.ann')).not.toContain('R1');
   });
 });
