@@ -176,6 +176,7 @@ describe('layout', () => {
   it('CSV errors name their line, past cells with line breaks and far into a file', async () => {
     const rows = Array.from({ length: 9000 }, (_, k) => `${k},"a\nb",O\n`).join('');
     await expect(read(`Sentence,Word,Tag\n${rows}1,a,O,more\n`, 'csv')).rejects.toThrow(':18002: expected 3 cells');
+    await expect(read('Sentence,Word,Tag\n,a,O\n,b,O\n', 'csv')).rejects.toThrow(':2: the "Sentence" cell is empty');
   });
 
   it("reads People's Daily groups as spans, and counts them otherwise", async () => {

@@ -56,7 +56,13 @@ export const csv: Codec = {
           (cell, column) => (record[column] = cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell),
         );
         const own = record[sentence].replace(/\s/g, '');
-        if (rows.length === 0 || (own !== '' && own !== id)) {
+        if (own === '' && id === '')
+          throw new InputError(
+            `the "${header[sentence]}" cell is empty, so this row is in no sentence`,
+            source.name,
+            line,
+          );
+        if (own !== '' && own !== id) {
           if (rows.length >= SENTENCES_IN_A_RUN) {
             yield run();
             rows = [];
