@@ -8,31 +8,14 @@ import { disk, peer, percentile, report, timeCli } from './tools';
 import { join } from 'node:path';
 
 const CHUNKING = ['--template', TEMPLATE];
+const AS_CRFSUITE = ['--algorithm', 'lbfgs', '--c2', '1', '--task', 'tags', '--no-start-stop'];
 const TUTORIAL = ['--set', 'c1=0.1', '--set', 'c2=0.1', '--set', 'max_iterations=100'];
 const times = (ratio) => `${ratio.toFixed(1)}×`;
 const model = disk.path('toolkit.crf');
 
 export function lbfgs() {
   const fit = (...more) => {
-    const { megabytes } = timeCli(
-      [
-        'train',
-        TRAIN,
-        '-o',
-        model,
-        ...CHUNKING,
-        '--algorithm',
-        'lbfgs',
-        '--c2',
-        '1',
-        '--task',
-        'tags',
-        '--no-start-stop',
-        '--json',
-        ...more,
-      ],
-      1,
-    );
+    const { megabytes } = timeCli(['train', TRAIN, '-o', model, ...CHUNKING, ...AS_CRFSUITE, '--json', ...more], 1);
     return { ...JSON.parse(disk.read('stdout')), megabytes };
   };
   const [two, one] = [fit('--threads', '2'), fit('--threads', '1', '--max-iterations', '60')];
@@ -78,21 +61,7 @@ export function peerMarginals() {
       '\t',
     );
   const data = disk.write('items.txt', sentences.map((items) => `${items.map(line).join('\n')}\n`).join('\n'));
-  succeed([
-    'train',
-    data,
-    '--from',
-    'crfsuite',
-    '-o',
-    model,
-    '--algorithm',
-    'lbfgs',
-    '--c2',
-    '1',
-    '--task',
-    'tags',
-    '--no-start-stop',
-  ]);
+  succeed(['train', data, '--from', 'crfsuite', '-o', model, ...AS_CRFSUITE]);
   const ours = succeed(['tag', '-m', model, data, '--from', 'crfsuite', '--marginals'])
     .split('\n')
     .filter(Boolean)

@@ -55,7 +55,8 @@ export const tags: Codec = {
           passage.reviewed =
             reviewed &&
             (task === 'spans' ? !marks.some((mark) => mark.isGuess) : sentenceOf(passage, document).reviewed);
-          if (data?.digest === digestOf(plain) && (data.tokens.at(-1) ?? 0) <= plain.length) restore(passage, data);
+          if (data && data.digest === digestOf(plain) && (data.tokens.at(-1) ?? 0) <= plain.length)
+            restore(passage, data);
           else if (data) {
             passage.formerOrigin = data.origin;
             context.notes.add(
@@ -100,12 +101,12 @@ export function tagsOfText(text: string, task: Task): string {
 /** The `%% document` lines, from `first` up to `last`, whose extras refer to text that has since changed. */
 export function staleDocuments(lines: Lines, first: number, last: number, isSegmentation: boolean): number[] {
   const opens = (line: number): boolean => /^%%\s*(document|sentences)\s*:/.test(lines[line]);
+  const newlineAt = (at: number): string | undefined =>
+    NEWLINES[/^%%\s*newline\s*:\s*(\w+)/.exec(lines[at])?.[1] ?? ''];
   const stale: number[] = [];
   let newline = '\n';
   for (let line = 0; line <= Math.min(last, lines.length - 1); line++) {
     if (!lines[line].startsWith(METADATA)) continue;
-    const newlineAt = (at: number): string | undefined =>
-      NEWLINES[/^%%\s*newline\s*:\s*(\w+)/.exec(lines[at])?.[1] ?? ''];
     newline = newlineAt(line) ?? newline;
     const digest = opens(line) ? /^[^{]*\{"digest":"([\w-]+)","extras":/.exec(lines[line])?.[1] : undefined;
     let end = line + 1;
