@@ -1,6 +1,7 @@
 // Bytes to text, with errors that name the file and the line.
 import { createReadStream, readFileSync } from 'node:fs';
 import { TextDecoder } from 'node:util';
+import { CONFLICT_REASON, firstConflictLine } from '../corpus/conflicts';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { LONGEST_LINE_MB, type ChunkOptions } from '../exchange/codec';
@@ -56,6 +57,11 @@ async function* streamLines(
   const isWide = decoder.encoding.startsWith('utf-16');
   let waiting: Buffer[] = [];
   let [rest, line] = ['', 0];
+  const checked = (text: string): string => {
+    const conflict = firstConflictLine(text);
+    if (conflict >= 0) throw new InputError(CONFLICT_REASON, nameOf(path), line + conflict);
+    return text;
+  };
   try {
     const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
@@ -66,8 +72,8 @@ async function* streamLines(
         const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
         const end = text.lastIndexOf('\n') + 1;
         [waiting, rest] = [[], text.slice(end)];
+        if (end > 0) yield checked(text.slice(0, end));
         for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) line++;
-        if (end > 0) yield text.slice(0, end);
       }
       waiting.push(chunk.subarray(cut));
       if (rest.length + waiting.reduce((bytes, part) => bytes + part.length, 0) > longestLineMb * 1e6) {
@@ -78,7 +84,7 @@ async function* streamLines(
     throw describeFileError(error, path);
   }
   const last = rest + decode(decoder, Buffer.concat(waiting), false, path, line);
-  if (last !== '') yield last;
+  if (last !== '') yield checked(last);
 }
 
 const FILE_ERRORS: Record<string, string> = {
