@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'core', include: ['test/{unit,cli,lsp}/**/*.test.ts'], testTimeout: 60_000 } },
+      { test: { name: 'core', include: ['test/{unit,cli,lsp,install}/**/*.test.ts'], testTimeout: 60_000 } },
       {
         test: {
           name: 'editor',

@@ -1,26 +1,15 @@
-// Compiles the kernels, then bundles the client, the server, its worker the command line and the webviews.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Fills dist/ with the bundles, the library's types, the project file's schema and the licence notices.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
+import ts from 'typescript';
 import { toJSONSchema } from 'zod';
 import { projectFileSchema } from '../server/src/workspace/project-file';
-import ts from 'typescript';
+import { buildKernels } from './kernels';
+import { noticesFor } from './notices';
 
-/** Returns the binary as base64. */
-function compileKernels(...more: string[]): string {
-  const binary = 'dist/kernels.wasm';
-  const options = '-O3 --noAssert --enable simd --runtime stub --importMemory --disableWarning 112'.split(' ');
-  const compiler = 'node_modules/assemblyscript/bin/asc.js';
-  execFileSync(process.execPath, [compiler, 'server/src/crf/kernels/index.ts', '-o', binary, ...options, ...more], {
-    stdio: 'inherit',
-  });
-  const base64 = readFileSync(binary).toString('base64');
-  rmSync(binary);
-  return base64;
-}
-
-function bundle(): void {
-  buildSync({
+/** Returns the files that went in. */
+function bundlePrograms(): string[] {
+  const { metafile } = buildSync({
     entryPoints: {
       client: 'client/src/extension.ts',
       server: 'server/src/lsp/main.ts',
@@ -41,40 +30,40 @@ function bundle(): void {
     minifyWhitespace: true,
     minifySyntax: true,
     sourcemap: 'linked',
+    metafile: true,
   });
+  return Object.keys(metafile.inputs);
 }
 
-function bundlePages(): void {
-  buildSync({
+/** Returns the files that went in. */
+function bundlePages(): string[] {
+  const { metafile } = buildSync({
     entryPoints: ['dashboard', 'lattice'].map((page) => `client/src/pages/browser/${page}.ts`),
     outdir: 'dist',
     bundle: true,
     target: 'es2023',
     minify: true,
+    metafile: true,
   });
+  return Object.keys(metafile.inputs);
 }
 
-mkdirSync('dist', { recursive: true });
-// Embedded as text, so that the core needs no file access and every bundle is one file. A module must declare whether
-// its memory is shared, so the one source is compiled twice.
-const shared = compileKernels('--enable', 'threads', '--sharedMemory', '--maximumMemory', '65535');
-writeFileSync(
-  'server/src/crf/kernels.generated.ts',
-  `export const KERNELS_BASE64: string = '${compileKernels()}';\nexport const SHARED_KERNELS_BASE64: string = '${shared}';\n`,
-);
-bundle();
-// The library's own file declares every public type, so its declarations need no others.
-writeFileSync(
-  'dist/library.d.ts',
-  ts.transpileDeclaration(readFileSync('server/src/library.ts', 'utf8'), { compilerOptions: { stripInternal: true } })
-    .outputText,
-);
-bundlePages();
-writeFileSync(
-  'dist/marginalia.schema.json',
-  JSON.stringify({
-    ...toJSONSchema(projectFileSchema, { target: 'draft-7' }),
-    allowComments: true,
-    allowTrailingCommas: true,
-  }),
-);
+/** The library's own file declares every public type, so its declarations need no others. */
+function libraryTypes(): string {
+  return ts.transpileDeclaration(readFileSync('server/src/library.ts', 'utf8'), {}).outputText;
+}
+
+function schema(): string {
+  const base = toJSONSchema(projectFileSchema, { target: 'draft-7' });
+  return JSON.stringify({ ...base, allowComments: true, allowTrailingCommas: true });
+}
+
+async function build(): Promise<void> {
+  await buildKernels();
+  const inputs = [...bundlePrograms(), ...bundlePages()];
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(inputs));
+  writeFileSync('dist/library.d.ts', libraryTypes());
+  writeFileSync('dist/marginalia.schema.json', schema());
+}
+
+void build();

@@ -39,6 +39,7 @@ export function findChromium(): string {
 
 /** The package's own wrapper takes whichever Node is on the PATH, so its entry point is run directly. */
 export function ensureCodeServer(): { node: string; entry: string } {
+  if (process.platform === 'win32') throw new Error('code-server does not run on Windows. Use desktop VS Code or WSL.');
   const entry = 'share/code-server/out/node/entry.js';
   const prefix = condaEnvironment(`code-server-${CODE_SERVER_VERSION}`, [`code-server=${CODE_SERVER_VERSION}`], entry);
   return { node: join(prefix, 'bin/node'), entry: join(prefix, entry) };
