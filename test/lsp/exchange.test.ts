@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { afterEach, describe, expect, it } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
 import { columns } from '../support/files';
@@ -26,9 +26,8 @@ function rangeOf(file, text) {
   return { start: file.document.positionAt(start), end: file.document.positionAt(start + text.length) };
 }
 
-/** Saves the file and exports all of it. */
-async function exported(name, file, to = 'jsonl') {
-  client.disk.write(name, file.text);
+/** Exports all of an open file, without saving it. */
+async function exported(name, to = 'jsonl') {
   await exportTo(name, 'out/all.jsonl', to, { includeUnreviewed: true });
   return client.disk
     .read('out/all.jsonl')
@@ -80,6 +79,28 @@ describe('import', () => {
     );
   });
 
+  it.each([
+    ['text', 'Ada left Lima in May.\nIt rained.\n\nNobody came to see her go, and/or nobody cared.\n'],
+    ['text', 'Ada left.\nBob came.\n'],
+    ['text', '他在南京市长江大桥上。\n今天下雨了。\n'],
+    ['segmented', '他 在 南京市 长江 大桥 上 。\n今天 下雨 了 。\n'],
+    ['word-tag', '他/r 在/p [南京/ns 大桥/n]ns 。/w\n'],
+    ['conll', columns('Ada/B-person left/O', 'Bob/B-person')],
+    ['conll', 'Ada\tNNP\nleft\tVBD\n'],
+    ['conll', '南\n京\n\n大\n'],
+    ['conllu', `# text = Ada\n1\tAda\tAda\tPROPN${'\t_'.repeat(6)}\n`],
+  ])('takes a .txt file for %s: %j', async (format, text) => {
+    client = await Client.start({ 'a.txt': text });
+    expect(await ask('detectFormat', 'a.txt')).toBe(format);
+  });
+
+  it('leaves no folder behind when it has to ask', async () => {
+    const words = { text: '南京', task: 'segment', spans: [{ start: 0, end: 2, label: 'WORD' }] };
+    client = await Client.start({ ...project(), 'a.jsonl': jsonl(words, { ...words, spans: [] }, words) });
+    expect(await importFile('a.jsonl')).toMatchObject({ question: expect.stringContaining('1 record has') });
+    expect(readdirSync(client.disk.folder).filter((name) => name !== '.cache')).toEqual(['a.jsonl', 'marginalia.json']);
+  });
+
   it('refuses an empty file, and a file of the project', async () => {
     client = await Client.start({
       ...project({ test: 'test.conll' }),
@@ -110,7 +131,6 @@ describe('import', () => {
 
     file.change({ range: rangeOf(file, 'left'), text: 'lefts' });
     expect((await warning(file, 'imported relations')).range.start).toEqual(at(2));
-    client.disk.write('docs.tags', file.text);
     const { notes } = await exportTo('docs.tags', 'changed', 'brat');
     expect(notes).toContainEqual(expect.stringMatching(/^Left out.*relations: 1/));
     expect(client.disk.read('changed/a.ann')).not.toContain('R1');
@@ -130,7 +150,7 @@ describe('labelling an imported text', () => {
     const file = client.open('a.tags');
     await file.label(rangeOf(file, word), 'X');
     const start = [...text.slice(0, text.indexOf(word))].length;
-    expect(await exported('a.tags', file)).toMatchObject([
+    expect(await exported('a.tags')).toMatchObject([
       { text, spans: [{ start, end: start + word.length, label: 'X' }] },
     ]);
   });
@@ -153,7 +173,7 @@ describe('labelling an imported text', () => {
     const file = client.open('a.tags');
     await file.label(rangeOf(file, 'Ada'), 'PER');
     const added = { start: text.length - 3, end: text.length, label: 'PER' };
-    expect(await exported('a.tags', file)).toMatchObject([{ text, spans: [...spans, added] }]);
+    expect(await exported('a.tags')).toMatchObject([{ text, spans: [...spans, added] }]);
   });
 });
 
@@ -164,7 +184,7 @@ describe('labelling columns', () => {
     const file = client.open('a.conll');
     await file.label(cursor(7), 'X');
     await file.label(cursor(9), 'PER');
-    expect((await exported('a.conll', file, 'hf')).map(({ tokens, ner_tags }) => [tokens, ner_tags])).toEqual([
+    expect((await exported('a.conll', 'hf')).map(({ tokens, ner_tags }) => [tokens, ner_tags])).toEqual([
       [['a'], ['O']],
       [
         ['#', '#tag', '_', '\u3000', 'Ada'],
@@ -178,7 +198,7 @@ describe('labelling columns', () => {
     client = await Client.start({ ...project({ labelColumn: 1 }), 'a.conll': text, 'b.bio': text });
     const file = client.open('a.conll');
     await file.label(cursor(2, 3), 'LOC');
-    expect(await exported('a.conll', file, 'hf')).toEqual([
+    expect(await exported('a.conll', 'hf')).toEqual([
       { tokens: ['Ada', 'left', 'Lima'], ner_tags: ['B-PER', 'O', 'B-LOC'] },
     ]);
     await importFile('b.bio');
@@ -213,6 +233,62 @@ describe('export', () => {
     await exportTo('', 'out/x.conll', 'conll', { split: [60, 20, 20] });
     const count = (part) => client.disk.read(`out/x.${part}.conll`).match(/Ada/g).length;
     expect(['train', 'dev', 'test'].map(count)).toEqual([6, 2, 2]);
+  });
+
+  it('asks before it replaces the parts of a split, and says when an earlier part is left over', async () => {
+    client = await Client.start({
+      ...project(),
+      'a.tags': people,
+      'out/x.test.conll': 'old',
+      'out/x.dev.conll': 'old',
+    });
+    const split = (params) => exportTo('', 'out/x.conll', 'conll', { split: [80, 20], ...params });
+    expect(await split({})).toEqual({ needs: 'replace', question: 'x.test.conll is there already.' });
+    expect(readdirSync(client.disk.path('out'))).toEqual(['x.dev.conll', 'x.test.conll']);
+    expect(client.disk.read('out/x.test.conll')).toBe('old');
+    expect(await split({ replace: true })).toMatchObject({
+      summary: 'Wrote 10 sentences (train 8, test 2).',
+      notes: [expect.stringContaining('earlier split'), expect.stringContaining('x.dev.conll')],
+    });
+  });
+
+  it('knows the source of an import after either file is renamed, and replaces its own exports', async () => {
+    const source = jsonl({ text: 'Ada', spans: [{ start: 0, end: 3, label: 'PER' }] });
+    client = await Client.start({ ...project(), '旧 a.jsonl': source });
+    await importFile('旧 a.jsonl');
+    renameSync(client.disk.path('旧 a.tags'), client.disk.path('新 b.tags'));
+    await client.touch('旧 a.tags', '新 b.tags');
+    await expect(exportTo('新 b.tags', '旧 a.jsonl', 'hf')).rejects.toThrow('source of an import');
+    renameSync(client.disk.path('旧 a.jsonl'), client.disk.path('c.jsonl'));
+    await expect(exportTo('新 b.tags', 'c.jsonl', 'hf')).rejects.toThrow('source of an import');
+    expect(client.disk.read('c.jsonl')).toBe(source);
+    for (const to of ['hf', 'doccano']) await exportTo('新 b.tags', '新 b.jsonl', to);
+    expect(JSON.parse(client.disk.read('新 b.jsonl')).label).toEqual([[0, 3, 'PER']]);
+  });
+
+  it("spares a project's settings, its files under another name, and unsaved work", async () => {
+    const files = {
+      ...project({ test: 'held/*.conll', wordLists: ['names.txt'] }),
+      'a.tags': people,
+      'a.txt': 'Ada left.',
+      'names.txt': 'Ada\n',
+      'held/t.conll': columns('Bob/B-PER'),
+      'loose/b.conll': columns('Bob/B-PER'),
+    };
+    client = await Client.start(files);
+    symlinkSync(client.disk.path('held'), client.disk.path('link'), 'junction');
+    client.open('loose/b.conll').setLine(0, 'Bob B-ORG');
+    for (const target of ['marginalia.json', 'a.txt', 'names.txt', 'link/t.conll', 'loose/b.conll'])
+      await expect(exportTo('', target, 'conll', { replace: true })).rejects.toThrow('never written over');
+    expect(Object.keys(files).map(client.disk.read)).toEqual(Object.values(files));
+  });
+
+  it('keeps an earlier export when there is nothing to write, or a conflict in the editor', async () => {
+    client = await Client.start({ 'a.tags': 'Ada left.\n', 'out.jsonl': 'old' });
+    await expect(exportTo('a.tags', 'out.jsonl', 'jsonl')).rejects.toThrow('no sentence is reviewed');
+    client.open('a.tags', '✓ a\n<<<<<<< HEAD\n✓ b\n=======\n✓ c\n>>>>>>> topic\n');
+    await expect(exportTo('a.tags', 'out.jsonl', 'jsonl')).rejects.toThrow(/a\.tags:2: .*merge conflict/);
+    expect(client.disk.read('out.jsonl')).toBe('old');
   });
 
   it('never writes over a source or a file of the project, and never adds one', async () => {

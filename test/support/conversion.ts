@@ -27,16 +27,15 @@ export function file(content) {
 }
 
 /** Converts a file into a new one, which is read back and checked as on the command line. */
-export async function convertFile(path, from, to, { reading = {}, ...options } = {}) {
-  const [notes, output] = [new Notes(), disk.path(`${++count}/out`)];
+export async function convertFile(
+  path,
+  from,
+  to,
+  { reading = {}, output = disk.path(`${++count}/out`), ...options } = {},
+) {
+  const notes = new Notes();
   const result = await convert({ inputs: [{ path, from }], to, output, reading: { ...reading, notes }, ...options });
-  const text =
-    to === 'brat' || options.split
-      ? ''
-      : readFileSync(
-          result.files.find((each) => each === output),
-          'utf8',
-        );
+  const text = to === 'brat' || options.split ? '' : readFileSync(output, 'utf8');
   return { ...result, path: output, text, notes: notes.lines.join('\n') };
 }
 

@@ -139,7 +139,7 @@ describe('after edits in the .tags file', () => {
         const { written, notes, labels } = await edit(SOURCES[format], format, before, after);
         expect(labels).toContain('New York/LOC');
         expect(written).not.toContain('Meets');
-        expect(notes).toMatch(/^Left out.*: relations: 1\n {2}line 2: /m);
+        expect(notes).toMatch(/^Left out.*: relations: 1\n {2}line 3: /m);
         if (format !== 'brat') expect(written).toContain('doc-1');
       }
     },

@@ -1,22 +1,16 @@
 // "Export…": a file, a folder or, from the palette, the whole project.
 import { posix } from 'node:path';
-import { FileType, Uri, window, workspace, type Memento } from 'vscode';
-import type { ConversionResult, ExportParams, FormatName } from '../../../server/src/protocol/exchange';
-import type { Overview } from '../../../server/src/protocol/projects';
-import { withProgress } from '../progress';
+import { Uri, window, workspace, type Memento } from 'vscode';
+import { pathsOf, type ConversionResult, type ExportParams } from '../../../server/src/protocol/exchange';
+import { isCorpus } from '../documents';
 import type { Server } from '../server';
 import type { SideBar } from '../side-bar';
-import { say } from '../text';
-import { FORMAT_INFO, pickFormat } from './formats';
+import { converse } from './conversation';
+import { askChoices, type ExportChoices } from './export-choices';
+import { exists, isFolder, saveDocuments } from './files';
+import { FORMAT_INFO } from './formats';
 
 const LAST_FORMAT = 'exportFormat';
-
-const CONTENTS = [
-  { label: 'Reviewed sentences' },
-  { label: 'Reviewed sentences, split', description: 'Train, dev and test, by document', isSplit: true },
-  { label: 'Everything', description: 'Unreviewed sentences too', includeUnreviewed: true },
-  { label: 'Everything, split', description: 'Train, dev and test', includeUnreviewed: true, isSplit: true },
-];
 
 export async function exportCorpus(
   server: Server,
@@ -26,56 +20,62 @@ export async function exportCorpus(
 ): Promise<ConversionResult | undefined> {
   const subject = given instanceof Uri ? given : await sideBar.requireSubject();
   if (!subject) return undefined;
-  if (subject.scheme === 'untitled') throw new Error('Save this file before you export it.');
   const overview = await server.overview({ uri: subject.toString() });
   const source =
     subject !== given && overview?.projectFile ? Uri.joinPath(Uri.parse(overview.projectFile), '..') : subject;
 
   const title = `Export ${posix.basename(source.path)}`;
-  const to = await pickFormat(title, 'Which format do you want?', memory.get<FormatName>(LAST_FORMAT, 'conll'));
-  const contents = to && (await askContents(title));
-  const target = contents && (await window.showSaveDialog({ title, defaultUri: await usualTarget(source, to) }));
+  const choices = await askChoices(title, memory.get(LAST_FORMAT, 'conll'));
+  if (!choices) return undefined;
+  const { to, split, includeUnreviewed } = choices;
+  const usual = await usualTarget(source, choices);
+  const asks = choices.choosesPlace || !usual;
+  const target = asks ? await showSaveDialog(title, usual) : usual;
   if (!target) return undefined;
   await memory.update(LAST_FORMAT, to);
-  await saveFiles(source, overview);
-  const params = { ...contents, uri: source.toString(), to, target: target.toString() };
-  return (
-    (await withProgress('Exporting', (job) => server.exportCorpus(params, job))) ??
-    void say('The export was cancelled.')
-  );
+  refuseUnsaved(outputsOf(target, choices));
+
+  // The server has the text of each open corpus, and reads the other files from disk.
+  const inputs = new Set([source.toString(), ...(overview?.files.map(({ uri }) => Uri.parse(uri).toString()) ?? [])]);
+  await saveDocuments((document) => !isCorpus(document) && inputs.has(document.uri.toString()));
+  // The dialog has asked about the file that it names.
+  const replace = asks && !split;
+  const params = { uri: source.toString(), to, target: target.toString(), split, includeUnreviewed, replace };
+  return converse<ExportParams>('export', title, params, (next, job) => server.exportCorpus(next, job));
 }
 
-async function askContents(title: string): Promise<Pick<ExportParams, 'includeUnreviewed' | 'split'> | undefined> {
-  const choice = await window.showQuickPick(CONTENTS, { title, placeHolder: 'What should it hold?' });
-  if (!choice) return undefined;
-  const { includeUnreviewed, isSplit } = choice;
-  if (!isSplit) return { includeUnreviewed };
-  const typed = await window.showInputBox({
-    title,
-    prompt: 'Shares for train, dev and test, or for train and test.',
-    value: '80 10 10',
-    validateInput: (value) => (sharesIn(value) ? undefined : 'Give two or three numbers above 0, such as 80 10 10.'),
-  });
-  return typed === undefined ? undefined : { includeUnreviewed, split: sharesIn(typed) };
-}
-
-function sharesIn(text: string): number[] | undefined {
-  const shares = text.match(/[^\s,/:%]+/g)?.map(Number) ?? [];
-  return [2, 3].includes(shares.length) && shares.every((share) => share > 0 && share < Infinity) ? shares : undefined;
-}
-
-async function usualTarget(source: Uri, format: FormatName): Promise<Uri> {
-  const isFolder = (await workspace.fs.stat(source)).type & FileType.Directory;
-  const name = `${posix.parse(source.path).name}-export${FORMAT_INFO[format].extension}`;
-  return Uri.joinPath(source, isFolder ? '.' : '..', name);
-}
-
-/** The server exports what is on disk. */
-async function saveFiles(source: Uri, overview: Overview | null): Promise<void> {
-  const uris = [overview?.projectFile ?? [], overview?.files.map(({ uri }) => uri) ?? []].flat();
-  const wanted = new Set([source, ...uris.map((uri) => Uri.parse(uri))].map(String));
-  for (const document of workspace.textDocuments) {
-    if (document.isDirty && wanted.has(document.uri.toString()) && !(await document.save()))
-      throw new Error(`Nothing was exported, since ${posix.basename(document.uri.path)} could not be saved.`);
+/** In a folder of its own, where a project's globs seldom reach. An untitled file outside a workspace has no such place. */
+async function usualTarget(source: Uri, choices: ExportChoices): Promise<Uri | undefined> {
+  const isUntitled = source.scheme === 'untitled';
+  const isWhole = !isUntitled && (await isFolder(source));
+  const folder = isUntitled ? workspace.workspaceFolders?.[0]?.uri : Uri.joinPath(source, isWhole ? '.' : '..');
+  if (!folder) return undefined;
+  const name = isWhole ? posix.basename(source.path) : posix.parse(source.path).name;
+  for (let copy = 1; ; copy++) {
+    const target = Uri.joinPath(
+      folder,
+      'export',
+      name + (copy > 1 ? `-${copy}` : '') + FORMAT_INFO[choices.to].extension,
+    );
+    // A folder is never replaced.
+    if (choices.to !== 'brat' || !(await Promise.all(outputsOf(target, choices).map(exists))).includes(true))
+      return target;
   }
+}
+
+/** A dialog cannot start in a folder that is not there yet. */
+function showSaveDialog(title: string, usual: Uri | undefined): Thenable<Uri | undefined> {
+  const { name, ext } = posix.parse(usual?.path ?? '');
+  return window.showSaveDialog({ title, defaultUri: usual && Uri.joinPath(usual, '../..', `${name}-export${ext}`) });
+}
+
+function outputsOf(target: Uri, { to, split }: ExportChoices): Uri[] {
+  return pathsOf(target.path, to, split).map((path) => target.with({ path }));
+}
+
+function refuseUnsaved(outputs: Uri[]): void {
+  // Windows and macOS ignore case.
+  const paths = new Set(outputs.map(({ path }) => path.toLowerCase()));
+  const unsaved = workspace.textDocuments.find(({ isDirty, uri }) => isDirty && paths.has(uri.path.toLowerCase()));
+  if (unsaved) throw new Error(`${posix.basename(unsaved.uri.path)} has unsaved changes, and is never written over.`);
 }

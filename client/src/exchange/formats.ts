@@ -1,4 +1,4 @@
-import { window } from 'vscode';
+import type { QuickPickItem } from 'vscode';
 import { FORMATS, type FormatName } from '../../../server/src/protocol/exchange';
 
 interface FormatInfo {
@@ -26,11 +26,6 @@ export const FORMAT_INFO: Record<FormatName, FormatInfo> = {
 };
 
 /** `likely` comes first, so that Enter takes it. */
-export async function pickFormat(
-  title: string,
-  placeHolder: string,
-  likely: FormatName,
-): Promise<FormatName | undefined> {
-  const items = [...new Set([likely, ...FORMATS])].map((name) => ({ name, ...FORMAT_INFO[name] }));
-  return (await window.showQuickPick(items, { title, placeHolder, matchOnDescription: true }))?.name;
+export function formatItems(likely: FormatName): (QuickPickItem & { format: FormatName })[] {
+  return [...new Set([likely, ...FORMATS])].map((format) => ({ format, ...FORMAT_INFO[format] }));
 }

@@ -1,19 +1,23 @@
 // Says what an import or an export did.
-import { posix } from 'node:path';
-import { Uri, window, type Disposable, type OutputChannel } from 'vscode';
+import { commands, Uri, window, workspace, type Disposable, type OutputChannel } from 'vscode';
 import type { ConversionResult } from '../../../server/src/protocol/exchange';
 import { breakLinks } from '../text';
 
 const SHOW_NOTES = 'Show Notes';
+const REVEAL = 'Reveal in Explorer';
 
 export class Outcome implements Disposable {
   private channel: OutputChannel | undefined;
 
   async show({ files, summary, notes }: ConversionResult): Promise<void> {
-    const message = `${files.map((uri) => posix.basename(Uri.parse(uri).path)).join(', ')}: ${summary}`;
-    if (notes.length === 0) return void window.showInformationMessage(breakLinks(message));
-    const warning = breakLinks(`${message} The notes list what needs your attention.`);
-    if (!(await window.showWarningMessage(warning, SHOW_NOTES))) return;
+    const uris = files.map((uri) => Uri.parse(uri));
+    const message = `${uris.map((uri) => workspace.asRelativePath(uri)).join(', ')}: ${summary}`;
+    // Without a button, only the first line of a notification shows.
+    const choice = await (notes.length === 0
+      ? window.showInformationMessage(breakLinks(message), REVEAL)
+      : window.showWarningMessage(breakLinks(`${message} The notes list what needs your attention.`), SHOW_NOTES));
+    if (choice === REVEAL) await commands.executeCommand('revealInExplorer', uris[0]);
+    if (choice !== SHOW_NOTES) return;
     this.channel ??= window.createOutputChannel('Marginalia Import and Export', 'plaintext');
     this.channel.replace([message, '', ...notes, ''].join('\n'));
     this.channel.show();

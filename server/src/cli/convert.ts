@@ -1,3 +1,4 @@
+import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import { Notes, type OffsetUnit } from '../exchange/codec';
 import { convert } from '../host/conversion';
@@ -5,7 +6,6 @@ import { STDIN } from '../host/text';
 import type { FormatName } from '../protocol/exchange';
 import { contextOf, type InputOptions } from './input';
 import { print, say } from './terminal';
-import { InputError } from '../corpus/input-error';
 
 export interface ConvertArguments extends InputOptions {
   to: FormatName;
@@ -22,21 +22,19 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
   const { from, output = STDIN } = options;
   if (from === 'crfsuite') throw new InputError('CRFsuite data has features but no text, so it cannot be converted');
   const notes = new Notes(options.listAll ? Infinity : undefined);
-  // An interrupt must leave time to take the scratch files away.
-  const controller = new AbortController();
-  for (const signal of output === STDIN ? [] : ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => controller.abort(new Error('Interrupted; nothing was written.')));
-  const { summary } = await convert({
+  // An orderly exit takes the scratch files away.
+  for (const signal of output === STDIN ? [] : ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.once(signal, () => {
+      say('Interrupted; nothing was written.');
+      process.exit(1);
+    });
+  }
+  const { summary, leftOut } = await convert({
     ...options,
     inputs: paths.map((path) => ({ path, from })),
     reading: contextOf(options, notes),
     output: output === STDIN ? print : output,
-    signal: controller.signal,
   });
   notes.lines.forEach(say);
-  say(
-    summary.includes('unreviewed') && !options.includeUnreviewed
-      ? `${summary} To keep those too, use --include-unreviewed.`
-      : summary,
-  );
+  say(leftOut > 0 && !options.includeUnreviewed ? `${summary} To keep those too, use --include-unreviewed.` : summary);
 }

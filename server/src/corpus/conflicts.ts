@@ -1,5 +1,6 @@
 // The lines that git leaves in a file where a merge failed.
 import { splitLines } from './format';
+import { InputError } from './input-error';
 
 export const CONFLICT_REASON = 'this is a merge conflict marker; resolve the conflict first';
 
@@ -11,11 +12,19 @@ const CELL = /^\??(?:[BIMELSU]-.+|(?!.*HEAD)[^\p{Ll}\d]+)$/u;
 /** Whether the line opens or closes a conflict. A row such as `>>>>>>> O` is a token with its label, and does not. */
 export function isConflictMarker(line: string): boolean {
   const name = MARKER.exec(line)?.[1];
-  return name !== undefined && !name.trimEnd().split(/\s+/).every(CELL.test.bind(CELL));
+  return (
+    name !== undefined &&
+    !name
+      .trimEnd()
+      .split(/\s+/)
+      .every((word) => CELL.test(word))
+  );
 }
 
-/** The first line of the text, from 0, that is a conflict marker, or -1. */
-export function firstConflictLine(text: string): number {
+/** Returns the text, which starts at `firstLine` of its file, unless it has a conflict marker. */
+export function refuseConflicts(text: string, file: string, firstLine: number): string {
   const mayHaveOne = text.includes('<<<<<<< ') || text.includes('>>>>>>> ');
-  return mayHaveOne ? splitLines(text).findIndex(isConflictMarker) : -1;
+  const line = mayHaveOne ? splitLines(text).findIndex(isConflictMarker) : -1;
+  if (line >= 0) throw new InputError(CONFLICT_REASON, file, firstLine + line);
+  return text;
 }

@@ -1,4 +1,5 @@
 // The markup of one line of a .tags file. docs/formats.md describes it.
+import { isConflictMarker } from './conflicts';
 import { Gap } from './gaps';
 import type { GapMark, MarkedText, TextMark } from './marked-text';
 import type { Extent } from './sentence';
@@ -136,6 +137,7 @@ export function renderLine(
     line += (isSegmentation && piece[0] === '?' && done > 0 ? '\\' : '') + piece + sign;
     done = at;
   }
+  if (isConflictMarker(line)) return escapeCode(line[0]) + line.slice(1);
   return line.startsWith(METADATA) ? `\\${line}` : line;
 }
 
@@ -153,8 +155,12 @@ const GAP_SPECIALS = new RegExp(String.raw`[\\|+${CHECK}]|${HIDDEN}`, 'gu');
 function escapeText(text: string, isSegmentation: boolean): string {
   return text.replace(isSegmentation ? GAP_SPECIALS : SPAN_SPECIALS, (character) => {
     if (character === '\n' || character === '\r') return character === '\n' ? '\\n' : '\\r';
-    return `\\[]|+${CHECK}`.includes(character) ? `\\${character}` : `\\u{${character.charCodeAt(0).toString(16)}}`;
+    return `\\[]|+${CHECK}`.includes(character) ? `\\${character}` : escapeCode(character);
   });
+}
+
+function escapeCode(character: string): string {
+  return `\\u{${character.charCodeAt(0).toString(16)}}`;
 }
 
 function unescape(sign: string): string | undefined {

@@ -57,8 +57,9 @@ export const brat: Codec = {
         for (const unit of unitsOf(document)) {
           const own = originIn<BratOrigin>(unit, 'brat');
           const content = prepareStandoff(FORMAT, unit, own && ((text) => decode(text, own.lines, own.name)), context);
-          // The name comes from metadata, which must not be able to name another folder.
-          let name = own?.name.replace(/[\\/:]/g, '_') ?? `document-${String(names.size + 1).padStart(5, '0')}`;
+          // The name comes from metadata, which must not be able to name another folder, or a file that Windows forbids.
+          let name =
+            own?.name.replace(/[\\/:<>"|?*\p{Cc}]/gu, '_') ?? `document-${String(names.size + 1).padStart(5, '0')}`;
           // Some file systems ignore case.
           while (names.has(name.toLowerCase())) name += `-${names.size + 1}`;
           names.add(name.toLowerCase());

@@ -27,9 +27,11 @@ export interface Source {
   files(): Promise<Source[]> | undefined;
 }
 
+export const UNTOUCHED = 'Records that may be untouched, read as unreviewed (see --assume-reviewed)';
+
 /** Things that the user should hear about, counted by kind. */
 export class Notes {
-  readonly kinds: Map<string, { count: number; examples: string[] }> = new Map();
+  private readonly kinds: Map<string, { count: number; examples: string[] }> = new Map();
 
   constructor(private readonly mostExamples: number = 5) {}
 
@@ -38,6 +40,10 @@ export class Notes {
     if (count > 0) this.kinds.set(kind, entry);
     entry.count += count;
     if (example !== undefined && entry.examples.length < this.mostExamples) entry.examples.push(example);
+  }
+
+  count(kind: string): number {
+    return this.kinds.get(kind)?.count ?? 0;
   }
 
   get lines(): string[] {

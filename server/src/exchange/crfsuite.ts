@@ -2,10 +2,12 @@
 // features and no text, so it can be trained on and tagged, but not converted.
 import type { PlacedSentence } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { readTags, type Spelling } from '../corpus/schemes';
-import { MOST_TOKENS_IN_A_SENTENCE, coveredTokens, type Attribute } from '../corpus/sentence';
-import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
+import type { Spelling } from '../corpus/schemes';
+import type { Attribute } from '../corpus/sentence';
+import { UNLABELLED } from '../corpus/tag-census';
 import { linesOf, type ReadContext, type Source } from './codec';
+import { Limits } from './limits';
+import { readCells, spellingOf } from './token-rows';
 
 interface Item {
   cells: string[];
@@ -19,16 +21,13 @@ export async function* readCrfsuite(
   context: ReadContext,
   chunkSize: number,
 ): AsyncGenerator<{ sentences: PlacedSentence[]; spelling: Spelling }> {
+  const limits = new Limits(source.name);
   let spelling: Spelling | undefined;
   const finish = (items: Item[]): { sentences: PlacedSentence[]; spelling: Spelling } => {
-    const census = new TagCensus();
-    for (const { cells } of spelling ? [] : items) cells.forEach((cell, k) => census.count(cell, cells[k - 1], 1));
-    const known = (spelling ??= census.spelling(context));
+    const known = (spelling ??= spellingOf(items, context));
     const sentences = items.map(({ cells, attributes, line }) => {
-      const spans = readTags(
-        cells.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell)),
-        known,
-      );
+      const { spans, reviewed } = readCells(cells, known);
+      limits.checkLabels(spans, line);
       // The first attribute stands in for the token, where one must be shown.
       const columns = [attributes.map((list) => list[0]?.[0] ?? '')];
       return {
@@ -36,7 +35,7 @@ export async function* readCrfsuite(
         attributes,
         spans,
         guesses: [],
-        reviewed: coveredTokens(spans) === cells.length,
+        reviewed,
         line,
         lineCount: cells.length,
         problems: [],
@@ -56,8 +55,7 @@ export async function* readCrfsuite(
       if (/\S\s+\S/.test(label)) fail('expected a label and then attributes, with tabs between them');
       item ??= items[items.push({ cells: [], attributes: [], line: firstLine + index }) - 1];
       item.attributes.push(fields.filter((field) => field.trim() !== '').map((field) => parseAttribute(field, fail)));
-      if (item.cells.push(label.trim() || UNLABELLED) > MOST_TOKENS_IN_A_SENTENCE)
-        fail(`a sentence is past the limit of ${MOST_TOKENS_IN_A_SENTENCE} tokens`);
+      limits.checkLength(item.cells.push(label.trim() || UNLABELLED), 'tokens', firstLine + index);
     });
     if (items.length > chunkSize) yield finish(items.splice(0, items.length - 1));
   }

@@ -30,7 +30,7 @@ const MOST_TITLE_LINES = 30;
 const SENTENCES_IN_A_RUN = 500;
 const LONGEST_PIECE = 4_000_000;
 /** A spreadsheet would run these. A lone sign and a plain number are safe, and common. */
-const FORMULA = /^'*(?![-+]+$|[-+]?[\d.,]+$)[=+\-@\t\r]/;
+const FORMULA = /^'*(?![-+]+$|[-+]?[\d.,]+$)(?:[\t\r]|\s*(?:[=+\-@]|[＝＋－＠].))/s;
 
 export const csv: Codec = {
   async *read(source, context) {

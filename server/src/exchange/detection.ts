@@ -1,6 +1,11 @@
+import { splitLines } from '../corpus/format';
 import { formatOfPath } from '../corpus/formats';
+import { parseTag } from '../corpus/schemes';
 import type { FormatName } from '../protocol/exchange';
 import { LARGEST_WHOLE_FILE_MB, type Source } from './codec';
+
+const SAMPLE_UNITS = 50_000;
+const MANY_ROWS = 20;
 
 /** Keys that only one of the JSON formats has. A quotation mark inside a text is escaped, so text cannot match. */
 const JSON_KEYS: [RegExp, FormatName][] = [
@@ -17,7 +22,41 @@ export async function detectFormat(source: Source): Promise<FormatName> {
   if (/\.ann$/i.test(source.name) || source.files()) return 'brat';
   if (/\.csv$/i.test(source.name)) return 'csv';
   if (!/\.(json|jsonl|ndjson)$/i.test(source.name)) return formatOfPath(source.name);
-  for await (const head of source.chunks({ longestLineMb: LARGEST_WHOLE_FILE_MB }))
-    return JSON_KEYS.find(([pattern]) => pattern.test(head))?.[1] ?? 'jsonl';
-  return 'jsonl';
+  const head = await headOf(source);
+  return JSON_KEYS.find(([pattern]) => pattern.test(head))?.[1] ?? 'jsonl';
+}
+
+/** For a user to confirm. Where the extension says nothing, it goes by the look of the lines. */
+export async function guessFormat(source: Source): Promise<FormatName> {
+  const format = await detectFormat(source);
+  if (format !== 'conll' || /\.(conll|iob2?|bio|bmes)$/i.test(source.name)) return format;
+  const stem = /([^/\\]+)\.txt$/i.exec(source.name)?.[1];
+  if (stem && source.sibling(`${stem}.ann`)) return 'brat';
+  const rows = splitLines((await headOf(source)).slice(0, SAMPLE_UNITS))
+    .filter((line) => line.trim() !== '' && !line.startsWith('# '))
+    .map((line) => line.trim().split(line.includes('\t') ? /\t/ : /\s+/));
+  const words = rows.flat().flatMap((cell) => cell.split(' '));
+  if (mostly(words, (word) => /.\/[\w$.,:-]+(\]\w+)?$/.test(word))) return 'word-tag';
+  if (mostly(rows, (row) => row.length === 10 && /^\d/.test(row[0]))) return 'conllu';
+  if (looksLikeColumns(rows)) return 'conll';
+  const han = words.filter((word) => /\p{sc=Han}/u.test(word));
+  return han.length * 2 > words.length && mostly(han, (word) => word.length <= 4) ? 'segmented' : 'text';
+}
+
+/** Lines of prose differ in their number of words, and a few that happen not to differ hold no tags. */
+function looksLikeColumns(rows: string[][]): boolean {
+  const width = rows.map((row) => row.length).sort((a, b) => a - b)[rows.length >> 1];
+  const isTag = (cell: string): boolean => /^[^a-z\x80-\uffff]+$/.test(cell) || parseTag(cell) !== null;
+  if (!mostly(rows, (row) => row.length === width)) return false;
+  if (width === 1) return mostly(rows, ([token]) => token.length <= (/\p{Lo}/u.test(token) ? 4 : 20));
+  return rows.length >= MANY_ROWS || [0, -1].some((column) => mostly(rows, (row) => isTag(row.at(column)!)));
+}
+
+function mostly<T>(items: T[], matches: (item: T) => boolean): boolean {
+  return items.length > 0 && items.filter(matches).length >= 0.8 * items.length;
+}
+
+async function headOf(source: Source): Promise<string> {
+  for await (const head of source.chunks({ longestLineMb: LARGEST_WHOLE_FILE_MB })) return head;
+  return '';
 }

@@ -3,7 +3,7 @@ import { InputError } from '../corpus/input-error';
 import type { TextMark } from '../corpus/marked-text';
 import { byStart, uncovered, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
-import type { Notes, OffsetUnit, ReadContext, WriteContext } from './codec';
+import { UNTOUCHED, type Notes, type OffsetUnit, type ReadContext, type WriteContext } from './codec';
 import {
   digestOf,
   isBlank,
@@ -88,9 +88,7 @@ export function readStandoff<Raw>(
     ...spans.filter((span) => span.extra).map((span) => ({ kind: span.extra!, detail: describe(span, text) })),
     ...(decoded.extras ?? []),
   ];
-  if (decoded.reviewed === undefined && !context.assumeReviewed) {
-    context.notes.add('Records that may be untouched, read as unreviewed (see --assume-reviewed)', where);
-  }
+  if (decoded.reviewed === undefined && !context.assumeReviewed) context.notes.add(UNTOUCHED, where);
   const reviewed = Array.isArray(decoded.reviewed)
     ? decoded.reviewed.map((part) => offsets.read(part))
     : (decoded.reviewed ?? !!context.assumeReviewed);

@@ -154,7 +154,6 @@ class TagsWriter implements Writer {
     const declare = (key: string, value: string): unknown => lines.push(`${METADATA} ${key}: ${value}`.trimEnd());
     if (!this.isStarted && task !== 'spans') declare('task', task);
     if (!this.isStarted && tokenizer !== 'auto') declare('tokenizer', tokenizer);
-    this.isStarted = true;
     // The keys come in this order so that `staleDocuments` need not parse them.
     const { digest, extras, unit, format, data } = document.origin ?? {};
     const origin = document.origin ? stringifyJson({ digest, extras, unit, format, data }) : '';
@@ -171,7 +170,12 @@ class TagsWriter implements Writer {
       lines.push(renderLine(passage, task === 'segment', ending === '' && (isRun || index < passages.length - 1)));
     });
     if (!isRun && passages.at(-1)?.ending) lines.push('');
-    this.context.emit(joinLines(lines.concat(document.lastComments ?? [])));
+    lines.push(...(document.lastComments ?? []));
+    // An editor folds imported data into the line above it, so it cannot fold the first.
+    if (!this.isStarted && parseMetadata(lines[0] ?? '')?.value.startsWith('{'))
+      lines.unshift(`${METADATA} task: ${task}`);
+    this.isStarted ||= lines.length > 0;
+    this.context.emit(joinLines(lines));
   }
 
   /** Undefined where the line says it all. */

@@ -52,31 +52,29 @@ export class RowReader {
   ) {}
 
   read(rows: readonly TokenRow[]): Pick<CorpusDocument, 'task' | 'passages'> {
-    const spelling = (this.spelling ??= this.tell(rows));
+    const spelling = (this.spelling ??= spellingOf(rows, this.context));
     const passages = rows.map((row) => {
-      const { cells, line } = row;
       const problems: TagProblem[] = [];
-      const spans = readTags(
-        cells.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell)),
-        spelling,
-        problems,
-      );
+      const labels = readCells(row.cells, spelling, problems);
       for (const { message } of problems)
-        this.context.notes.add('Warnings', `${this.source.name}:${line + 1}: ${message}`);
-      return passageOfTokens(
-        row,
-        { spans, guesses: readTags(cells.map(guessIn), spelling), reviewed: coveredTokens(spans) === cells.length },
-        spelling.task,
-      );
+        this.context.notes.add('Warnings', `${this.source.name}:${row.line + 1}: ${message}`);
+      return passageOfTokens(row, labels, spelling.task);
     });
     return { task: spelling.task, passages };
   }
+}
 
-  private tell(rows: readonly TokenRow[]): Spelling {
-    const census = new TagCensus();
-    for (const { cells } of rows) cells.forEach((cell, k) => census.count(cell, cells[k - 1], 1));
-    return census.spelling(this.context);
-  }
+export function spellingOf(rows: readonly Pick<TokenRow, 'cells'>[], context: ReadContext): Spelling {
+  const census = new TagCensus();
+  for (const { cells } of rows) cells.forEach((cell, k) => census.count(cell, cells[k - 1], 1));
+  return census.spelling(context);
+}
+
+export function readCells(cells: string[], spelling: Spelling, problems?: TagProblem[]): Annotation {
+  const tags = cells.map((cell) => (cell === UNLABELLED || guessIn(cell) ? undefined : cell));
+  const spans = readTags(tags, spelling, problems);
+  const reviewed = coveredTokens(spans) === cells.length;
+  return { spans, guesses: reviewed ? [] : readTags(cells.map(guessIn), spelling), reviewed };
 }
 
 export function spellingFor(task: Task, scheme: Scheme | undefined, original?: Spelling): Spelling {

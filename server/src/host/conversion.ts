@@ -1,19 +1,29 @@
 // Converts files. Output goes to a scratch folder, is read back and checked, and only then takes its place.
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import { Notes, type OffsetUnit, type ReadContext, type Source, type Writer } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
 import { detectFormat } from '../exchange/detection';
-import type { CorpusDocument } from '../exchange/document';
+import { isBlank, type CorpusDocument } from '../exchange/document';
 import { Fingerprint, Selector, Splitter } from '../exchange/export';
-import { SPLIT_NAMES, type FormatName } from '../protocol/exchange';
+import { partsOf, pathsOf, type FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
-import { fileSource } from './source';
-import { Target, attempt } from './target';
+import { fileSource, textSource } from './source';
+import { Target } from './target';
+import { attempt } from './text';
+
+export interface ConversionInput {
+  path: string;
+  from?: FormatName;
+  /** The file's text, where that may not be what is on disk. */
+  text?: string;
+  /** Its documents, where the caller has begun to read them. */
+  documents?: AsyncIterable<CorpusDocument>;
+}
 
 export interface Conversion {
-  inputs: { path: string; from?: FormatName }[];
+  inputs: ConversionInput[];
   encoding?: string;
   reading: ReadContext;
   to: FormatName;
@@ -28,55 +38,69 @@ export interface Conversion {
   signal?: AbortSignal;
   /** Changes each document on its way through. */
   transform?(document: CorpusDocument): CorpusDocument;
+  /** Runs once the output is checked. If it throws, nothing is written. */
+  beforeCommit?(counts: Counts): void;
 }
 
-export interface Converted {
+interface Counts {
+  sentences: number;
+  /** As unreviewed. */
+  leftOut: number;
+}
+
+export interface Converted extends Counts {
   files: string[];
   summary: string;
-  task: Task;
 }
 
 export async function convert(conversion: Conversion): Promise<Converted> {
-  const { inputs, to, output, reading, split, includeUnreviewed = false } = conversion;
-  if (typeof output !== 'string' && (split || CODECS[to].isFolder))
+  const { inputs, to, output, reading, split, signal, includeUnreviewed = false } = conversion;
+  const { isFolder = false } = CODECS[to];
+  if (typeof output !== 'string' && (split || isFolder))
     throw new InputError(`${split ? '--split' : to} writes several files, so it needs -o`);
   if (conversion.toOffsets && to !== 'doccano')
     throw new InputError(`--to-offsets is for doccano; ${to} has its own unit`);
   const sources = new Set(inputs.map(({ path }) => path));
-  const target =
-    typeof output === 'string'
-      ? attempt(output, () => new Target(output, CODECS[to].isFolder ?? false, sources))
-      : undefined;
+  const paths = typeof output === 'string' ? pathsOf(output, to, split) : [];
+  const target = typeof output === 'string' ? attempt(output, () => new Target(paths, isFolder, sources)) : undefined;
   try {
     const selector = new Selector(to, includeUnreviewed, reading.notes);
     const splitter = split && new Splitter(split, conversion.seed ?? 1);
-    const names = split ? SPLIT_NAMES.slice(SPLIT_NAMES.length - split.length).with(0, 'train') : [undefined];
-    const parts = names.map((name) => new Part(conversion, target, name));
-    for (const { path, from } of inputs) {
-      const file = fileSource(path, conversion.encoding, (opened) => sources.add(opened));
+    const parts = target ? paths.map((name) => new Part(conversion, { target, name })) : [new Part(conversion)];
+    for (const { path, from, text, documents } of inputs) {
+      const file =
+        text === undefined
+          ? fileSource(path, conversion.encoding, (opened) => sources.add(opened))
+          : textSource(path, text);
       const source = target ? file : withPauses(file, () => parts[0].flush());
-      for await (const read of CODECS[from ?? (await detectFormat(file))].read(source, reading)) {
-        conversion.signal?.throwIfAborted();
+      for await (const read of documents ?? CODECS[from ?? (await detectFormat(file))].read(source, reading)) {
+        signal?.throwIfAborted();
         const document = selector.select(conversion.transform?.(read) ?? read, source.name);
         const dealt = !document ? [] : (splitter?.deal(document) ?? [[document]]);
-        for (const [index, documents] of dealt.entries()) await parts[index].write(documents);
+        for (const [index, share] of dealt.entries()) await parts[index].write(share);
       }
     }
     selector.end();
     for (const part of parts) await part.end();
-    if (target) for (const part of parts) await part.check();
-    conversion.signal?.throwIfAborted();
+    for (const part of parts) await part.check();
+    signal?.throwIfAborted();
     const { sentences, leftOut } = selector;
-    const count = (n: number): string => `${n.toLocaleString('en')} ${n === 1 ? 'sentence' : 'sentences'}`;
-    const summary = `Wrote ${count(sentences)}${leftOut > 0 ? `, and left out ${count(leftOut)} as unreviewed` : ''}.`;
-    return {
-      files: target ? attempt(output as string, () => target.commit()) : [],
-      summary,
-      task: parts[0].task ?? 'spans',
-    };
+    conversion.beforeCommit?.(selector);
+    const files = target ? attempt(paths[0], () => target.commit()) : [];
+    const stale = split?.length === 2 && pathsOf(output as string, to, [1, 1, 1])[1];
+    if (stale && existsSync(stale)) reading.notes.add('Parts of an earlier split, which overlap this one', stale);
+    const shares =
+      split && partsOf(split).map((name, index) => `${name} ${parts[index].sentences.toLocaleString('en')}`);
+    return { files, sentences, leftOut, summary: summaryOf(selector, shares) };
   } finally {
     target?.discard();
   }
+}
+
+function summaryOf({ sentences, leftOut }: Counts, shares: string[] | undefined): string {
+  const count = (n: number): string => `${n.toLocaleString('en')} ${n === 1 ? 'sentence' : 'sentences'}`;
+  const written = `Wrote ${count(sentences)}${shares ? ` (${shares.join(', ')})` : ''}`;
+  return leftOut > 0 ? `${written}, and left out ${count(leftOut)} as unreviewed.` : `${written}.`;
 }
 
 /** Calls `onPause` before it waits for more input, so that a program at the other end of a pipe gets its answers. */
@@ -96,7 +120,8 @@ const BUFFER_UNITS = 1 << 16;
 
 /** One output file, or one folder of brat files. */
 class Part {
-  task?: Task;
+  sentences: number = 0;
+  private task?: Task;
   private readonly writer: Writer;
   private readonly fingerprint: Fingerprint = new Fingerprint();
   private readonly path?: string;
@@ -106,11 +131,10 @@ class Part {
 
   constructor(
     private readonly conversion: Conversion,
-    target: Target | undefined,
-    name: string | undefined,
+    private readonly file?: { target: Target; name: string },
   ) {
     const { to, scheme, toOffsets: offsets, reading, includeUnreviewed } = conversion;
-    this.path = target?.pathFor(name);
+    this.path = file && attempt(file.name, () => file.target.open(file.name));
     // Not every format can tell a part of a sentence's labels from a guess, so unreviewed work is checked by its text.
     this.withLabels = to === 'tags' || !includeUnreviewed;
     this.writer = CODECS[to].writer({
@@ -118,13 +142,14 @@ class Part {
       scheme,
       offsets,
       emit: (text) => (this.buffer += text),
-      emitFile: (file, text) => void target?.writeBeside(this.path!, file, text),
+      emitFile: (name, text) => file && attempt(file.name, () => file.target.writeBeside(this.path!, name, text)),
     });
   }
 
   async write(documents: CorpusDocument[]): Promise<void> {
     for (const document of documents) {
       this.task ??= document.task;
+      for (const passage of document.passages) if (!isBlank(passage)) this.sentences++;
       this.withLabels &&= CODECS[this.conversion.to].holdsLabels?.(document) ?? true;
       if (this.path) this.fingerprint.add(document, this.withLabels);
       this.writer.write(document);
@@ -138,15 +163,17 @@ class Part {
   }
 
   async check(): Promise<void> {
-    const { to, output } = this.conversion;
-    if (!this.task) return;
+    const { to, signal } = this.conversion;
+    if (!this.file || !this.task) return;
     const found = new Fingerprint();
     const task = this.withLabels || to === 'tags' ? this.task : undefined;
     let cause = 'its text or labels differ';
     try {
       const context = { ...this.writer.readOptions, task, notes: new Notes() };
-      for await (const document of CODECS[to].read(fileSource(this.path!), context))
+      for await (const document of CODECS[to].read(fileSource(this.path!), context)) {
+        signal?.throwIfAborted();
         found.add(document, this.withLabels);
+      }
       if (found.value === this.fingerprint.value) return;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -154,7 +181,7 @@ class Part {
     }
     throw new InputError(
       `nothing was written, since this corpus does not read back the same as ${to}: ${cause}`,
-      output as string,
+      this.file.name,
     );
   }
 
@@ -165,6 +192,6 @@ class Part {
     this.isStarted ||= text !== '';
     this.buffer = '';
     if (typeof output !== 'string') await output(text);
-    else if (!CODECS[to].isFolder) attempt(output, () => appendFileSync(this.path!, text));
+    else if (!CODECS[to].isFolder) attempt(this.file!.name, () => appendFileSync(this.path!, text));
   }
 }

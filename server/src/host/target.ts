@@ -1,5 +1,8 @@
 import {
+  chmodSync,
   closeSync,
+  constants,
+  copyFileSync,
   existsSync,
   fsyncSync,
   mkdirSync,
@@ -12,28 +15,41 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { basename, dirname, join, resolve, toNamespacedPath } from 'node:path';
 import { InputError } from '../corpus/input-error';
 import { LABEL_LIST, mergeLabelLists } from '../exchange/hf';
-import { STDIN, describeFileError, readText } from './text';
+import { refuseOriginal } from './originals';
+import { STDIN, attempt, readText } from './text';
 
-/** A scratch folder beside the output. Whatever is written in it moves out at the end. */
+/** A scratch folder is named after its process, so that a later one can tell that it was abandoned. */
+const SCRATCH = /^\.marginalia-(\d+)-\w{6}$/;
+const OWNER_MAY_WRITE = 0o200;
+
+/** A scratch folder beside the outputs. Whatever is written in it moves out at the end, all or nothing. */
 export class Target {
+  private readonly folder: string;
   private readonly scratch: string;
+  /** The outermost folder that had to be made for the outputs. */
+  private readonly created?: string;
 
+  /** The outputs share a folder. `sources` may grow until the commit. */
   constructor(
-    private readonly output: string,
+    outputs: string[],
     private readonly isFolder: boolean,
     private readonly sources: Set<string>,
   ) {
-    this.refuseToReplace(output);
-    mkdirSync(dirname(resolve(output)), { recursive: true });
-    this.scratch = mkdtempSync(join(dirname(resolve(output)), '.marginalia-'));
+    for (const output of outputs) this.refuseToReplace(output);
+    this.folder = dirname(resolve(outputs[0]));
+    // Windows refuses to make the root of a drive, although it is there.
+    if (!existsSync(this.folder)) this.created = mkdirSync(this.folder, { recursive: true });
+    removeAbandoned(this.folder);
+    this.scratch = mkdtempSync(join(this.folder, `.marginalia-${process.pid}-`));
+    process.once('exit', this.discard);
   }
 
-  pathFor(part: string | undefined): string {
-    const { name, ext } = this.isFolder ? { name: basename(resolve(this.output)), ext: '' } : parse(this.output);
-    const path = join(this.scratch, part ? `${name}.${part}${ext}` : name + ext);
+  /** Where to write this output until the commit. */
+  open(output: string): string {
+    const path = join(this.scratch, basename(resolve(output)));
     if (this.isFolder) mkdirSync(path);
     return path;
   }
@@ -41,65 +57,97 @@ export class Target {
   writeBeside(path: string, name: string, text: string): void {
     const file = join(this.isFolder ? path : this.scratch, name);
     // The parts of a split share one label list, as does a later export to the same folder.
-    const earlier = this.isFolder ? undefined : [file, this.placeOf(name)].find((each) => existsSync(each));
-    attempt(this.output, () => writeFileSync(file, earlier ? mergeLabelLists(readText(earlier), text, earlier) : text));
+    const earlier = this.isFolder ? undefined : [file, join(this.folder, name)].find((each) => existsSync(each));
+    writeFileSync(file, earlier ? mergeLabelLists(readText(earlier), text, earlier) : text);
   }
 
   commit(): string[] {
-    const names = readdirSync(this.scratch).filter(
-      (name) =>
-        name !== LABEL_LIST ||
-        !existsSync(this.placeOf(name)) ||
-        readText(this.placeOf(name)) !== readText(join(this.scratch, name)),
-    );
-    for (const name of names) this.refuseToReplace(this.placeOf(name));
-    for (const name of names) {
-      const [from, to] = [join(this.scratch, name), this.placeOf(name)];
-      if (this.isFolder && existsSync(to)) rmdirSync(to);
-      if (!this.isFolder) syncToDisk(from);
-      renameSync(from, to);
+    const moves = readdirSync(this.scratch)
+      .map((name) => ({ from: join(this.scratch, name), to: join(this.folder, name) }))
+      .filter(({ from, to }) => basename(to) !== LABEL_LIST || !existsSync(to) || readText(to) !== readText(from));
+    for (const { from, to } of moves) {
+      this.refuseToReplace(to);
+      if (this.isFolder) continue;
+      syncToDisk(from);
+      if (!existsSync(to)) continue;
+      chmodSync(from, statSync(to).mode);
+      if (moves.length > 1) copyFileSync(to, `${from}.old`, constants.COPYFILE_FICLONE);
     }
-    return names.map((name) => this.placeOf(name));
+    let moved = 0;
+    try {
+      for (const { from, to } of moves) {
+        if (this.isFolder && existsSync(to)) rmdirSync(to);
+        attempt(to, () => renameSync(from, to));
+        moved++;
+      }
+    } catch (error) {
+      // A new training part beside an old test part would share sentences with it.
+      for (const { from, to } of moves.slice(0, moved)) {
+        if (existsSync(`${from}.old`)) renameSync(`${from}.old`, to);
+        else renameSync(to, from);
+      }
+      throw error;
+    }
+    return moves.map(({ to }) => to);
   }
 
-  discard(): void {
-    rmSync(this.scratch, { recursive: true, force: true });
-  }
-
-  private placeOf(name: string): string {
-    return join(dirname(resolve(this.output)), name);
-  }
+  readonly discard = (): void => {
+    process.off('exit', this.discard);
+    rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+    if (this.created === undefined) return;
+    for (let folder = this.folder; readdirSync(folder).length === 0; folder = dirname(folder)) {
+      rmdirSync(folder);
+      if (toNamespacedPath(folder) === toNamespacedPath(this.created)) break;
+    }
+  };
 
   private refuseToReplace(path: string): void {
     const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
     if (!stats) return;
+    const refuse = (reason: string): never => {
+      throw new InputError(reason, path);
+    };
     // Comparing the files, not their names, sees through links and letter case.
     const isSource = [...this.sources]
       .filter((source) => source !== STDIN)
       .map((source) => statSync(source, { throwIfNoEntry: false, bigint: true }))
       .some((source) => source?.ino === stats.ino && source.dev === stats.dev);
-    if (isSource) throw new InputError('this is a source file, and is never written over', path);
-    if (!stats.isFile() && !stats.isDirectory())
-      throw new InputError('this is not an ordinary file; to print, leave out -o', path);
-    if (stats.isDirectory() !== this.isFolder)
-      throw new InputError(
-        this.isFolder ? 'this is a file, and brat needs a folder' : 'this is a folder, not a file',
-        path,
-      );
-    if (this.isFolder && readdirSync(path).length > 0) throw new InputError('this folder is not empty', path);
+    if (isSource) refuse('this is a source file, and is never written over');
+    if (stats.isDirectory()) {
+      if (!this.isFolder) refuse('this is a folder, not a file');
+      if (readdirSync(path).length > 0) refuse('this folder is not empty');
+      return;
+    }
+    if (!stats.isFile()) refuse('this is not an ordinary file; to print, leave out -o');
+    if (this.isFolder) refuse('this is a file, and brat needs a folder');
+    // A rename would replace it all the same.
+    if (!(Number(stats.mode) & OWNER_MAY_WRITE)) refuse('this file is read-only');
+    refuseOriginal(path);
+  }
+}
+
+/** A process that is killed cannot clear up after itself. */
+function removeAbandoned(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    const owner = SCRATCH.exec(name)?.[1];
+    if (owner && !isRunning(Number(owner))) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    // Signal 0 only asks.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
   }
 }
 
 function syncToDisk(path: string): void {
   const descriptor = openSync(path, 'r+');
-  fsyncSync(descriptor);
-  closeSync(descriptor);
-}
-
-export function attempt<T>(path: string, work: () => T): T {
   try {
-    return work();
-  } catch (error) {
-    throw describeFileError(error, path);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -1,7 +1,7 @@
 // Bytes to text, with errors that name the file and the line.
 import { createReadStream, readFileSync } from 'node:fs';
 import { TextDecoder } from 'node:util';
-import { CONFLICT_REASON, firstConflictLine } from '../corpus/conflicts';
+import { refuseConflicts } from '../corpus/conflicts';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { LONGEST_LINE_MB, type ChunkOptions } from '../exchange/codec';
@@ -13,23 +13,22 @@ const CHUNK_BYTES = 1 << 15;
 /** Readers tell a file's shape from its first piece, so that one is larger. */
 const FIRST_CHUNK_BYTES = 1 << 18;
 
+/** The bytes are not text in the encoding that they were read in. */
+export class EncodingError extends InputError {}
+
 export function nameOf(path: string): string {
   return path === STDIN ? '<stdin>' : path;
 }
 
 export function readBytes(path: string): Buffer {
-  try {
-    return readFileSync(path === STDIN ? 0 : path);
-  } catch (error) {
-    throw describeFileError(error, path);
-  }
+  return attempt(path, () => readFileSync(path === STDIN ? 0 : path));
 }
 
 export function readText(path: string, encoding: string = 'utf-8'): string {
   return withoutMark(decode(createDecoder(encoding), readBytes(path), false, path, 0));
 }
 
-/** Yields the text in pieces that end at line breaks. */
+/** Yields the text in pieces that end at line breaks, and stops at a merge conflict. */
 export async function* streamText(
   path: string,
   encoding: string = 'utf-8',
@@ -57,11 +56,6 @@ async function* streamLines(
   const isWide = decoder.encoding.startsWith('utf-16');
   let waiting: Buffer[] = [];
   let [rest, line] = ['', 0];
-  const checked = (text: string): string => {
-    const conflict = firstConflictLine(text);
-    if (conflict >= 0) throw new InputError(CONFLICT_REASON, nameOf(path), line + conflict);
-    return text;
-  };
   try {
     const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
@@ -72,7 +66,7 @@ async function* streamLines(
         const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
         const end = text.lastIndexOf('\n') + 1;
         [waiting, rest] = [[], text.slice(end)];
-        if (end > 0) yield checked(text.slice(0, end));
+        if (end > 0) yield refuseConflicts(text.slice(0, end), nameOf(path), line);
         for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) line++;
       }
       waiting.push(chunk.subarray(cut));
@@ -84,7 +78,7 @@ async function* streamLines(
     throw describeFileError(error, path);
   }
   const last = rest + decode(decoder, Buffer.concat(waiting), false, path, line);
-  if (last !== '') yield checked(last);
+  if (last !== '') yield refuseConflicts(last, nameOf(path), line);
 }
 
 const FILE_ERRORS: Record<string, string> = {
@@ -95,12 +89,25 @@ const FILE_ERRORS: Record<string, string> = {
   EPERM: 'permission denied',
   EROFS: 'the file system is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file is larger than this disk allows',
+  EBUSY: 'another program is using this file',
+  ENAMETOOLONG: 'the name is too long',
   ERR_FS_FILE_TOO_LARGE: 'the file is too large to read at once; split it',
 };
 
 export function describeFileError(error: unknown, path: string): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   return code === undefined ? error : new InputError(FILE_ERRORS[code] ?? message, nameOf(path));
+}
+
+/** Runs `work`, and puts any error of the file system in plain words. */
+export function attempt<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw describeFileError(error, path);
+  }
 }
 
 function createDecoder(encoding: string): TextDecoder {
@@ -114,7 +121,7 @@ function createDecoder(encoding: string): TextDecoder {
 function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean, path: string, firstLine: number): string {
   const fail = (text: string, at: number): InputError => {
     const reason = `this is not valid ${decoder.encoding.toUpperCase()} text; if the file has another encoding, name it with --encoding`;
-    return new InputError(reason, nameOf(path), firstLine + splitLines(text.slice(0, Math.max(0, at))).length - 1);
+    return new EncodingError(reason, nameOf(path), firstLine + splitLines(text.slice(0, Math.max(0, at))).length - 1);
   };
   let text: string;
   try {

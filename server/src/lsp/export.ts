@@ -1,8 +1,12 @@
 // Exports a file, or a project's files in a folder.
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { URI } from 'vscode-uri';
+import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { SPLIT_NAMES, type ConversionResult, type ExportParams } from '../protocol/exchange';
+import type { ConversionInput } from '../host/conversion';
+import { refuseOriginal } from '../host/originals';
+import { pathsOf, type ConversionResult, type ExportParams, type ExportQuestion } from '../protocol/exchange';
 import type { Member } from '../workspace/project';
 import { isWithin } from '../workspace/workspace';
 import { createNotes, runConversion } from './exchange';
@@ -10,11 +14,12 @@ import type { Session } from './session';
 
 export async function exportCorpus(
   session: Session,
-  { uri: given, to, target, includeUnreviewed, split, seed }: ExportParams,
+  { uri: given, to, target, includeUnreviewed, split, seed, replace }: ExportParams,
   signal: AbortSignal,
-): Promise<ConversionResult> {
+): Promise<ConversionResult | ExportQuestion> {
   const { host, workspace } = session;
-  const uri = URI.parse(given).toString();
+  const source = URI.parse(given);
+  const uri = source.toString();
   const project = workspace.projectOf(uri);
   await project?.loaded;
   const unreadable = [...(project?.unreadable ?? [])].find(([key]) => isWithin(key, uri));
@@ -28,44 +33,60 @@ export async function exportCorpus(
   const tests = all.some(({ role }) => role === 'train') ? all.filter(({ role }) => role === 'test') : [];
   for (const { key } of tests) notes.add('Test files left out, to be exported by themselves', URI.parse(key).fsPath);
   const members = all.filter((member) => !tests.includes(member));
-  const output = URI.parse(target);
-  const { dir, name, ext } = posix.parse(output.path);
-  const paths = split ? SPLIT_NAMES.map((part) => posix.join(dir, `${name}.${part}${ext}`)) : [output.path];
-  for (const path of paths) checkTarget(session, output.with({ path }), [...(project?.members.values() ?? [])]);
 
-  const inputs =
-    members.length > 0
-      ? members.map(({ key, document }) => ({ path: URI.parse(key).fsPath, from: document.formatName }))
-      : [{ path: URI.parse(uri).fsPath }];
-  const reading = { ...members[0]?.document.options, notes };
-  const encoding = project?.setup.file.encoding;
+  const output = URI.parse(target);
+  const outputs = pathsOf(output.path, to, split).map((path) => output.with({ path }));
+  for (const each of outputs) checkTarget(session, each, [...(project?.members.values() ?? [])]);
+  const existing = outputs.filter((each) => host.exists(each.toString())).map(({ path }) => posix.basename(path));
+  // Whoever names a target knows of that file, but not of the parts of a split.
+  if (existing.length > 0 && !(replace ?? !split)) {
+    const names = new Intl.ListFormat('en-GB').format(existing);
+    return { needs: 'replace', question: `${names} ${existing.length === 1 ? 'is' : 'are'} there already.` };
+  }
+
   return runConversion({
-    inputs,
-    encoding,
-    reading,
+    inputs: members.length > 0 ? members.map(inputOf) : [{ path: source.fsPath }],
+    encoding: project?.setup.file.encoding,
+    reading: { ...members[0]?.document.options, notes },
     to,
     output: output.fsPath,
     includeUnreviewed,
     split,
     seed,
     signal,
+    beforeCommit({ sentences, leftOut }) {
+      if (sentences === 0)
+        throw new InputError(
+          `Nothing was exported, since ${leftOut > 0 ? 'no sentence is reviewed' : 'there is no text'}.`,
+        );
+    },
   });
+}
+
+/** An open file is exported as the editor has it, saved or not. */
+function inputOf({ key, uri, document }: Member): ConversionInput {
+  return { path: URI.parse(key).fsPath, from: document.formatName, text: uri && document.source.text };
 }
 
 function checkTarget({ host, workspace }: Session, target: URI, members: Member[]): void {
   const key = target.toString();
-  const { dir, base, name } = posix.parse(target.path);
-  if (members.some((member) => member.key === key))
-    throw new InputError(`${base} belongs to the project, and is never written over.`);
+  const { dir, base, name, ext } = posix.parse(target.path);
+  const refuse = (reason: string): never => {
+    throw new InputError(`${base} ${reason}`);
+  };
+  if (members.some((member) => member.key === key)) refuse('belongs to the project, and is never written over.');
+  const exists = host.exists(key);
+  if (exists) refuseOriginal(target.fsPath);
   if (workspace.rootOf(key)?.roleOf(key))
-    throw new InputError(
-      `${base} would become a file of the project there, and be learned from. Choose another folder.`,
-    );
-  // A working file is named after its source, and lies beside it or in a subfolder.
+    refuse('would become a file of the project there, and be learned from. Choose another folder.');
+  const open = workspace.member(key)?.document.lines;
+  if (open && exists && !isDeepStrictEqual(open, splitLines(host.readText(key))))
+    refuse('has unsaved changes, and is never written over.');
+  // "Start Annotating" names a working file after its text, and puts it beside that or in a subfolder.
   const isCopy = (member: Member): boolean => {
     const copy = posix.parse(URI.parse(member.key).path);
-    return isWithin(copy.dir, dir) && [copy.name, copy.name.replace(/(-selection)?(-\d+)?$/, '')].includes(name);
+    return isWithin(copy.dir, dir) && [copy.name, copy.name.replace(/-selection(-\d+)?$/, '')].includes(name);
   };
-  if (host.exists(key) && members.some(isCopy))
-    throw new InputError(`${base} looks like the source of a working file, and is never written over.`);
+  if (exists && ext.toLowerCase() === '.txt' && members.some(isCopy))
+    refuse('is the text that a working file was made from, and is never written over.');
 }

@@ -1,97 +1,121 @@
 // Makes a working file from a corpus in any format.
+import { dirname } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
 import { InputError } from '../corpus/input-error';
-import { METADATA } from '../corpus/tags-markup';
-import { Notes, type ReadContext } from '../exchange/codec';
+import { UNTOUCHED, type ReadContext } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
-import { detectFormat } from '../exchange/detection';
+import { guessFormat } from '../exchange/detection';
+import { isBlank, type CorpusDocument } from '../exchange/document';
+import { recordSources } from '../host/originals';
 import { fileSource } from '../host/source';
+import { EncodingError } from '../host/text';
 import type { ConversionResult, FormatName, ImportParams, ImportQuestion } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
-import type { Host } from '../workspace/host';
 import { findProjectFolder, register } from '../workspace/starting';
 import { createNotes, runConversion } from './exchange';
-import { isImportedData } from './folding';
 import type { Session } from './session';
 
-/** The keys that tell formats apart are ASCII, so one of these finds them in nearly any encoding. */
-const PROBING_ENCODINGS = ['latin1', 'utf-16le'];
+/** What tells formats apart is ASCII, so one of these finds it in nearly any encoding. */
+const PROBING_ENCODINGS = ['utf-8', 'gb18030', 'latin1', 'utf-16le', 'utf-16be'];
+
+/** Stops an import that has to ask about its untouched records. */
+class UntouchedRecords extends Error {
+  constructor(count: number) {
+    const records = count === 1 ? '1 record has' : `${count.toLocaleString('en')} records have`;
+    super(`${records} no spans. Do such records count as reviewed?`);
+  }
+}
 
 export async function formatOf(uri: string): Promise<FormatName> {
-  for (const encoding of [undefined, ...PROBING_ENCODINGS]) {
+  for (const encoding of PROBING_ENCODINGS) {
     try {
-      return await detectFormat(fileSource(URI.parse(uri).fsPath, encoding));
+      return await guessFormat(fileSource(URI.parse(uri).fsPath, encoding));
     } catch (error) {
-      if (!isEncodingError(error)) throw error;
+      if (!(error instanceof EncodingError)) throw error;
     }
   }
   throw new InputError('This is not a text file.');
 }
 
 export async function importCorpus(
-  { host, workspace }: Session,
+  session: Session,
   params: ImportParams,
   signal: AbortSignal,
 ): Promise<ConversionResult | ImportQuestion> {
-  const { from, encoding, assumeReviewed } = params;
-  const source = URI.parse(params.uri);
+  try {
+    return await makeWorkingFile(session, params, signal);
+  } catch (error) {
+    if (error instanceof UntouchedRecords) return { needs: 'assumeReviewed', question: error.message };
+    if (!(error instanceof EncodingError)) throw error;
+    return { needs: 'encoding', question: `This is not ${params.encoding ?? 'UTF-8'} text. Which encoding is it in?` };
+  }
+}
+
+async function makeWorkingFile(
+  { host, workspace }: Session,
+  { uri, from, encoding, assumeReviewed }: ImportParams,
+  signal: AbortSignal,
+): Promise<ConversionResult> {
+  const source = URI.parse(uri);
   const root = workspace.rootOf(source.toString());
   // A copy would be learned twice or, if this is a test file, learned from.
   if (root?.roleOf(source.toString())) throw new InputError('This file is in the project already. Open it as it is.');
   const column = from === 'conll' || from === 'conllu' ? root?.setup.file.labelColumn : undefined;
   const reading: ReadContext = { notes: createNotes(), assumeReviewed, labelColumn: column && column - 1 };
-  const task = await survey(params, reading, signal);
-  if (typeof task !== 'string') return task;
-
-  // A tag for every token is easiest to work on in columns, and CoNLL-U is edited as it is.
-  const to = task !== 'tags' ? 'tags' : from === 'conllu' ? 'conllu' : 'conll';
-  const place = findProjectFolder(host, Utils.dirname(source), task);
-  const stem = Utils.basename(source).replace(/(?<=.)\.[^.]*$/, '');
-  let target = Utils.joinPath(place.folder, `${stem}.${to}`);
-  for (let copy = 2; host.exists(target.toString()); copy++)
-    target = Utils.joinPath(place.folder, `${stem}-${copy}.${to}`);
-  const inputs = [{ path: source.fsPath, from }];
-  const output = target.fsPath;
-  const result = await runConversion({ inputs, encoding, reading, to, output, includeUnreviewed: true, signal });
-  if (to === 'tags') ensureShortFirstLine(host, target.toString(), task);
-  const projectFile = register(host, place, task, [], result.files);
-  await workspace.filesChanged([projectFile, ...result.files]);
-  return result;
-}
-
-/** Reads the source through, so that every question is asked before anything is written. */
-async function survey(
-  { uri, from, encoding }: ImportParams,
-  reading: ReadContext,
-  signal: AbortSignal,
-): Promise<Task | ImportQuestion> {
-  const notes = new Notes();
-  let task: Task | undefined;
+  const opened = new Set<string>();
+  const file = fileSource(source.fsPath, encoding, (path) => opened.add(path));
+  const reader = untilQuestion(CODECS[from].read(file, reading), reading, signal);
   try {
-    for await (const document of CODECS[from].read(fileSource(URI.parse(uri).fsPath, encoding), {
-      ...reading,
-      notes,
-    })) {
-      signal.throwIfAborted();
-      if (document.passages.some(({ text }) => text.trim() !== '')) task ??= document.task;
-    }
-  } catch (error) {
-    if (!isEncodingError(error)) throw error;
-    return { needs: 'encoding', question: `This is not ${encoding ?? 'UTF-8'} text. Which encoding is it in?` };
+    const { task, documents } = await findTask(reader);
+    // A tag for every token is easiest to work on in columns, and CoNLL-U is edited as it is.
+    const to = task !== 'tags' ? 'tags' : from === 'conllu' ? 'conllu' : 'conll';
+    const place = findProjectFolder(host, Utils.dirname(source), task);
+    const stem = Utils.basename(source).replace(/(?<=.)\.[^.]*$/, '');
+    let target = Utils.joinPath(place.folder, `${stem}.${to}`);
+    for (let copy = 2; host.exists(target.toString()); copy++)
+      target = Utils.joinPath(place.folder, `${stem}-${copy}.${to}`);
+    const result = await runConversion({
+      inputs: [{ path: source.fsPath, documents }],
+      reading,
+      to,
+      output: target.fsPath,
+      includeUnreviewed: true,
+      signal,
+      beforeCommit: () => recordSources(dirname(source.fsPath), opened),
+    });
+    await workspace.filesChanged([register(host, place, task, [], result.files), ...result.files]);
+    return result;
+  } finally {
+    await reader.return(undefined);
   }
-  if (!task) throw new InputError('There is nothing in this file to import.');
-  const untouched = [...notes.kinds].find(([kind]) => kind.includes('--assume-reviewed'))?.[1].count;
-  if (!untouched || reading.assumeReviewed !== undefined) return task;
-  const records = untouched === 1 ? '1 record has' : `${untouched.toLocaleString('en')} records have`;
-  return { needs: 'assumeReviewed', question: `${records} no spans. Do such records count as reviewed?` };
 }
 
-/** An editor folds a line into the one above it, so it cannot fold the first. */
-function ensureShortFirstLine(host: Host, uri: string, task: Task): void {
-  const text = host.readText(uri);
-  if (isImportedData(text)) host.write(uri, `${METADATA} task: ${task}\n${text}`);
+/** Once there is an untouched record to ask about, the rest is only counted. */
+async function* untilQuestion(
+  documents: AsyncIterable<CorpusDocument>,
+  { notes, assumeReviewed }: ReadContext,
+  signal: AbortSignal,
+): AsyncGenerator<CorpusDocument> {
+  const undecided = (): number => (assumeReviewed === undefined ? notes.count(UNTOUCHED) : 0);
+  for await (const document of documents) {
+    signal.throwIfAborted();
+    if (undecided() === 0) yield document;
+  }
+  if (undecided() > 0) throw new UntouchedRecords(undecided());
 }
 
-function isEncodingError(error: unknown): boolean {
-  return error instanceof InputError && error.reason.includes('--encoding');
+/** Reads as far as the first text. `documents` starts again from the top. */
+async function findTask(
+  reader: AsyncGenerator<CorpusDocument>,
+): Promise<{ task: Task; documents: AsyncIterable<CorpusDocument> }> {
+  const head: CorpusDocument[] = [];
+  async function* documents(): AsyncGenerator<CorpusDocument> {
+    yield* head;
+    yield* reader;
+  }
+  for (let next = await reader.next(); !next.done; next = await reader.next()) {
+    head.push(next.value);
+    if (!next.value.passages.every(isBlank)) return { task: next.value.task, documents: documents() };
+  }
+  throw new InputError('There is nothing in this file to import.');
 }

@@ -1,4 +1,4 @@
-// Import and export. Both requests read files from disk, report progress, can be cancelled, and fail with a message.
+// Import and export. Both requests report progress, can be cancelled, and fail with a message.
 
 // prettier-ignore
 export const FORMATS = [
@@ -7,12 +7,21 @@ export const FORMATS = [
 ] as const;
 export type FormatName = (typeof FORMATS)[number];
 
-export const SPLIT_NAMES = ['train', 'dev', 'test'];
+export function partsOf(split: readonly number[]): string[] {
+  return split.length === 2 ? ['train', 'test'] : ['train', 'dev', 'test'];
+}
+
+/** What an export to this path writes. The name of each part of a split goes before the extension, if it is a file's. */
+export function pathsOf(target: string, to: FormatName, split: readonly number[] | undefined): string[] {
+  const extension = to === 'brat' ? '' : (/(?<=[^/\\])\.[^./\\]*$/.exec(target)?.[0] ?? '');
+  const stem = target.slice(0, target.length - extension.length).replace(/[/\\]+$/, '');
+  return split ? partsOf(split).map((part) => `${stem}.${part}${extension}`) : [target];
+}
 
 /** `{uri}`. The format that a file or folder seems to have. */
 export const DETECT_FORMAT = 'marginalia/detectFormat';
 
-/** Makes a working file beside the source, and adds it to the project there. It never writes over a file. */
+/** Makes a working file from a source on disk, and adds it to the project there. It never writes over a file. */
 export const IMPORT = 'marginalia/import';
 
 export interface ImportParams {
@@ -29,6 +38,7 @@ export interface ImportQuestion {
   question: string;
 }
 
+/** Open files are exported as the editor has them, saved or not. */
 export const EXPORT = 'marginalia/export';
 
 export interface ExportParams {
@@ -41,6 +51,14 @@ export interface ExportParams {
   /** Shares for train, dev and test. Each part's name goes before the target's extension. */
   split?: number[];
   seed?: number;
+  /** Whether to replace files without asking. By default the target is replaced, and the parts of a split are not. */
+  replace?: boolean;
+}
+
+/** Nothing was written. To go ahead, send the request again with `replace`. */
+export interface ExportQuestion {
+  needs: 'replace';
+  question: string;
 }
 
 export interface ConversionResult {
