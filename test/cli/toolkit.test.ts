@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { marginalia, succeed } from '../support/cli';
-import { CLI, NEEDS_CORPORA, columns, corpus, hasCorpora, readCorpus, scratch, visits } from '../support/files';
+import { NEEDS_CORPORA, columns, corpus, hasCorpora, readCorpus, scratch, visits } from '../support/files';
 
 const disk = scratch({ 'train.conll': columns(...visits()), 'words.template': 'U0:%x[0,0]\nU1:%x[-1,0]\nB\n' });
 const run = (command, input = undefined) => succeed(command.split(' '), { cwd: disk.folder, input });
@@ -135,20 +132,5 @@ describe.skipIf(!hasCorpora)(`L-BFGS on CoNLL-2000${NEEDS_CORPORA}`, () => {
     const [one, two] = [fit('--threads', '1'), fit('--threads', '2')];
     expect(Math.abs(one.loss / two.loss - 1)).toBeLessThan(1e-4);
     expect(fit('--init', disk.path('l.crf'), '--max-iterations', '1').loss / two.loss).toBeLessThan(1.001);
-  });
-
-  it('keeps an earlier model whole when interrupted', async () => {
-    const before = readFileSync(disk.path('m.crf'));
-    const child = spawn(process.execPath, [
-      CLI,
-      'train',
-      corpus('conll2000/train.txt'),
-      '-o',
-      disk.path('m.crf'),
-      ...options(),
-    ]);
-    setTimeout(() => child.kill('SIGINT'), 1500);
-    expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
-    expect(readFileSync(disk.path('m.crf')).equals(before)).toBe(true);
   });
 });

@@ -3,10 +3,10 @@ import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { SCHEMES } from '../corpus/schemes';
+import { TOKENIZERS } from '../corpus/tokenizer';
 import { OFFSET_UNITS } from '../exchange/codec';
 import { FORMATS } from '../protocol/exchange';
 import { say } from './terminal';
-import { TOKENIZERS } from '../corpus/tokenizer';
 
 function wholeNumber(least: number, most: number = 999_999_999): (text: string) => number {
   return (text) => {
@@ -44,6 +44,7 @@ function schemeOption(description: string): Option {
 const program = new Command('marginalia')
   .description('Train, run and score linear-chain CRF taggers. A file named - is standard input.')
   .version(version)
+  .configureOutput({ outputError: (message) => say(message.trimEnd()) })
   .showSuggestionAfterError(false);
 
 function corpusCommand(name: string, description: string): Command {
@@ -179,11 +180,14 @@ program
   // A bundle of its own, so that the other commands start without loading it.
   .action(() => void createRequire(__filename)('./server.js'));
 
-// A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') say(`<stdout>: ${error.message}`);
-  process.exit(error.code === 'EPIPE' ? 0 : 1);
+// A reader such as `head` may close the pipe early, which is no failure. Windows may report that as EOF.
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  if (code === 'EPIPE' || code === 'EOF') process.exit(0);
+  say(`<stdout>: ${message}`);
+  process.exit(1);
 });
+// Messages that nobody reads are no reason to stop the work.
+process.stderr.on('error', () => {});
 
 program.parseAsync().catch((error: unknown) => {
   say(error instanceof Error ? error.message : String(error));

@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { attempt } from '../host/text';
 
 /** Makes control characters visible, so that text from a file cannot drive the terminal. */
 export function plain(text: string): string {
@@ -14,8 +16,10 @@ export function say(message: string): void {
 
 /** Writes results. Files and pipes get the exact text. */
 export async function print(text: string): Promise<void> {
-  const shown = process.stdout.isTTY ? text.replace(/[^\t\n]+/g, plain) : text;
-  if (!process.stdout.write(shown)) await once(process.stdout, 'drain');
+  const { stdout } = process;
+  // Node's stream for a file does not notice when a full disk takes only part of the text.
+  if (fstatSync(stdout.fd).isFile()) attempt('<stdout>', () => writeFileSync(stdout.fd, text));
+  else if (!stdout.write(stdout.isTTY ? text.replace(/[^\t\n]+/g, plain) : text)) await once(stdout, 'drain');
 }
 
 export function printJson(value: unknown): Promise<void> {

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { InputError, inFile } from '../corpus/input-error';
 import type { Sentence } from '../corpus/sentence';
-import { loadModel, readWordFile, writeWhole } from '../host/files';
-import { readText } from '../host/text';
+import { isSameFile, loadModel, readWordFile, refuseUnwritable, writeWhole } from '../host/files';
+import { STDIN, readText } from '../host/text';
 import { featuresOf, type Design } from '../tagger/design';
 import { encodeModel } from '../tagger/model-file';
 import { isLabelled } from '../tagger/tally';
@@ -65,13 +64,12 @@ export async function prepareTraining(
 
 export async function runTrain(paths: string[], options: TrainArguments): Promise<void> {
   const { output, template, patience } = options;
-  if (
-    [...paths, template, options.vectors, options.clusters, options.dev].some(
-      (path) => path !== undefined && resolve(path) === resolve(output),
-    )
-  ) {
+  if (output === STDIN) throw new InputError('a model cannot go to standard output; name a file with -o');
+  const read = [...paths, template, options.vectors, options.clusters, options.dev];
+  if (read.some((path) => path !== undefined && isSameFile(path, output)))
     throw new InputError('the model would overwrite this input file', output);
-  }
+  // Now, and not after an hour of training.
+  refuseUnwritable(output);
   const given = trainOptionsOf(options);
   const init = options.init === undefined ? undefined : loadModel(options.init);
   const { sentences, design, inputs } = await prepareTraining(paths, options, init?.design);

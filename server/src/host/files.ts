@@ -1,32 +1,42 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, statSync, writeFileSync, type BigIntStats } from 'node:fs';
 import { dirname } from 'node:path';
 import { sync as writeAtomically } from 'write-file-atomic';
-import { inFile } from '../corpus/input-error';
+import { InputError, inFile } from '../corpus/input-error';
+import { linesOf } from '../exchange/codec';
+import type { Design } from '../tagger/design';
 import { decodeModel } from '../tagger/model-file';
 import type { Tagger } from '../tagger/tagger';
-import { describeFileError, nameOf, readBytes } from './text';
-import type { Design } from '../tagger/design';
 import { readClusters, readVectors } from '../tagger/word-files';
-import { linesOf } from '../exchange/codec';
 import { fileSource } from './source';
+import { attempt, nameOf, readBytes } from './text';
 
 /** The file is either replaced whole or left as it was. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
-  try {
-    writeAtomically(path, typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.length));
-  } catch (error) {
-    throw describeFileError(error, path);
-  }
+  refuseUnwritable(path);
+  // The library's own write does not notice when a full disk takes only part of the data.
+  attempt(path, () => writeAtomically(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, data) }));
+}
+
+/** Renaming would replace even a read-only file or a device, so those are refused first. */
+export function refuseUnwritable(path: string): void {
+  const stats = statsOf(path);
+  if (stats && !stats.isFile())
+    throw new InputError(stats.isDirectory() ? 'this is a folder, not a file' : 'this is not an ordinary file', path);
+  attempt(path, () => accessSync(stats ? path : dirname(path), constants.W_OK));
+}
+
+/** Comparing the files, not their names, sees through links and letter case. */
+export function isSameFile(path: string, other: string): boolean {
+  const [first, second] = [path, other].map(statsOf);
+  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
 }
 
 /** Fails if the file exists. */
 export function writeNew(path: string, text: string): void {
-  try {
+  attempt(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text, { flag: 'wx' });
-  } catch (error) {
-    throw describeFileError(error, path);
-  }
+  });
 }
 
 export function loadModel(path: string): Tagger {
@@ -35,4 +45,8 @@ export function loadModel(path: string): Tagger {
 
 export function readWordFile(kind: 'vectors' | 'clusters', path: string): Promise<Design['vectors']> {
   return (kind === 'vectors' ? readVectors : readClusters)(linesOf(fileSource(path)), nameOf(path));
+}
+
+function statsOf(path: string): BigIntStats | undefined {
+  return attempt(path, () => statSync(path, { throwIfNoEntry: false, bigint: true }));
 }
