@@ -63,7 +63,7 @@ describe('a model that is being replaced', () => {
   it.skipIf(isWindows)('stays whole when the disk takes only part of the new one', () => {
     const { status, stderr } = runOnFullDisk(TRAIN.join(' '));
     expect([status, models(), disk.read('m.crf')]).toEqual([1, ['m.crf'], EARLIER]);
-    expect(stderr).toMatch(/^m\.crf: .*too large.*\n$/);
+    expect(stderr).toMatch(/^m\.crf: the file is larger than this disk allows\n$/);
   });
 
   it('is left alone if it is read-only', () => {
@@ -101,7 +101,10 @@ describe('an output that cannot be written', () => {
   it.skipIf(isWindows)('is a failure when the disk takes only part of what tag prints', () => {
     run(TRAIN);
     const { status, stderr } = runOnFullDisk('tag -m m.crf train.conll > tagged.conll');
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/^<stdout>: .*too large.*\n$/)]);
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^<stdout>: the file is larger than this disk allows\n$/),
+    ]);
   });
 });
 
