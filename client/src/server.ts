@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { commands, EventEmitter, Uri, type ExtensionContext } from 'vscode';
+import { commands, EventEmitter, Uri, workspace, type ExtensionContext } from 'vscode';
 import {
   CancellationToken,
   ExecuteCommandRequest,
@@ -34,6 +34,7 @@ import {
   type Anchor,
   type ChoicesParams,
   type ChoicesResult,
+  type ClosedFiles,
   type InitializationOptions,
   type LabelIntent,
   type RefitIntent,
@@ -79,9 +80,12 @@ import {
   type QueueParams,
   type QueueResult,
 } from '../../server/src/protocol/review';
+import { findChangedFile } from './closed-files';
 import { DOCUMENT_SELECTOR } from './documents';
+import { RESTART_SERVER, isConnectionLost, restartOnCrash } from './recovery';
 
 export const SHOW_LOG = 'marginalia.showLog';
+const LONGEST_RESTART_MS = 15_000;
 
 /** The argument of each of the server's commands. */
 export interface Intents {
@@ -124,14 +128,16 @@ export class Server {
     private readonly editors: Editors,
   ) {
     const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
-    const initializationOptions: InitializationOptions = {
+    const initializationOptions = (): InitializationOptions => ({
       decorations: true,
       commandLinks: true,
       cacheDirectory: context.globalStorageUri.fsPath,
-    };
+      untrustedFolders: workspace.isTrusted ? undefined : (workspace.workspaceFolders ?? []).map(({ uri }) => `${uri}`),
+    });
     this.client = new LanguageClient('marginalia', 'Marginalia', run, {
       documentSelector: [...DOCUMENT_SELECTOR, { language: TEMPLATE_LANGUAGE, scheme: 'file' }],
       initializationOptions,
+      errorHandler: restartOnCrash(),
       synchronize: { configurationSection: 'marginalia' },
       // Hovers quote the corpus, so their links may run these two commands and no others.
       markdown: { isTrusted: { enabledCommands: [APPLY_LABEL, APPLY_SUGGESTIONS] } },
@@ -140,13 +146,16 @@ export class Server {
         executeCommand: (command, args, next) =>
           next(command, command === APPLY_SUGGESTIONS ? args.map((intent) => this.withShown(intent)) : args),
         workspace: {
-          handleApplyEdit: async (params, next) => ({
-            applied: await editors.admit(urisOf(params.edit), async () => {
+          handleApplyEdit: async (params, next) => {
+            const failureReason = await findChangedFile(params as ClosedFiles);
+            if (failureReason) return { applied: false, failureReason };
+            const applied = await editors.admit(urisOf(params.edit), async () => {
               // VS Code saves a refactoring that changes several files, where it would otherwise open a tab for each.
               const result = await next({ ...params, metadata: { isRefactoring: true } }, CancellationToken.None);
               return 'applied' in result && result.applied;
-            }),
-          }),
+            });
+            return { applied };
+          },
         },
       },
     });
@@ -156,6 +165,10 @@ export class Server {
       this.client.onNotification(STATUS, (status: Status) => this.statusEmitter.fire(status)),
       this.client.onDidChangeState(() => this.stateEmitter.fire()),
       commands.registerCommand(SHOW_LOG, () => this.client.outputChannel.show()),
+      commands.registerCommand(RESTART_SERVER, () => this.restart()),
+      // The server learns at its start what it may read.
+      workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      workspace.onDidChangeWorkspaceFolders(() => workspace.isTrusted || this.restart()),
     );
   }
 
@@ -172,20 +185,26 @@ export class Server {
     if (this.client.isRunning()) await this.client.stop();
   }
 
+  async restart(): Promise<void> {
+    // A server that hangs fails to stop in time, and is ended by force.
+    await this.stop().catch((error: unknown) => this.logError('The language server did not stop.', error));
+    await this.start();
+  }
+
   suggestions(params: SuggestionsParams): Promise<SuggestionsResult> {
     return this.client.sendRequest(SUGGESTIONS, params);
   }
 
   choices(params: ChoicesParams): Promise<ChoicesResult | null> {
-    return this.client.sendRequest(CHOICES, params);
+    return this.insist(() => this.client.sendRequest(CHOICES, params));
   }
 
   act(params: ActParams): Promise<ActResult> {
-    return this.client.sendRequest(ACT, params);
+    return this.insist(() => this.client.sendRequest(ACT, params));
   }
 
   createWorkingFiles(params: StartParams): Promise<StartResult> {
-    return this.client.sendRequest(START, params);
+    return this.request(START, params);
   }
 
   detectFormat(uri: string): Promise<FormatName> {
@@ -230,12 +249,12 @@ export class Server {
 
   /** Where the answer is false, the server has told the user why. */
   execute<Command extends keyof Intents>(command: Command, intent: Intents[Command]): Promise<boolean> {
-    return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [intent] });
+    return this.request(ExecuteCommandRequest.method, { command, arguments: [intent] });
   }
 
   async accept(intent: AcceptIntent): Promise<void> {
     const params = { command: APPLY_SUGGESTIONS, arguments: [this.withShown(intent)] };
-    await this.client.sendRequest(ExecuteCommandRequest.type, params);
+    await this.request(ExecuteCommandRequest.method, params);
   }
 
   executeWithProgress<Command extends keyof Intents>(
@@ -250,16 +269,49 @@ export class Server {
     this.client.error(message, error, false);
   }
 
+  /** For a request that changes nothing. If the server dies with it, the next server is asked. */
+  private async insist<Result>(send: () => Promise<Result>): Promise<Result> {
+    try {
+      return await send();
+    } catch (error) {
+      if (!isConnectionLost(error)) throw error;
+      await this.nextStart();
+      return send();
+    }
+  }
+
+  /** For a request that may have done part of its work when the server dies, so it is for the user to repeat it. */
+  private async request<Result>(method: string, params: object, token = CancellationToken.None): Promise<Result> {
+    try {
+      return await this.client.sendRequest<Result>(method, params, token);
+    } catch (error) {
+      throw isConnectionLost(error) ? new Error('The language server stopped before it could answer. Try again.') : error;
+    }
+  }
+
   private async requestWithProgress<Result>(method: string, params: object, job: Job): Promise<Result> {
     const workDoneToken = randomUUID();
     const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
       if (progress.kind !== 'end') job.report(progress);
     });
     try {
-      return await this.client.sendRequest<Result>(method, { ...params, workDoneToken }, job.cancellation);
+      return await this.request<Result>(method, { ...params, workDoneToken }, job.cancellation);
     } finally {
       listener.dispose();
     }
+  }
+
+  /** Resolves when the next server is running, or when it is clear that none is coming. */
+  private nextStart(): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer);
+        listener.dispose();
+        resolve();
+      };
+      const timer = setTimeout(finish, LONGEST_RESTART_MS);
+      const listener = this.onDidChangeState(() => this.state === 'running' && finish());
+    });
   }
 
   private withShown(intent: AcceptIntent): AcceptIntent {

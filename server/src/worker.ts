@@ -25,8 +25,9 @@ function onProgress(done: number): void {
 async function refit({ job, cacheDirectory }: RefitRequest): Promise<void> {
   const cache = new ModelCache(cacheDirectory, job);
   const cached = job.isFirst ? cache.read() : undefined;
-  if (cached) reply({ kind: cached.isCurrent ? 'result' : 'preview', state: cached.tagger.toState() });
-  if (cached?.isCurrent) return;
+  const isEnough = cached && (cached.isCurrent || job.isPartial);
+  if (cached) reply({ kind: isEnough ? 'result' : 'preview', state: cached.tagger.toState() });
+  if (isEnough) return;
   const design = { ...job.design };
   for (const { kind, uri } of job.wordFiles ?? [])
     design[kind] = job.previous?.[kind] ?? (await readWordFile(kind, fileURLToPath(uri)));
@@ -38,7 +39,7 @@ async function refit({ job, cacheDirectory }: RefitRequest): Promise<void> {
     },
   );
   reply({ kind: 'result', state: tagger.toState() });
-  if (tagger.tally.tokens >= LEAST_CACHED_TOKENS) cache.write(tagger);
+  if (tagger.tally.tokens >= LEAST_CACHED_TOKENS && !job.isPartial) cache.write(tagger);
 }
 
 parentPort!.on('message', async (request: WorkerRequest) => {

@@ -1,8 +1,10 @@
 // A small editor that talks to the built server over standard input and output.
 import { spawn } from 'node:child_process';
-import { pathToFileURL } from 'node:url';
+import { once } from 'node:events';
+import { join } from 'node:path';
 import { StreamMessageReader, StreamMessageWriter, createMessageConnection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
 import { CLI, scratch } from './files';
 
 export const at = (line, character = 0) => ({ line, character });
@@ -42,8 +44,15 @@ export class Client {
     this.disk = disk;
   }
 
-  async initialize(options = {}) {
-    this.process = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  /** With `probed`, the server runs with probe.cjs inside it. */
+  async initialize({ probed = false, ...options } = {}) {
+    const flags = probed ? ['--expose-gc', '--require', join(__dirname, 'probe.cjs')] : [];
+    this.process = spawn(process.execPath, [...flags, CLI, 'lsp', '--stdio'], {
+      stdio: ['pipe', 'pipe', 'inherit', probed ? 'ipc' : 'ignore'],
+      env: { ...process.env, FAULTS: this.disk.path('.faults') },
+    });
+    // A server that has been killed no longer reads.
+    this.process.stdin.on('error', () => {});
     const connection = createMessageConnection(
       new StreamMessageReader(this.process.stdout),
       new StreamMessageWriter(this.process.stdin),
@@ -83,16 +92,32 @@ export class Client {
     if (!keepFiles) this.disk.remove();
   }
 
+  /** What the probe has seen. */
+  async probe() {
+    this.process.send('report');
+    return (await once(this.process, 'message'))[0];
+  }
+
+  /** Has the probe strike at this moment, this many times. */
+  injectFault(moment, times = 1) {
+    this.disk.write('.faults', JSON.stringify({ moment, times }));
+  }
+
+  /** Once the server has died, starts another and opens the same texts, as an editor does. */
+  async restart(options) {
+    if (this.process.exitCode === null && this.process.signalCode === null) await once(this.process, 'exit');
+    await this.initialize(options);
+    for (const file of this.files.values()) file.announce();
+  }
+
   uri(name) {
-    return pathToFileURL(this.disk.path(name)).href;
+    return name.startsWith('untitled:') ? name : URI.file(this.disk.path(name)).toString();
   }
 
   open(name, text = this.disk.read(name), languageId = LANGUAGES[name.split('.').pop()] ?? 'conll') {
     const file = new OpenFile(this, TextDocument.create(this.uri(name), languageId, 1, text));
     this.files.set(file.uri, file);
-    void this.connection.sendNotification('textDocument/didOpen', {
-      textDocument: { uri: file.uri, languageId, version: 1, text },
-    });
+    file.announce();
     return file;
   }
 
@@ -146,6 +171,12 @@ export class OpenFile {
 
   get status() {
     return this.client.statuses.get(this.uri);
+  }
+
+  announce() {
+    const { uri, version, text, document } = this;
+    const textDocument = { uri, languageId: document.languageId, version, text };
+    void this.client.connection.sendNotification('textDocument/didOpen', { textDocument });
   }
 
   line(line) {

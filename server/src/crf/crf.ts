@@ -131,8 +131,11 @@ export class Crf implements Weights {
     this.kernels.prepareTransitions();
   }
 
-  /** Takes over the weights of a model with other labels. `labels[v]` is that model's number for label v, or -1. */
-  adopt(other: Crf, labels: number[]): void {
+  /**
+   * Takes over the weights of a model with other labels, and yields between slices. `labels[v]` is that model's number
+   * for label v, or -1.
+   */
+  *adopt(other: Crf, labels: number[]): Generator<void> {
     this.growAttributes(other.attributeCount);
     this.rowStates.set(other.rowStates);
     this.sharpness = other.sharpness;
@@ -142,9 +145,13 @@ export class Crf implements Weights {
         if (labels[v] >= 0) to[toRow * stride + v] = from[fromRow * other.stride + labels[v]];
       }
     };
-    const [weights, otherWeights] = [this.weights, other.weights];
-    for (let attribute = 0; attribute < this.attributeCount; attribute++)
-      copyRow(weights, attribute, otherWeights, attribute);
+    const slice = Math.ceil((8 * COPY_FLOATS) / Math.max(1, stride));
+    for (let first = 0; first < this.attributeCount; first += slice) {
+      if (first > 0) yield;
+      const [weights, otherWeights] = [this.weights, other.weights];
+      for (let attribute = first; attribute < Math.min(first + slice, this.attributeCount); attribute++)
+        copyRow(weights, attribute, otherWeights, attribute);
+    }
     [...labels, other.labelCount, other.labelCount + 1].forEach((source, u) => {
       if (source < 0) return;
       copyRow(this.transitions, u, other.transitions, source);

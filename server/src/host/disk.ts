@@ -1,36 +1,59 @@
-import { statSync } from 'node:fs';
+import { statSync, type Stats } from 'node:fs';
+import { resolve } from 'node:path';
+import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
 import { URI } from 'vscode-uri';
+import { InputError } from '../corpus/input-error';
 import type { Host } from '../workspace/host';
+import { isConfined, reachable } from './confinement';
 import { writeNew, writeWhole } from './files';
+import { labelOrders } from './label-orders';
 import { readBytes, readText } from './text';
 import { createWorkers } from './workers';
 
-export const files: Omit<Host, 'list' | 'refit' | 'analyse'> = {
-  exists(uri) {
-    try {
-      return statSync(URI.parse(uri).fsPath).isFile();
-    } catch {
-      return false;
-    }
-  },
-  readText: (uri, encoding) => readText(URI.parse(uri).fsPath, encoding),
+export const files: Omit<Host, 'list' | 'labelOrders' | 'refit' | 'analyse'> = {
+  exists: (uri) => statsOf(uri)?.isFile() ?? false,
+  isFolder: (uri) => statsOf(uri)?.isDirectory() ?? false,
+  readText: (uri, encoding) => readText(readablePath(uri), encoding),
+  readBytes: (uri) => readBytes(readablePath(uri)),
   stamp(uri) {
-    const stats = statSync(URI.parse(uri).fsPath, { throwIfNoEntry: false });
+    const stats = statSync(readablePath(uri), { throwIfNoEntry: false });
     return `${stats?.size} ${stats?.mtimeMs}`;
   },
-  readBytes: (uri) => readBytes(URI.parse(uri).fsPath),
-  create: (uri, text) => writeNew(URI.parse(uri).fsPath, text),
-  write: (uri, data) => writeWhole(URI.parse(uri).fsPath, data),
+  create: (uri, text) => writeNew(reachable(pathOf(uri)), text),
+  write: (uri, data) => writeWhole(reachable(pathOf(uri)), data),
 };
 
-export function createHost(cacheDirectory: string): Host {
+/** `warn` tells the user of a fault that has been made good. */
+export function createHost(cacheDirectory: string, warn: (message: string) => void): Host {
   return {
     ...files,
     async list(folder, globs) {
-      const paths = await glob(globs, { cwd: URI.parse(folder).fsPath, absolute: true, ignore: '**/node_modules/**' });
-      return paths.map((path) => URI.file(path).toString());
+      const cwd = reachable(pathOf(folder));
+      for (const each of globs) reachable(resolve(cwd, picomatch.scan(each, { unescape: true }).base));
+      const options = { cwd, absolute: true, ignore: '**/node_modules/**', followSymbolicLinks: !isConfined() };
+      return (await glob(globs, options)).map((path) => URI.file(path).toString());
     },
-    ...createWorkers(cacheDirectory),
+    labelOrders: labelOrders(cacheDirectory),
+    ...createWorkers(cacheDirectory, warn),
   };
+}
+
+function pathOf(uri: string): string {
+  return URI.parse(uri).fsPath;
+}
+
+/** A pipe or a device would be read for ever. */
+function readablePath(uri: string): string {
+  const [path, stats] = [reachable(pathOf(uri)), statsOf(uri)];
+  if (stats && !stats.isFile() && !stats.isDirectory()) throw new InputError('this is not an ordinary file', path);
+  return path;
+}
+
+function statsOf(uri: string): Stats | undefined {
+  try {
+    return statSync(reachable(pathOf(uri)), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }

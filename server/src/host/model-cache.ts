@@ -17,19 +17,19 @@ export function defaultCacheDirectory(): string {
   return join(process.env.XDG_CACHE_HOME ?? process.env.LOCALAPPDATA ?? join(homedir(), '.cache'), 'marginalia');
 }
 
-/** A cache file is the digest of the text that the model was trained on, then the model. */
+/** A cache file is the digest of the labelled files and the amount of text, then the model. */
 export class ModelCache {
   private readonly folder: string;
   private readonly path: string;
   private readonly textDigest: string;
 
-  constructor(directory: string, { cacheKey, design, c2, base, wordFiles, sources }: RefitJob) {
+  constructor(directory: string, { cacheKey, design, c2, base, wordFiles, sources, tokens }: RefitJob) {
     this.folder = join(directory, 'models');
     this.path = join(
       this.folder,
-      `${digest([cacheKey, version, JSON.stringify([design, c2, wordFiles]), base ?? ''])}.cache`,
+      `${digest([cacheKey, version, JSON.stringify([{ ...design, profile: undefined }, c2, wordFiles]), base ?? ''])}.cache`,
     );
-    this.textDigest = digest(sources.flatMap(({ text, ...rest }) => [JSON.stringify(rest), text]));
+    this.textDigest = digest([`${tokens}`, ...sources.flatMap(({ text, ...rest }) => [JSON.stringify(rest), text])]);
   }
 
   read(): { tagger: Tagger; isCurrent: boolean } | undefined {
@@ -55,6 +55,6 @@ export class ModelCache {
   }
 }
 
-function digest(parts: (string | Uint8Array)[]): string {
+export function digest(parts: (string | Uint8Array)[]): string {
   return parts.reduce((hash, part) => hash.update(`${part.length}:`).update(part), createHash('sha1')).digest('hex');
 }

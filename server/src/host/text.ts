@@ -5,6 +5,7 @@ import { refuseConflicts } from '../corpus/conflicts';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { LONGEST_LINE_MB, type ChunkOptions } from '../exchange/codec';
+import { reachable } from './confinement';
 
 export const STDIN = '-';
 const NEWLINE = 10;
@@ -21,7 +22,7 @@ export function nameOf(path: string): string {
 }
 
 export function readBytes(path: string): Buffer {
-  return attempt(path, () => readFileSync(path === STDIN ? 0 : path));
+  return attempt(path, () => readFileSync(path === STDIN ? 0 : reachable(path)));
 }
 
 export function readText(path: string, encoding: string = 'utf-8'): string {
@@ -57,7 +58,7 @@ async function* streamLines(
   let waiting: Buffer[] = [];
   let [rest, line] = ['', 0];
   try {
-    const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const stream = path === STDIN ? process.stdin : createReadStream(reachable(path), { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       const isFirstFull =
         isEager || line > 0 || waiting.reduce((bytes, part) => bytes + part.length, chunk.length) >= FIRST_CHUNK_BYTES;

@@ -18,8 +18,8 @@ export type WorkerReply =
   | { kind: 'idle' };
 
 /** The buffers that can move between threads without a copy. */
-export function buffersOf(state: TaggerState | undefined): ArrayBuffer[] {
-  return Object.values(state ?? {}).flatMap((value) =>
+export function buffersOf(state: TaggerState): ArrayBuffer[] {
+  return Object.values(state).flatMap((value) =>
     ArrayBuffer.isView(value) ? [value.buffer as ArrayBuffer] : [],
   );
 }

@@ -2,63 +2,87 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Host } from '../workspace/host';
 import type { RefitListener } from '../workspace/refit';
-import { buffersOf, type WorkerReply, type WorkerRequest } from './worker-messages';
+import type { WorkerReply, WorkerRequest } from './worker-messages';
 
 /** A warm worker starts the next refit sooner; an ended one gives its memory back. */
 const IDLE_MS = 20_000;
+const MOST_ATTEMPTS = 3;
+
+/** The thread died, as opposed to reporting that its job cannot be done. */
+class ThreadLost extends Error {}
 
 /** Gives each job a thread of its own, so that an analysis never holds up a refit. Cancelling ends the thread. */
-export function createWorkers(cacheDirectory: string): Pick<Host, 'refit' | 'analyse'> {
+export function createWorkers(cacheDirectory: string, warn: (message: string) => void): Pick<Host, 'refit' | 'analyse'> {
   let spare: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 
-  function takeWorker(): Worker {
-    const worker = spare?.worker ?? new Worker(join(__dirname, 'worker.js'));
+  function takeSpare(): Worker | undefined {
+    const worker = spare?.worker;
     clearTimeout(spare?.timer);
     spare = undefined;
     return worker;
   }
 
-  function release(worker: Worker): void {
-    if (spare) return void worker.terminate();
-    spare = { worker, timer: setTimeout(() => void takeWorker().terminate(), IDLE_MS) };
+  function startWorker(): Worker {
+    const worker = new Worker(join(__dirname, 'worker.js'));
+    // An error that nobody listens for would end the server. An exit always follows it.
+    return worker.on('error', console.error).on('exit', () => spare?.worker === worker && takeSpare());
   }
 
-  function run<Result>(
-    request: WorkerRequest,
-    buffers: ArrayBuffer[],
-    listener: Partial<RefitListener>,
-    signal: AbortSignal,
-  ): Promise<Result> {
+  function release(worker: Worker): void {
+    if (spare) return void worker.terminate();
+    spare = { worker, timer: setTimeout(() => void takeSpare()?.terminate(), IDLE_MS) };
+  }
+
+  function runOnce(request: WorkerRequest, listener: Partial<RefitListener>, signal: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const worker = takeWorker();
+      const worker = takeSpare() ?? startWorker();
+      const detach = (): void => {
+        worker.off('message', onMessage).off('exit', onExit);
+        signal.removeEventListener('abort', cancel);
+      };
       const cancel = (): void => {
+        detach();
         reject(signal.reason as Error);
-        worker.off('message', onMessage);
         void worker.terminate();
       };
-      const onExit = (): void => reject(new Error('the training thread stopped unexpectedly'));
+      const onExit = (): void => {
+        detach();
+        reject(new ThreadLost('the training thread keeps stopping; the machine may be short of memory'));
+      };
       const onMessage = (message: WorkerReply): void => {
         if (message.kind === 'progress') listener.onProgress?.(message.done);
         else if (message.kind === 'preview') listener.onPreview?.(message.state);
-        else if (message.kind === 'result') resolve(message.state as Result);
-        else if (message.kind === 'analysis') resolve(message.result as Result);
+        else if (message.kind === 'result') resolve(message.state);
+        else if (message.kind === 'analysis') resolve(message.result);
         else if (message.kind === 'failure') reject(new Error(message.message));
         else {
-          worker.off('message', onMessage).off('error', reject).off('exit', onExit);
-          signal.removeEventListener('abort', cancel);
+          detach();
           release(worker);
         }
       };
       signal.addEventListener('abort', cancel);
-      worker.on('message', onMessage).on('error', reject).on('exit', onExit);
-      worker.postMessage(request, buffers);
+      worker.on('message', onMessage).on('exit', onExit).postMessage(request);
     });
   }
 
+  async function run<Result>(
+    request: WorkerRequest,
+    listener: Partial<RefitListener>,
+    signal: AbortSignal,
+  ): Promise<Result> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return (await runOnce(request, listener, signal)) as Result;
+      } catch (error) {
+        if (!(error instanceof ThreadLost) || attempt === MOST_ATTEMPTS) throw error;
+        if (attempt === 1) warn('Training stopped unexpectedly, and has started again. No label was lost.');
+      }
+    }
+  }
+
   return {
-    refit: (job, listener, signal) => run({ job, cacheDirectory }, buffersOf(job.init), listener, signal),
-    analyse: (analysis, onProgress, signal) =>
-      run({ analysis }, analysis.kind === 'report' ? buffersOf(analysis.model) : [], { onProgress }, signal),
+    refit: (job, listener, signal) => run({ job, cacheDirectory }, listener, signal),
+    analyse: (analysis, onProgress, signal) => run({ analysis }, { onProgress }, signal),
   };
 }

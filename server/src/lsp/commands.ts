@@ -1,6 +1,5 @@
 import {
   MessageType,
-  ShowMessageNotification,
   type CancellationToken,
   type ExecuteCommandParams,
 } from 'vscode-languageserver';
@@ -22,7 +21,7 @@ import {
   writeModel,
 } from './project-commands';
 import type { Session } from './session';
-import { inertMessage } from './wording';
+import { tell } from './wording';
 
 /** It may return something to tell the user. */
 type Handler<T> = (session: Session, intent: T, progress: Progress) => Promise<string | void>;
@@ -75,18 +74,17 @@ export async function executeCommand(
 ): Promise<boolean> {
   const handler = COMMANDS.get(params.command);
   if (!handler) throw new Error(`Unknown command ${params.command}.`);
-  const tell = (type: MessageType, message: string): Promise<void> =>
-    session.connection.sendNotification(ShowMessageNotification.type, { type, message: inertMessage(message) });
+  const { connection } = session;
   try {
     const message = await handler(
       session,
       params.arguments?.[0],
-      progressFor(session.connection, params.workDoneToken, token),
+      progressFor(connection, params.workDoneToken, token),
     );
-    if (message) await tell(MessageType.Info, message);
+    if (message) tell(connection, MessageType.Info, message);
     return true;
   } catch (error) {
-    if (error instanceof InputError) await tell(MessageType.Warning, error.message);
+    if (error instanceof InputError) tell(connection, MessageType.Warning, error.message);
     else if ((error as Error).name !== 'AbortError') throw error;
     return false;
   }

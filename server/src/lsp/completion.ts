@@ -5,7 +5,7 @@ import { OUTSIDE } from '../protocol/messages';
 import { setLabel, spanAt } from '../workspace/labelling';
 import { rangeOfPlace, tokenAt } from '../workspace/selection';
 import type { Session } from './session';
-import { percent, quote } from './wording';
+import { percent, printable, quote } from './wording';
 
 /** Offers tags in a label cell: first the model's spans, which fill their other rows too, then every other tag. */
 export function completion({ workspace }: Session, { textDocument, position }: CompletionParams): CompletionItem[] {
@@ -29,7 +29,7 @@ export function completion({ workspace }: Session, { textDocument, position }: C
   const offer = (tag: string, description?: string, others: Edit[] = []): void => {
     if (items.has(tag)) return;
     items.set(tag, {
-      label: tag,
+      label: printable(tag),
       labelDetails: { description },
       kind: CompletionItemKind.EnumMember,
       sortText: String(items.size).padStart(5, '0'),

@@ -1,7 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import { lengthOf } from '../corpus/sentence';
-import { PROJECT_FILE } from '../protocol/messages';
 import { doubtsAmong, type Proposal } from '../workspace/adviser';
 import { DoubtIndex } from '../workspace/doubt-index';
 import type { Member } from '../workspace/project';
@@ -9,7 +9,7 @@ import { rangeOf, rangeOfPlace } from '../workspace/selection';
 import { restUntilQuiet } from '../workspace/slices';
 import type { Session } from './session';
 import { mistakeDiagnostics } from './mistakes';
-import { SOURCE, nameOf, percent, quote } from './wording';
+import { SOURCE, asSentence, nameOf, percent, printable, quote } from './wording';
 import { caseWarnings, staleWarnings } from './warnings';
 
 export const LOW_CONFIDENCE = 'low-confidence';
@@ -22,6 +22,7 @@ const MOST_DUPLICATES = 50;
 const MOST_DOUBTS_IN_VIEW = 100;
 const MOST_DOUBTS_ELSEWHERE = 30;
 const MOST_SENTENCES_IN_VIEW = 200;
+const MOST_ATTENDED = 3;
 /** A file this short can be walked after every edit. */
 const FEW_SENTENCES = 2000;
 
@@ -41,19 +42,38 @@ interface Watch {
 /** Publishes each open file's problems, the doubts in view, and the worst doubts elsewhere. */
 export class Diagnostics {
   private readonly watches: WeakMap<Member, Watch> = new WeakMap();
-  private brokenProjectFiles: string[] = [];
+  /** The files that were last opened, edited or looked at, the latest last. */
+  private readonly attended: Set<Member> = new Set();
+  /** Other open files whose diagnostics are out of date. They take turns, while no key is being pressed. */
+  private readonly waiting: Set<Member> = new Set();
+  private turns?: Promise<void>;
 
   constructor(private readonly session: Session) {}
 
   /** The client is showing this range. */
   setView(member: Member, view: Range): void {
     const watch = this.watchOf(member);
+    this.attend(member);
     if (JSON.stringify(view) === JSON.stringify(watch.view)) return;
     watch.view = view;
     this.schedule(member);
   }
 
+  /** The user is at work in this file, so its diagnostics are kept up at once. */
+  attend(member: Member): void {
+    const { attended } = this;
+    attended.delete(member);
+    attended.add(member);
+    if (this.waiting.has(member)) this.schedule(member);
+    if (attended.size <= MOST_ATTENDED) return;
+    const [oldest] = attended;
+    attended.delete(oldest);
+    if (this.cancelTimers(oldest)) this.schedule(oldest);
+  }
+
   schedule(member: Member): void {
+    if (!this.attended.has(member)) return this.wait(member);
+    this.waiting.delete(member);
     const watch = this.watchOf(member);
     watch.timer ??= setTimeout(() => {
       watch.timer = undefined;
@@ -62,34 +82,41 @@ export class Diagnostics {
     }, DELAY_MS);
     clearTimeout(watch.pauseTimer);
     watch.pauseTimer = setTimeout(() => {
-      watch.elsewhere.clear();
-      watch.notable = undefined;
+      watch.pauseTimer = undefined;
+      forgetElsewhere(watch);
       this.publish(member, watch);
     }, PAUSE_MS);
   }
 
   clear(member: Member): void {
-    this.watches.delete(member);
+    this.cancelTimers(member);
+    for (const members of [this.watches, this.attended, this.waiting]) members.delete(member);
     void this.session.connection.sendDiagnostics({ uri: member.uri!, diagnostics: [] });
   }
 
-  publishProjectFiles(): void {
-    const { connection, workspace } = this.session;
-    const broken = workspace.projectFiles.filter((file) => file.error);
-    for (const uri of this.brokenProjectFiles) {
-      if (!broken.some((file) => file.key === uri)) void connection.sendDiagnostics({ uri, diagnostics: [] });
-    }
-    this.brokenProjectFiles = broken.map((file) => file.key);
-    for (const { key, error } of broken) {
-      const isOwn = error!.file === PROJECT_FILE;
-      const range = rangeOfPlace({ line: isOwn ? (error!.line ?? 0) : 0, start: 0, end: 1000 });
-      const diagnostic = {
-        range,
-        message: isOwn ? error!.reason : error!.message,
-        severity: DiagnosticSeverity.Error,
-        source: SOURCE,
-      };
-      void connection.sendDiagnostics({ uri: key, diagnostics: [diagnostic] });
+  /** Says whether any was running. */
+  private cancelTimers(member: Member): boolean {
+    const watch = this.watchOf(member);
+    const wasDue = watch.pauseTimer !== undefined;
+    clearTimeout(watch.timer);
+    clearTimeout(watch.pauseTimer);
+    watch.timer = watch.pauseTimer = undefined;
+    return wasDue;
+  }
+
+  private wait(member: Member): void {
+    this.waiting.add(member);
+    this.turns ??= this.takeTurns().finally(() => (this.turns = undefined));
+  }
+
+  private async takeTurns(): Promise<void> {
+    await sleep(PAUSE_MS);
+    for (const member of this.waiting) {
+      await restUntilQuiet();
+      const watch = this.watchOf(member);
+      if (!this.waiting.delete(member) || watch.isScanning) continue;
+      forgetElsewhere(watch);
+      await this.scan(member, watch);
     }
   }
 
@@ -124,18 +151,17 @@ export class Diagnostics {
       worst: watch.index.worst(MOST_DOUBTS_ELSEWHERE),
       faulty: document.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
     });
-    const stands = (sentence: PlacedSentence): boolean =>
-      document.sentencesOn(sentence.line, sentence.line)[0] === sentence;
+    const stands = (sentence: PlacedSentence): boolean => document.holds(sentence);
     const faulty = new Set([...inView, ...notable.faulty.filter(stands)]);
     const diagnostics = [...faulty].flatMap(problemsOf).slice(0, MOST_PROBLEMS);
     diagnostics.push(...caseWarnings(member, [...inView]), ...staleWarnings(member, start.line, end.line));
     const misfit = member.project.misfit(member);
     if (misfit) {
-      const range = rangeOfPlace({ line: 0, start: 0, end: document.lines[0].length });
-      diagnostics.push({
-        range,
-        message: `${misfit} It gets no suggestions and is not learned from.`,
-        severity: DiagnosticSeverity.Warning,
+      const { conflictLine: line = 0 } = document;
+      diagnostics.unshift({
+        range: rangeOfPlace({ line, start: 0, end: document.lines[line].length }),
+        message: `${misfit} The file gets no suggestions and is not learned from.`,
+        severity: document.conflictLine === undefined ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
         source: SOURCE,
       });
     } else {
@@ -155,6 +181,7 @@ export class Diagnostics {
         ...this.doubts(member, [...watch.elsewhere], MOST_DOUBTS_ELSEWHERE),
       );
     }
+    for (const diagnostic of diagnostics) diagnostic.message = printable(diagnostic.message as string);
     const message = { uri: member.uri!, version: document.version, diagnostics };
     const text = JSON.stringify(message);
     if (text !== watch.published) void this.session.connection.sendDiagnostics(message);
@@ -178,6 +205,11 @@ export class Diagnostics {
   }
 }
 
+function forgetElsewhere(watch: Watch): void {
+  watch.elsewhere.clear();
+  watch.notable = undefined;
+}
+
 function duplicatesIn({ role, document, project }: Member): Diagnostic[] {
   if (role !== 'test') return [];
   return document.sentences
@@ -195,7 +227,7 @@ function duplicatesIn({ role, document, project }: Member): Diagnostic[] {
 function problemsOf(sentence: PlacedSentence): Diagnostic[] {
   return sentence.problems.map((problem) => ({
     range: rangeOfPlace({ ...problem, line: sentence.line + problem.line }),
-    message: `${problem.message[0].toUpperCase()}${problem.message.slice(1)}.`,
+    message: asSentence(problem.message),
     severity: problem.severity === 'error' ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
     source: SOURCE,
   }));

@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { ClientCapabilities, Connection, TextDocumentEdit, WorkspaceEdit } from 'vscode-languageserver';
 import { splitLines, type Edit } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import type { ClosedFiles } from '../protocol/messages';
 import type { Plan } from '../workspace/bulk-edits';
 import type { Member } from '../workspace/project';
 import { rangeOfPlace } from '../workspace/selection';
@@ -98,7 +100,9 @@ export class Editor {
         .map(({ document }) => ({ document, version: document.version }));
       const isUnchanged = (): boolean =>
         versions.length > 0 && versions.every(({ document, version }) => document.version === version);
-      const { applied } = await this.connection.workspace.applyEdit({ label: title, edit: this.toEdit(edits, other) });
+      const params = { label: title, edit: this.toEdit(edits, other), ...closedFilesOf(edits) };
+      const { applied, failureReason } = await this.connection.workspace.applyEdit(params);
+      if (!applied && failureReason) throw new InputError(`Nothing was changed. ${failureReason}`);
       // The next command, or the next attempt, needs the text that the client has now.
       if (isUnchanged())
         await once(this.changes, 'change', { signal: AbortSignal.timeout(CHANGE_WAIT_MS) }).catch(() => {});
@@ -125,4 +129,10 @@ export class Editor {
       changes: Object.fromEntries(documentChanges.map(({ textDocument, edits: list }) => [textDocument.uri, list])),
     } as WorkspaceEdit;
   }
+}
+
+function closedFilesOf(edits: Plan['edits']): ClosedFiles {
+  const digestOf = ({ document }: Member): string => createHash('sha1').update(document.source.text).digest('hex');
+  const closed = [...edits.keys()].filter(({ uri }) => uri === undefined);
+  return { digests: Object.fromEntries(closed.map((member) => [member.key, digestOf(member)])) };
 }

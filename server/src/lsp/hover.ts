@@ -7,7 +7,7 @@ import { spanAt } from '../workspace/labelling';
 import type { Member } from '../workspace/project';
 import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/selection';
 import type { Session } from './session';
-import { escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
+import { codeSpan, escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
 import { Gap, isLabel } from '../corpus/gaps';
 
 const MOST_LABELS = 4;
@@ -105,7 +105,7 @@ function evidence({ evidence: all, best, rival }: Explanation): string {
       .slice(0, MOST_FEATURES)
       .map(
         ({ feature, weight }) =>
-          `${escapeMarkdown(shorten(feature.replace(/_B-\d+/g, '‹start›').replace(/_B\+\d+/g, '‹end›')))} *${weight > 0 ? '+' : '−'}${Math.abs(weight).toFixed(2)}*`,
+          `${codeSpan(shorten(feature.replace(/_B-\d+/g, '‹start›').replace(/_B\+\d+/g, '‹end›')))} *${weight > 0 ? '+' : '−'}${Math.abs(weight).toFixed(2)}*`,
       )
       .join(' · ') || 'nothing';
   if (rival === undefined) return '';

@@ -3,12 +3,16 @@ import {
   CodeActionKind,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
+  MessageType,
   TextDocumentSyncKind,
   createConnection,
   type InitializeResult,
 } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
 import { formatOfLanguage } from '../corpus/formats';
+import { InputError } from '../corpus/input-error';
+import { confineTo } from '../host/confinement';
 import { createHost } from '../host/disk';
 import { defaultCacheDirectory } from '../host/model-cache';
 import { STATUS, TEMPLATE_LANGUAGE, type InitializationOptions, type Settings } from '../protocol/messages';
@@ -21,7 +25,9 @@ import { Editor } from './editing';
 import type { Session } from './session';
 import { flagNewWords, uncheckEdits } from '../workspace/review-guard';
 import { answerRequests } from './requests';
+import { ProjectFileDiagnostics } from './project-file-diagnostics';
 import { Templates } from './templates';
+import { tell } from './wording';
 
 const DEFAULT_THRESHOLD = 0.7;
 
@@ -32,7 +38,10 @@ const connection = process.argv.includes('--node-ipc')
 connection.onInitialize(({ capabilities, initializationOptions }): InitializeResult => {
   const options = (initializationOptions ?? {}) as InitializationOptions;
   const changed = new Set<Project>();
-  const host = createHost(options.cacheDirectory ?? defaultCacheDirectory());
+  if (options.untrustedFolders) confineTo(options.untrustedFolders.map((uri) => URI.parse(uri).fsPath));
+  const host = createHost(options.cacheDirectory ?? defaultCacheDirectory(), (message) =>
+    tell(connection, MessageType.Warning, message),
+  );
   const workspace = new Workspace(host, (project) => {
     if (changed.size === 0) setImmediate(announce);
     changed.add(project);
@@ -47,14 +56,15 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
     settings: { confidenceThreshold: DEFAULT_THRESHOLD },
   };
   const diagnostics = new Diagnostics(session);
+  const projectFiles = new ProjectFileDiagnostics(session);
 
   function announce(): void {
     for (const project of changed) {
       for (const status of statusesOf(workspace, project)) void connection.sendNotification(STATUS, status);
-      for (const member of project.openMembers) diagnostics.schedule(member);
+      for (const member of project.open) diagnostics.schedule(member);
     }
     changed.clear();
-    diagnostics.publishProjectFiles();
+    projectFiles.publish();
     if (!options.decorations && capabilities.workspace?.inlayHint?.refreshSupport)
       connection.languages.inlayHint.refresh().catch(() => {});
   }
@@ -72,6 +82,7 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
       completionProvider: { triggerCharacters: [' ', '\t'] },
       inlayHintProvider: !options.decorations,
       executeCommandProvider: { commands: [...COMMANDS.keys()], workDoneProgress: true },
+      workspace: { fileOperations: { didRename: { filters: [{ scheme: 'file', pattern: { glob: '**' } }] } } },
     },
   };
 });
@@ -82,13 +93,16 @@ function syncDocuments(session: Session, diagnostics: Diagnostics): void {
   connection.onDidOpenTextDocument(({ textDocument }) => {
     const { uri, languageId, text, version } = textDocument;
     if (languageId === TEMPLATE_LANGUAGE) return templates.add(textDocument);
-    editor.noteChange(workspace.openFile(uri, formatOfLanguage(languageId, uri), text, version));
+    const member = workspace.openFile(uri, formatOfLanguage(languageId, uri), text, version);
+    editor.noteChange(member);
+    diagnostics.attend(member);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     const member = workspace.member(uri);
     if (!member) return templates.change(uri, contentChanges, version);
     const sentences = member.project.edit(member, contentChanges, version);
     editor.noteChange(member);
+    diagnostics.attend(member);
     if (!flagNewWords(member.document, contentChanges, sentences)) return;
     // If the user types on before this lands, the next change tries again.
     editor.apply(uri, 'Mark for Review', ({ document }) => uncheckEdits(document)).catch(() => {});
@@ -100,6 +114,14 @@ function syncDocuments(session: Session, diagnostics: Diagnostics): void {
     templates.remove(uri);
   });
   connection.onDidChangeWatchedFiles(({ changes }) => workspace.filesChanged(changes.map((change) => change.uri)));
+  connection.workspace.onDidRenameFiles(async ({ files }) => {
+    try {
+      for (const { oldUri, newUri } of files) await workspace.fileMoved(oldUri, newUri);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      tell(connection, MessageType.Warning, `The project could not follow the move. ${error.message}`);
+    }
+  });
 }
 
 function syncSettings(session: Session, diagnostics: Diagnostics): void {

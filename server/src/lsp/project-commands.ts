@@ -5,7 +5,7 @@ import type { GuessesIntent, ModelIntent, OccurrencesIntent, Overview, RenameInt
 import { encodeModel } from '../tagger/model-file';
 import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '../workspace/bulk-edits';
 import { cleanLabel } from '../workspace/labelling';
-import type { Member, Project } from '../workspace/project';
+import { nameOfFile, type Member, type Project } from '../workspace/project';
 import { renameInProjectFile } from '../workspace/project-file';
 import { WHY_BLIND } from '../workspace/status';
 import type { Session } from './session';
@@ -15,27 +15,21 @@ import { isTrainable } from '../workspace/refit';
 
 /** A saved model's top features are named from this many sentences. */
 const MOST_SENTENCES_NAMED = 2000;
+const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 export async function overview({ workspace }: Session, uri: string): Promise<Overview | null> {
   const project = workspace.projectOf(uri);
   if (!project) return null;
   await project.loaded;
-  const files = [...project.members.values()].flatMap(({ key, uri: open, role, document: { sentences } }) =>
-    role === 'guest'
-      ? []
-      : {
-          uri: open ?? key,
-          role,
-          sentences: sentences.length,
-          reviewed: sentences.reduce((count, each) => count + Number(each.reviewed), 0),
-        },
+  const files = [...project.members.values()].flatMap(({ key, uri: open, role, document: { sentences, counts } }) =>
+    role === 'guest' ? [] : { uri: open ?? key, role, sentences: sentences.length, reviewed: counts.reviewed },
   );
   const projectFile = project.members.has(project.key) ? undefined : project.key;
   return {
     projectFile,
     task: project.task,
     labels: project.labels,
-    files: files.sort((a, b) => a.uri.localeCompare(b.uri, 'en', { numeric: true })),
+    files: files.sort((a, b) => BY_NAME.compare(a.uri, b.uri)),
   };
 }
 
@@ -52,11 +46,14 @@ export async function rename(
   { uri, from, to: typed, projectFileText }: RenameIntent,
 ): Promise<string> {
   const project = await requireProject(session, uri);
+  session.workspace.requireSoundProjectFile(uri);
   const to = cleanLabel(typed, project.task);
   if (project.task !== 'tags' && (to === OUTSIDE || from === OUTSIDE))
     throw new InputError('O cannot be renamed or merged into.');
   const [unreadable] = project.unreadable.values();
   if (unreadable) throw new InputError(`Nothing was renamed, since a file cannot be read. ${unreadable}`);
+  const [conflicted] = project.conflicted;
+  if (conflicted) throw new InputError(`Nothing was renamed, since ${nameOfFile(conflicted)} has a merge conflict.`);
   const json = project.members.has(project.key) ? undefined : (projectFileText ?? session.host.readText(project.key));
   const renamed = json && renameInProjectFile(json, from, to);
   const other = json && renamed !== json ? { uri: project.key, before: json, after: renamed! } : undefined;
@@ -128,9 +125,11 @@ export async function requireModel(session: Session, uri: string): Promise<Proje
 }
 
 function membersAt({ workspace }: Session, project: Project, uri: string): Member[] {
-  const members = workspace.membersAt(project, uri).filter((member) => !project.misfit(member));
-  if (members.length === 0)
+  const all = workspace.membersAt(project, uri);
+  if (all.length === 0)
     throw new InputError('No file of the project is here. Run "Marginalia: Start Annotating" on text files first.');
+  const members = all.filter((member) => !project.misfit(member));
+  if (members.length === 0) throw new InputError(project.misfit(all[0])!);
   return members;
 }
 

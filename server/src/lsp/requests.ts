@@ -105,6 +105,8 @@ async function queue({ workspace }: Session, { uri, count }: QueueParams): Promi
 async function pressKey({ editor, settings }: Session, params: ActParams): Promise<ActResult> {
   const press = (given: ActParams): ActResult => act(editor.memberOf(params.uri), given, settings.confidenceThreshold);
   noteKey();
+  // Until every file is read, a label's key may not be known.
+  if (params.action.kind === 'key') await editor.memberOf(params.uri).project.loaded;
   const result = press(params);
   const isAllowed = result.edits.length === 0 || (await editor.confirmLabelColumn(params.uri));
   return isAllowed ? result : press({ ...params, action: { kind: 'snap' } });

@@ -11,6 +11,7 @@ import { compare, isEmpty } from '../workspace/changes';
 import { anchorOf, tokensIn } from '../workspace/selection';
 import { suggestionsIn, viewOf, wholeSentences } from '../workspace/view';
 import type { Session } from './session';
+import { printable } from './wording';
 
 export async function suggestions({ workspace }: Session, params: SuggestionsParams): Promise<SuggestionsResult> {
   let member = workspace.member(params.textDocument.uri);
@@ -39,7 +40,7 @@ export function inlayHints({ workspace }: Session, { textDocument, range }: Inla
   const { marks = [], boundaries = [] } = member ? viewOf(member, range) : {};
   return [...marks.flatMap((mark) => mark.captions), ...boundaries.map((position) => ({ position, text: '¦' }))]
     .filter(({ position }) => compare(range.start, position) <= 0 && compare(position, range.end) <= 0)
-    .map(({ position, text }) => ({ position, label: text, kind: InlayHintKind.Type, paddingLeft: true }));
+    .map(({ position, text }) => ({ position, label: printable(text), kind: InlayHintKind.Type, paddingLeft: true }));
 }
 
 export function choices({ workspace }: Session, { textDocument: { uri }, range }: ChoicesParams): ChoicesResult | null {

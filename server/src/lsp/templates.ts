@@ -3,7 +3,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { templateProblems } from '../tagger/design';
 import { rangeOfPlace } from '../workspace/selection';
 import type { Session } from './session';
-import { SOURCE } from './wording';
+import { SOURCE, asSentence, printable } from './wording';
 
 /** Checks open feature templates as they are typed. A project retrains by itself when its template is saved. */
 export class Templates {
@@ -40,7 +40,7 @@ export class Templates {
           start: 0,
           end: document.getText(rangeOfPlace({ line, start: 0, end: 10_000 })).trimEnd().length,
         }),
-        message: `${message[0].toUpperCase()}${message.slice(1)}.`,
+        message: printable(asSentence(message)),
         severity: DiagnosticSeverity.Error,
         source: SOURCE,
       }),

@@ -1,3 +1,4 @@
+import { ShowMessageNotification, type Connection, type MessageType } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import type { Extent, Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
@@ -16,7 +17,7 @@ export function percent(probability: number): string {
 
 export function shorten(text: string): string {
   const characters = [...text.slice(0, 4 * LONGEST_QUOTE)];
-  return characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE - 1).join('')}…` : text;
+  return printable(characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE - 1).join('')}…` : text);
 }
 
 export function quote(sentence: PlacedSentence, extent: Extent): string {
@@ -25,15 +26,37 @@ export function quote(sentence: PlacedSentence, extent: Extent): string {
 
 export function nameOf({ label }: Pick<Span, 'label'>, task: Task): string {
   if (task === 'segment') return 'a word';
-  return task === 'spans' && label === OUTSIDE ? 'O (outside)' : label;
+  return task === 'spans' && label === OUTSIDE ? 'O (outside)' : printable(label);
 }
 
-/** Makes text inert in Markdown, by escaping every ASCII punctuation mark. */
+/** What can start markup inside a line, and the marks that make a bare address a link. */
+const MARKUP = /[\\`*_~[\]<>&|$@]|:(?=\/)|(?<=www)\./gi;
+
+/** Makes text inert in Markdown, anywhere but at the start of a line. Some editors show the backslashes, so they are few. */
 export function escapeMarkdown(text: string): string {
-  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/[\p{Cc}\u2028\u2029]/gu, '\ufffd');
+  return printable(text).replace(MARKUP, '\\$&');
+}
+
+/** Inert too, and needs no backslashes unless it holds a backtick. Not for tables. */
+export function codeSpan(text: string): string {
+  return text.includes('`') ? escapeMarkdown(text) : `\`${printable(text)}\``;
 }
 
 /** Messages in VS Code turn `[text](command:...)` into a link, and a token could spell that. */
 export function inertMessage(text: string): string {
-  return text.replaceAll('](', ']\u200b(');
+  return printable(text).replaceAll('](', ']\u200b(');
+}
+
+export function tell(connection: Connection, type: MessageType, message: string): void {
+  void connection.sendNotification(ShowMessageNotification.type, { type, message: inertMessage(message) });
+}
+
+/** An editor that runs in a terminal may pass control characters on to it. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]/gu, '\ufffd');
+}
+
+/** A reason, such as that of an input error, as a sentence. */
+export function asSentence(reason: string): string {
+  return `${reason[0].toUpperCase()}${reason.slice(1)}.`;
 }

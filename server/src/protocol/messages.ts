@@ -19,6 +19,8 @@ export interface InitializationOptions {
   commandLinks?: boolean;
   /** Where models are cached between runs. */
   cacheDirectory?: string;
+  /** The URIs of the workspace's folders, if it is not trusted. Nothing outside them is then read or written. */
+  untrustedFolders?: string[];
 }
 
 /** The `marginalia` section of the editor's settings. */
@@ -108,7 +110,15 @@ export interface ChoicesResult {
   choices: { label: string; probability?: number }[];
 }
 
-// Server to client: notifications.
+// Server to client.
+
+/**
+ * Comes with the parameters of `workspace/applyEdit`. A closed file has no version to protect it, so each is named with
+ * the digest of the text that its edits were made for: the SHA-1, in hex, of its lines joined by LF.
+ */
+export interface ClosedFiles {
+  digests?: Record<string, string>;
+}
 
 /** Sent when a project's state or model changes, and when a document opens. It is also the cue to repaint. */
 export const STATUS = 'marginalia/status';

@@ -3,7 +3,7 @@ import { takeSteps } from '../crf/adagrad';
 import { FREE, type Batch } from '../crf/batch';
 import { Random } from '../crf/random';
 import type { Tagger } from './tagger';
-import { addToTally } from './tally';
+import { addToTally, emptyTally } from './tally';
 import { bestPaths } from '../crf/lattice';
 
 const OWN_STEPS = 3;
@@ -30,15 +30,26 @@ export class QuickUpdater {
   private readonly undos: Map<Sentence, Undo> = new Map();
   /** A sentence keeps the attributes that it was first learned with, as the memory then stood. */
   private readonly extracted: Map<Sentence, Batch> = new Map();
+  private relabelling?: Generator<void>;
 
   constructor(readonly tagger: Tagger) {}
+
+  /** Until this is over, nothing may be learned or forgotten. */
+  get isRelabelling(): boolean {
+    return this.relabelling !== undefined;
+  }
+
+  lacksLabelsOf({ spans }: Sentence): boolean {
+    const { labels } = this.tagger;
+    return labels.stateCount === 0 || spans.some((span) => !labels.statesOf(span));
+  }
 
   /** Steps on the new sentence, between steps on random `earlier` ones that keep the model from drifting. */
   learn(sentence: Sentence, earlier: readonly Sentence[]): void {
     const { tagger, random } = this;
     addToTally(tagger.tally, sentence, tagger.labels.task, 1);
     tagger.memory.count(sentence, 1);
-    if (tagger.labels.stateCount === 0 || sentence.spans.some((span) => !tagger.labels.statesOf(span))) this.finish();
+    if (this.lacksLabelsOf(sentence)) while (!this.relabel());
     const replayed: Sentence[] = [];
     const budget = tagger.tally.tokens > LARGE_CORPUS ? REPLAY_TOKENS_WHEN_LARGE : MOST_REPLAY_TOKENS;
     for (let tokens = 0; earlier.length > 0 && replayed.length < MOST_REPLAY_STEPS && tokens < budget;) {
@@ -80,14 +91,22 @@ export class QuickUpdater {
     addToTally(tagger.tally, sentence, tagger.labels.task, -1);
   }
 
-  /** Drops the labels that no sentence has any more. It comes after a round of updates, since most of them come back. */
-  finish(): void {
-    const { crf } = this.tagger;
-    this.tagger.syncLabels();
-    if (this.tagger.crf === crf) return;
+  /**
+   * Drops the labels that no sentence has any more, and adds those of the `next` one. That moves every weight, so each
+   * call does one slice of it, and says whether it is done.
+   */
+  relabel(next?: Sentence): boolean {
+    const { tagger } = this;
+    const [{ crf }, coming] = [tagger, emptyTally()];
+    if (next) addToTally(coming, next, tagger.labels.task, 1);
+    this.relabelling ??= tagger.relabel([...coming.labels.keys()]);
+    if (!this.relabelling.next().done) return false;
+    this.relabelling = undefined;
+    if (tagger.crf === crf) return true;
     this.undos.clear();
     // The lists for steps are as many as the labels.
     for (const [sentence, batch] of this.extracted) if (batch.hasSteps) this.extracted.delete(sentence);
+    return true;
   }
 
   /** A model that is sure of something else needs longer steps, or the user's fix would not show. */

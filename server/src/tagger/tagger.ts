@@ -142,11 +142,16 @@ export class Tagger {
 
   /** Gives the model exactly the labels of its tally and its word lists, and keeps the weights of those that stay. */
   syncLabels(): void {
-    const names = this.labelNames();
+    Array.from(this.relabel([]));
+  }
+
+  /** The same in slices, with `more` labels. The model serves as it was, and must not learn, until the last. */
+  *relabel(more: string[]): Generator<void> {
+    const names = this.labelNames(more);
     if (names.join('\n') === this.labels.labels.join('\n')) return;
     const labels = new LabelSet(this.labels.task, names);
     const crf = new Crf(labels.stateCount, labels.allows, this.crf.learns);
-    crf.adopt(this.crf, labels.statesIn(this.labels));
+    yield* crf.adopt(this.crf, labels.statesIn(this.labels));
     [this.labels, this.crf] = [labels, crf];
   }
 
@@ -159,7 +164,7 @@ export class Tagger {
     }
   }
 
-  private labelNames(): string[] {
-    return [...new Set([...this.tally.labels.keys(), ...(this.lists?.labels ?? [])])].sort();
+  private labelNames(more: string[] = []): string[] {
+    return [...new Set([...this.tally.labels.keys(), ...(this.lists?.labels ?? []), ...more])].sort();
   }
 }

@@ -96,7 +96,7 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
       // A label with a letter of its own still answers to its place in the list.
       const found =
         labels.find(({ key }) => key === action.key) ??
-        (/^[1-9]$/.test(action.key) ? labels[Number(action.key) - 1] : undefined);
+        labels.find(({ key = '' }, index) => /[a-z]/.test(key) && String(index + 1) === action.key);
       return found ? label(found.name) : { cursor, message: `No label has the key ${action.key}.` };
     }
     case 'reading': {
@@ -106,7 +106,7 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
           cursor,
           message: `There is no ${action.direction > 0 ? 'further' : 'earlier'} reading of this sentence.`,
         };
-      project.repaint();
+      project.announce();
       return {
         cursor,
         message: `Reading ${reading.rank + 1}, with probability ${reading.probability.toPrecision(2)}. Enter accepts it.`,

@@ -8,7 +8,7 @@ import { OUTSIDE, type Anchor } from '../protocol/messages';
 import type { OccurrencesIntent, OccurrencesResult } from '../protocol/projects';
 import { labelFor, resolveAnchor } from './intents';
 import { setLabel, spanAt } from './labelling';
-import type { Member } from './project';
+import { nameOfFile, type Member } from './project';
 import { rangeOf, textOf, type Selection } from './selection';
 import { inSlices } from './slices';
 
@@ -57,14 +57,14 @@ export function labelOccurrences(member: Member, intent: OccurrencesIntent): Pla
 /** Renames labels and guesses in every file, test files too. */
 export function renameLabel(members: Member[], from: string, to: string): Plan {
   const rename = (spans: Span[]): Span[] => spans.map((span) => (span.label === from ? { ...span, label: to } : span));
-  return plan(members, (sentence, { key, document }) => {
+  return plan(members, (sentence, member) => {
     const count = [...sentence.spans, ...sentence.guesses].filter((span) => span.label === from).length;
     if (count > 0 && hasError(sentence)) {
       throw new InputError(
-        `The sentence at line ${sentence.line + 1} of ${decodeURIComponent(key.split('/').pop()!)} needs fixing first.`,
+        `The sentence at line ${sentence.line + 1} of ${nameOfFile(member)} needs fixing first.`,
       );
     }
-    if (count === 0 || document.format.spelling.task === 'segment') return undefined;
+    if (count === 0 || member.document.format.spelling.task === 'segment') return undefined;
     return { next: { ...sentence, spans: rename(sentence.spans), guesses: rename(sentence.guesses) }, count };
   });
 }

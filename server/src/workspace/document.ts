@@ -1,4 +1,6 @@
+import { isConflictMarker } from '../corpus/conflicts';
 import {
+  hasError,
   splitLines,
   type Detector,
   type Format,
@@ -8,6 +10,8 @@ import {
   type TokenPlace,
 } from '../corpus/format';
 import { createDetector, type LineFormatName } from '../corpus/formats';
+import { lengthOf } from '../corpus/sentence';
+import { isLabelled } from '../tagger/tally';
 import { follow, replaceItems, resolve, type Change, type Range, type Shift } from './changes';
 
 /** Enough to read a document again in another thread. */
@@ -33,6 +37,11 @@ interface Window {
 const MOST_REMEMBERED_SHIFTS = 5000;
 const MOST_REMEMBERED_PLACES = 500;
 
+/** Whether the sentence is waiting for review. */
+export function isOpen(sentence: PlacedSentence): boolean {
+  return !sentence.reviewed && !hasError(sentence);
+}
+
 /** A file's lines and sentences, kept in step. An edit costs only the sentences that it touches. */
 export class Document {
   readonly formatName: LineFormatName;
@@ -40,6 +49,15 @@ export class Document {
   readonly lines: string[];
   format: Format;
   sentences: PlacedSentence[];
+  /** Its sentences that are reviewed, that are open to review and that have any label, and its tokens. */
+  readonly counts: Record<'reviewed' | 'open' | 'labelled' | 'tokens', number> = {
+    reviewed: 0,
+    open: 0,
+    labelled: 0,
+    tokens: 0,
+  };
+  /** The first line that is a merge conflict marker. */
+  conflictLine?: number;
   private fallback?: Shape;
   private readonly detector: Detector;
   /** The changes since `oldestVersion`, each with the version that it led to. */
@@ -59,6 +77,8 @@ export class Document {
     this.detector.count(this.lines, 0, this.lines.length, 1);
     this.format = this.detector.format(this.fallback);
     this.sentences = this.format.parse(this.lines, 0, this.lines.length);
+    this.count({ removed: [], added: this.sentences });
+    this.findConflict();
   }
 
   get source(): DocumentSource {
@@ -76,7 +96,7 @@ export class Document {
 
   setFallback(fallback: Shape | undefined): SentenceChanges {
     this.fallback = fallback;
-    return this.reformat() ?? { removed: [], added: [] };
+    return this.count(this.reformat() ?? { removed: [], added: [] });
   }
 
   /** Versions start again when an editor opens a file, so earlier ones can no longer be followed. */
@@ -90,6 +110,7 @@ export class Document {
   apply(changes: readonly Change[], version: number): SentenceChanges {
     const [removed, added] = [new Set<PlacedSentence>(), new Set<PlacedSentence>()];
     let window: Window | undefined;
+    let mayConflict = this.conflictLine !== undefined;
     for (const change of changes) {
       const { replacement, ...shift } = resolve(this.lines, change);
       // Many changes to one sentence, as when it is accepted, share one parse.
@@ -99,6 +120,7 @@ export class Document {
       }
       window ??= this.open(shift.start.line, shift.oldEnd.line + 1);
       replaceItems(this.lines, shift.start.line, shift.oldEnd.line + 1, replacement);
+      mayConflict ||= replacement.some(isConflictMarker);
       const growth = shift.newEnd.line - shift.oldEnd.line;
       if (growth !== 0) {
         for (let index = this.indexAfter(window.to); index < this.sentences.length; index++)
@@ -112,9 +134,10 @@ export class Document {
     if (this.history.length > 2 * MOST_REMEMBERED_SHIFTS) {
       this.oldestVersion = this.history.splice(0, this.history.length - MOST_REMEMBERED_SHIFTS).at(-1)!.version;
     }
+    if (mayConflict) this.findConflict();
     const whole = this.reformat();
-    if (!whole) return { removed: [...removed], added: [...added] };
-    return { removed: [...removed, ...whole.removed.filter((sentence) => !added.has(sentence))], added: whole.added };
+    const replaced = whole?.removed.filter((sentence) => !added.has(sentence)) ?? [];
+    return this.count({ removed: [...removed, ...replaced], added: whole?.added ?? [...added] });
   }
 
   /** Where a range of an earlier version lies now, or undefined if its text is gone. */
@@ -156,6 +179,23 @@ export class Document {
       else low = middle + 1;
     }
     return low;
+  }
+
+  private count(changes: SentenceChanges): SentenceChanges {
+    const add = (sentence: PlacedSentence, change: number): void => {
+      if (sentence.reviewed) this.counts.reviewed += change;
+      if (isOpen(sentence)) this.counts.open += change;
+      if (isLabelled(sentence)) this.counts.labelled += change;
+      this.counts.tokens += change * lengthOf(sentence);
+    };
+    for (const sentence of changes.removed) add(sentence, -1);
+    for (const sentence of changes.added) add(sentence, 1);
+    return changes;
+  }
+
+  private findConflict(): void {
+    const line = this.formatName === 'text' ? -1 : this.lines.findIndex(isConflictMarker);
+    this.conflictLine = line < 0 ? undefined : line;
   }
 
   /** Widens the lines to whole sentences, and takes those out of the index and the census. */

@@ -20,6 +20,8 @@ interface Outcome {
 
 const FOLDS = 5;
 const LEAST_CROSS_VALIDATED = 10;
+/** Scoring more sentences than this would hardly narrow the interval. */
+const ENOUGH_SCORED = 3000;
 /** The shares of the training sentences at which the learning curve is measured. */
 const CURVE_SHARES = [1 / 8, 1 / 4, 1 / 2, 1];
 const LEAST_CURVE_SENTENCES = 4;
@@ -45,7 +47,7 @@ export function evaluate(
   if (folds.length === 0) return undefined;
 
   const reliability = new Reliability();
-  const points = runCurve(folds, recipe, reliability, onProgress);
+  const points = runCurve(enoughOf(folds), recipe, reliability, onProgress);
   const curve = points.map(({ sentences, outcomes }) => ({
     sentences,
     f1: scorerOf(outcomes, task).report().f1,
@@ -77,6 +79,12 @@ export function evaluate(
     reliability: reliability.bins,
     calibrationError: reliability.calibrationError,
   };
+}
+
+function enoughOf(folds: Fold<PlacedSentence>[]): Fold<PlacedSentence>[] {
+  let scored = 0;
+  const last = folds.findIndex(({ heldOut }) => (scored += heldOut.filter(isScorable).length) >= ENOUGH_SCORED);
+  return last < 0 ? folds : folds.slice(0, last + 1);
 }
 
 /** Trains each fold on each share of its sentences. The confidences of the whole share go to `reliability`. */

@@ -5,16 +5,19 @@ import type { Refitter } from './refit';
 export interface Host {
   /** Whether it is a file. */
   exists(uri: string): boolean;
+  isFolder(uri: string): boolean;
   readText(uri: string, encoding?: string): string;
   /** Something that changes when the file does. */
   stamp(uri: string): string;
   readBytes(uri: string): Uint8Array;
-  /** The files below a folder that match any of the globs. */
+  /** The files that match any of the globs, which start from the folder. */
   list(folder: string, globs: string[]): Promise<string[]>;
   /** Fails if the file exists. */
   create(uri: string, text: string): void;
   /** Replaces the file whole or not at all. */
   write(uri: string, data: string | Uint8Array): void;
+  /** A cache, by project. It never throws. */
+  labelOrders: { read(project: string): string[]; write(project: string, labels: string[]): void };
   refit: Refitter;
   analyse: Analyser;
 }

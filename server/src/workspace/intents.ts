@@ -6,7 +6,7 @@ import type { AcceptIntent, Anchor, LabelIntent, Shown } from '../protocol/messa
 import { isEmpty, type Range } from './changes';
 import type { Document } from './document';
 import { accept, cleanLabel, setLabel } from './labelling';
-import type { Member } from './project';
+import { describeConflict, type Member } from './project';
 import { extentIn, textOf, tokensIn, type Selection } from './selection';
 
 const MOVED_ON = 'The text changed before the label could be applied, so nothing was changed.';
@@ -123,6 +123,7 @@ function requireModel(member: Member): void {
 
 export function write(document: Document, selection: Selection, next: Annotation): Edit[] {
   const { sentence } = selection;
+  if (document.conflictLine !== undefined) throw new InputError(describeConflict(document.conflictLine));
   if (hasError(sentence)) {
     const problem = sentence.problems.find((each) => each.severity === 'error')!;
     throw new InputError(`Line ${sentence.line + problem.line + 1} needs fixing first: ${problem.message}.`);

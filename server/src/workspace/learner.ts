@@ -1,14 +1,17 @@
 import { lengthOf, type Sentence } from '../corpus/sentence';
+import type { Design } from '../tagger/design';
 import { QuickUpdater } from '../tagger/quick-update';
 import { Tagger, type TaggerState } from '../tagger/tagger';
 import { retracts } from './labelling';
-import type { RefitJob, Refitter } from './refit';
+import type { Refitter } from './refit';
+import type { JobContents } from './refit-jobs';
 import { Backlog, Pool } from './sentence-sets';
 import { SLICE_MS, rest } from './slices';
 
 /** Past this many changed sentences, a refit is quicker than an update for each. */
 const MOST_QUICK_UPDATES = 300;
 const MOST_URGENT_UPDATES = 6;
+const MOST_URGENT_RELABELLING_MS = 15;
 const UPDATE_DELAY_MS = 10;
 /** A label that the model lacks may still be half typed, and adding one moves every weight. */
 const NEW_LABEL_DELAY_MS = 400;
@@ -46,10 +49,14 @@ export class Learner {
   private updateTimer?: NodeJS.Timeout;
   private refitTimer?: NodeJS.Timeout;
   private isStopped: boolean = true;
+  /** The runs of files that are being read now. */
+  private readings: Set<Promise<void>> = new Set();
+  /** The last refit began before all the files were in. */
+  private isPartial: boolean = false;
 
   constructor(
     private readonly refitter: Refitter,
-    private readonly createJob: () => Omit<RefitJob, 'isFirst'>,
+    private readonly createJob: (previous: Design | undefined) => JobContents,
     private readonly onChange: () => void,
   ) {}
 
@@ -92,23 +99,36 @@ export class Learner {
     for (const sentence of added) this.tokensSinceRefit += lengthOf(sentence);
     if (isRetraction) this.tokensSinceRefit = Infinity;
 
-    const behind = this.run?.isAwaited ? this.run.since : this.backlog;
-    if (behind.size > MOST_QUICK_UPDATES || (!this.updater && !this.run)) return this.refitInBackground(true);
-    const labels = this.updater?.tagger.labels;
-    const hasNewLabel = added.some((sentence) => sentence.spans.some((span) => !labels?.statesOf(span)));
+    if (this.isFarBehind() && this.readings.size === 0) return this.refitInBackground(true);
+    const hasNewLabel = added.some((sentence) => this.updater?.lacksLabelsOf(sentence));
     this.scheduleUpdates(hasNewLabel ? NEW_LABEL_DELAY_MS : UPDATE_DELAY_MS);
     this.scheduleRefit();
   }
 
-  /** Learns the last few changes now. */
+  /** Holds refits back while many files are read, or each file would start one afresh. */
+  async whileReading(read: () => Promise<void>): Promise<void> {
+    const reading = read().finally(() => {
+      this.readings.delete(reading);
+      if (this.isStopped || this.readings.size > 0) return;
+      if (this.isPartial || (this.isFarBehind() && this.backlog.size > 0)) this.refitInBackground(true);
+      else this.scheduleRefit();
+    });
+    this.readings.add(reading);
+    await reading;
+  }
+
+  /** Learns the last few changes now, unless a large model has to take on a new label first. */
   catchUp(): void {
-    while (this.backlog.size <= MOST_URGENT_UPDATES && this.updateSome());
+    const deadline = performance.now() + MOST_URGENT_RELABELLING_MS;
+    while (this.backlog.size <= MOST_URGENT_UPDATES && this.updateSome())
+      if (this.updater?.isRelabelling && performance.now() > deadline) return;
   }
 
   /** Resolves when the model has learned every change so far. */
   async settled(): Promise<void> {
     for (;;) {
-      if (this.run?.isAwaited) await this.run.done.catch(() => {});
+      if (this.readings.size > 0) await Promise.allSettled(this.readings);
+      else if (this.run?.isAwaited) await this.run.done.catch(() => {});
       else if (this.updateSome()) await new Promise(setImmediate);
       else return;
     }
@@ -132,10 +152,12 @@ export class Learner {
     const started = performance.now();
     const work = async (): Promise<void> => {
       try {
+        const isFirst = !this.updater || this.isPartial;
+        this.isPartial = isFirst && this.readings.size > 0;
         const job = {
-          ...this.createJob(),
-          isFirst: !this.updater,
-          previous: this.updater?.tagger.design,
+          ...this.createJob(this.updater?.tagger.design),
+          isFirst,
+          isPartial: this.isPartial,
           init: warm ? this.tagger?.toState() : undefined,
         };
         let preview: Promise<void> | undefined;
@@ -158,6 +180,11 @@ export class Learner {
     run.done = work();
     this.onChange();
     return run.done;
+  }
+
+  private isFarBehind(): boolean {
+    const behind = this.run?.isAwaited ? this.run.since : this.backlog;
+    return behind.size > MOST_QUICK_UPDATES || (!this.updater && !this.run);
   }
 
   private refitInBackground(isAwaited: boolean): void {
@@ -185,7 +212,7 @@ export class Learner {
     for (const sentence of this.backlog.added) this.learned.add(sentence);
     this.backlog = run.since.without(applied);
     for (const sentence of this.backlog.added) this.learned.delete(sentence);
-    updater.finish();
+    if (!updater.relabel() || this.backlog.size > 0) this.scheduleUpdates(UPDATE_DELAY_MS);
     this.failure = undefined;
     this.revision++;
     this.onChange();
@@ -199,21 +226,26 @@ export class Learner {
   /** Works for one slice of time, and says whether more is waiting. */
   private updateSome(): boolean {
     const { updater, backlog } = this;
-    if (!updater || backlog.size === 0 || backlog.size > MOST_QUICK_UPDATES) return false;
+    const isDue = (): boolean => backlog.size > 0 || !!updater?.isRelabelling;
+    if (!updater || !isDue() || backlog.size > MOST_QUICK_UPDATES) return false;
+    const before = { size: backlog.size, crf: updater.tagger.crf };
     try {
       this.work(updater, backlog);
-      if (backlog.size === 0) updater.finish();
+      // Unused labels go after a round of updates, since most of them come back within it.
+      if (!isDue()) updater.relabel();
+      if (backlog.size === before.size && updater.tagger.crf === before.crf) return isDue();
     } catch (error) {
       this.failure = (error as Error).message;
       this.updater = undefined;
     }
     this.revision++;
     this.onChange();
-    return backlog.size > 0;
+    return isDue();
   }
 
   /** Takes one slice's worth of changes off the backlog, and returns those that were removed and added. */
   private work(updater: QuickUpdater, backlog: Backlog): [Sentence[], Sentence[]] {
+    if (updater.isRelabelling && !updater.relabel()) return [[], []];
     const deadline = performance.now() + SLICE_MS;
     const [removed, added] = [[...backlog.removed], [] as Sentence[]];
     backlog.removed.clear();
@@ -222,6 +254,7 @@ export class Learner {
       updater.forget(sentence);
     }
     for (const sentence of backlog.added) {
+      if (updater.lacksLabelsOf(sentence) && !updater.relabel(sentence)) break;
       backlog.added.delete(sentence);
       updater.learn(sentence, this.learned.items);
       this.learned.add(sentence);
@@ -233,7 +266,7 @@ export class Learner {
   /** Refits take at most a fifth of the time, however fast the labels change. */
   private scheduleRefit(): void {
     const isDue = this.tokensSinceRefit > REFIT_GROWTH * (this.updater?.tagger.tally.tokens ?? 0);
-    if (!isDue || this.run || this.refitTimer) return;
+    if (!isDue || this.run || this.refitTimer || this.readings.size > 0) return;
     this.refitTimer = setTimeout(
       () => this.refitInBackground(false),
       Math.max(LEAST_REFIT_DELAY_MS, 4 * this.lastRefitMs),

@@ -8,9 +8,13 @@ const COLORS = [
   '#b07850', '#5aa0b8', '#f08c78', '#a080c0', '#40c090', '#d0486c', '#909090', '#60b8f0', '#b8a060', '#508878',
 ];
 
-/** Gives each label a colour and, for the first nine, a digit. A label keeps both for as long as it exists. */
+/** Gives each label a colour and, for the first nine, a digit. A label keeps both, whatever becomes of the others. */
 export class Palette {
-  private order: string[] = [];
+  /** `places` holds the undeclared labels in order. One that is gone keeps its place until a new one needs it. */
+  constructor(
+    private readonly places: string[],
+    private readonly onNewPlaces: (places: string[]) => void,
+  ) {}
 
   describe(
     declared: ProjectFile['labels'] = [],
@@ -20,16 +24,32 @@ export class Palette {
     const given = new Map(
       declared.map((label) => (typeof label === 'string' ? [label, { name: label }] : [label.name, label])),
     );
-    const found = [...this.order.filter((name) => counts.has(name)), ...[...counts.keys()].sort()];
-    this.order = [...new Set([...given.keys(), ...standard, ...found])];
+    const fixed = new Set([...given.keys(), ...standard]);
+    const found = new Set([...counts.keys()].filter((name) => !fixed.has(name)));
+    this.place(found);
     const taken = new Set([...given.values()].flatMap((label) => Object.values(label)));
     const colors = COLORS.filter((color) => !taken.has(color));
-    return this.order.map((name, index) => ({
-      name,
-      color: colors[index % colors.length] ?? COLORS[0],
-      key: index < 9 && !taken.has(String(index + 1)) ? String(index + 1) : undefined,
-      ...given.get(name),
-      count: counts.get(name) ?? 0,
-    }));
+    return [...fixed, ...this.places].flatMap((name, index) =>
+      index >= fixed.size && !found.delete(name)
+        ? []
+        : {
+            name,
+            color: colors[index % colors.length] ?? COLORS[0],
+            key: index < 9 && !taken.has(String(index + 1)) ? String(index + 1) : undefined,
+            ...given.get(name),
+            count: counts.get(name) ?? 0,
+          },
+    );
+  }
+
+  private place(found: Set<string>): void {
+    const { places } = this;
+    const placed = new Set(places);
+    const fresh = [...found].filter((name) => !placed.has(name)).sort();
+    for (const name of fresh) {
+      const free = places.findIndex((other) => !found.has(other));
+      places[free < 0 ? places.length : free] = name;
+    }
+    if (fresh.length > 0) this.onNewPlaces(places);
   }
 }

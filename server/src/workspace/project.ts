@@ -11,9 +11,9 @@ import { ReviewQueue } from './review-queue';
 import { TrainingTexts } from './training-texts';
 import { Palette } from './palette';
 import type { Setup } from './setup';
-import { parseWordList } from '../tagger/word-lists';
-import type { Design } from '../tagger/design';
-import { isTrainable, type RefitJob, type Refitter } from './refit';
+import { isTrainable } from './refit';
+import { RefitJobs } from './refit-jobs';
+import type { Host } from './host';
 
 /** A guest only gets suggestions. */
 export type Role = 'train' | 'test' | 'guest';
@@ -46,33 +46,35 @@ export class Project {
   tally: Tally = emptyTally();
   /** Files that could not be read, with the reason. */
   readonly unreadable: Map<string, string> = new Map();
+  /** The files that are open in the editor. */
+  readonly open: Set<Member> = new Set();
+  /** The files that hold a merge conflict. */
+  readonly conflicted: Set<Member> = new Set();
   /** Resolves when every file has been read. */
   loaded: Promise<void> = Promise.resolve();
   private readonly adviser: Adviser;
   private shape?: Shape;
   /** The member whose labels set the shape. */
   private lead?: Member;
-  private lists?: { task: Task; parsed: Design['wordLists'] };
+  private readonly jobs: RefitJobs;
   private isStarted: boolean = false;
-  private readonly palette: Palette = new Palette();
+  private readonly palette: Palette;
 
   /** `key` is the URI of the project file or, for a file that is a project of its own, of that file. */
   constructor(
     readonly key: string,
     readonly setup: Setup,
-    refitter: Refitter,
+    { refit, labelOrders }: Host,
     private readonly onChange: (project: Project) => void,
   ) {
+    this.jobs = new RefitJobs(key, setup);
     this.learner = new Learner(
-      refitter,
-      () => this.createJob(),
+      refit,
+      (previous) => this.jobs.create(this.shape!, this.lead?.document, this.learnedMembers, previous),
       () => onChange(this),
     );
     this.adviser = new Adviser(this.learner);
-  }
-
-  get openMembers(): Member[] {
-    return [...this.members.values()].filter((member) => member.uri !== undefined);
+    this.palette = new Palette(labelOrders.read(key), (labels) => labelOrders.write(key, labels));
   }
 
   /** The training files, in an order that does not depend on when they were read. */
@@ -82,11 +84,6 @@ export class Project {
 
   get inputCount(): number | undefined {
     return this.shape?.inputCount;
-  }
-
-  /** Has editors draw the project's files again. */
-  repaint(): void {
-    this.onChange(this);
   }
 
   get task(): Task {
@@ -103,6 +100,7 @@ export class Project {
 
   /** Starts learning, once the first files are in. */
   start(): void {
+    if (this.isStarted) return;
     this.isStarted = true;
     this.reshape();
   }
@@ -147,6 +145,8 @@ export class Project {
     const member = this.members.get(key);
     if (!member) return;
     this.members.delete(key);
+    this.open.delete(member);
+    this.conflicted.delete(member);
     if (member.isLearned) this.teach(member.document.sentences, []);
     this.reshape();
     this.onChange(this);
@@ -163,8 +163,9 @@ export class Project {
   }
 
   /** Why the model cannot serve this file, if it cannot. */
-  misfit({ document: { format } }: Member): string | undefined {
-    const { shape } = this;
+  misfit({ document }: Member): string | undefined {
+    const [{ shape }, { format, conflictLine }] = [this, document];
+    if (conflictLine !== undefined) return describeConflict(conflictLine);
     if (shape && format.spelling.task !== shape.spelling.task) {
       return `This file's labels are for the task "${format.spelling.task}", but the project's are for "${shape.spelling.task}".`;
     }
@@ -175,14 +176,17 @@ export class Project {
   }
 
   private absorb(member: Member, changes: SentenceChanges): void {
+    if (member.document.conflictLine === undefined) this.conflicted.delete(member);
+    else this.conflicted.add(member);
     this.route(member, changes);
-    if (!this.lead || this.lead === member || rank(this.lead) < 2) this.reshape();
+    // A file with no labels cannot take the lead from another.
+    if (!this.lead || this.lead === member || (rank(this.lead) < 2 && rank(member) > 0)) this.reshape();
     this.onChange(this);
   }
 
   /** Passes a member's changes to the learner, or all of its sentences if it has joined or left the training set. */
   private route(member: Member, { removed, added }: SentenceChanges): void {
-    this.queue.follow(member, { removed, added });
+    this.queue.follow(member, added);
     this.mistakes?.follow(member, added);
     const wasLearned = member.isLearned;
     member.isLearned = this.shape !== undefined && member.role === 'train' && !this.misfit(member);
@@ -208,9 +212,9 @@ export class Project {
   /** The training file with the clearest labels sets the shape, and files without labels follow it. */
   private reshape(): void {
     if (!this.isStarted) return;
-    const members = [...this.members.values()];
-    const training = members.filter((member) => member.role === 'train');
     if (!this.lead || this.members.get(this.lead.key) !== this.lead || rank(this.lead) < 2) {
+      const members = [...this.members.values()];
+      const training = members.filter((member) => member.role === 'train');
       this.lead =
         training.find((member) => rank(member) === 2) ?? training.find((member) => rank(member) === 1) ?? members[0];
     }
@@ -229,52 +233,23 @@ export class Project {
     const needsNewModel = shape.spelling.task !== old?.spelling.task || shape.inputCount !== old.inputCount;
     if (needsNewModel) {
       this.learner.stop();
-      for (const member of members.filter((each) => each.isLearned)) {
+      for (const member of this.learnedMembers) {
         this.teach(member.document.sentences, []);
         member.isLearned = false;
       }
     }
     this.shape = shape;
-    for (const member of members) this.route(member, member.document.setFallback(shape));
+    for (const member of this.members.values()) this.route(member, member.document.setFallback(shape));
     if (needsNewModel) this.learner.restart();
   }
+}
 
-  private wordLists(): Design['wordLists'] {
-    const { task, setup } = this;
-    if (this.lists?.task !== task) {
-      this.lists = {
-        task,
-        parsed: setup.wordLists?.flatMap((list) =>
-          parseWordList(list.text, list, task, setup.file.tokenizer ?? 'auto'),
-        ),
-      };
-    }
-    return this.lists.parsed;
-  }
+export function nameOfFile({ key }: Member): string {
+  return decodeURIComponent(key.slice(key.lastIndexOf('/') + 1));
+}
 
-  private createJob(): Omit<RefitJob, 'isFirst'> {
-    const lead = this.lead?.document;
-    const source = lead && {
-      format: lead.formatName,
-      labelColumn: lead.format.labelColumn,
-      featureColumns: lead.options.featureColumns,
-      tokenizer: lead.options.tokenizer,
-    };
-    const members = this.learnedMembers;
-    return {
-      cacheKey: this.key,
-      sources: members.map((member) => member.document.source),
-      design: this.setup.model?.design ?? {
-        ...this.shape!,
-        source,
-        template: this.setup.template,
-        wordLists: this.wordLists(),
-      },
-      base: this.setup.model?.bytes,
-      wordFiles: this.setup.wordFiles,
-      c2: this.setup.file.c2,
-    };
-  }
+export function describeConflict(line: number): string {
+  return `Line ${line + 1} is a merge conflict marker. Resolve the conflict first.`;
 }
 
 /** 2 for a file with labels, 1 if its last column may be a feature, 0 for a file with none. */

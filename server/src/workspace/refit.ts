@@ -11,19 +11,26 @@ import { decodeModel } from '../tagger/model-file';
 export interface RefitJob {
   /** Names the project's cached model. */
   cacheKey: string;
+  /** The files that have labels. */
   sources: DocumentSource[];
+  /** The other files, if the text has to be profiled. */
+  unlabelled: DocumentSource[];
+  /** In all the files. */
+  tokens: number;
   design: Design;
   c2?: number;
   /** Word vectors and Brown clusters, for the thread that runs the job to read. `stamp` changes with the file. */
   wordFiles?: { kind: 'vectors' | 'clusters'; uri: string; stamp: string }[];
-  /** The design of the model in use. Its slow parts are used again where they still fit. */
-  previous?: Design;
+  /** The word vectors and clusters of the model in use, which spare reading them again. */
+  previous?: Pick<Design, 'vectors' | 'clusters'>;
   /** The bytes of a model whose knowledge is kept. */
   base?: Uint8Array;
   /** The weights to start from. */
   init?: TaggerState;
   /** There is no model yet, so a cached or rough one is welcome. */
   isFirst: boolean;
+  /** More files are still being read, so such a model is all that is wanted. */
+  isPartial: boolean;
 }
 
 export interface RefitListener {
@@ -36,35 +43,31 @@ export interface RefitListener {
 export type Refitter = (job: RefitJob, listener: RefitListener, signal: AbortSignal) => Promise<TaggerState>;
 
 const PREVIEW_TOKENS = 8000;
-/** Labelling does not change the text, so its profile serves until the amount of text has changed by this share. */
-const PROFILE_TOLERANCE = 0.05;
 
 export function isTrainable(sentence: PlacedSentence): boolean {
   return isLabelled(sentence) && !hasError(sentence);
 }
 
 export async function runRefit(
-  { sources, design, previous, c2, base, init, isFirst }: RefitJob,
-  listener: RefitListener,
+  { sources, unlabelled, tokens, design, c2, base, init, isFirst, isPartial }: RefitJob,
+  { onProgress, onPreview }: RefitListener,
 ): Promise<Tagger> {
-  const sentences = sources.flatMap((source) =>
-    new Document(source).sentences.filter((sentence) => !hasError(sentence)),
-  );
-  const { onProgress } = listener;
+  const sentences = sentencesOf(sources);
   if (base) return train(sentences, design, { c2, init: decodeModel(base), onProgress }).tagger;
-  if (isFirst && tokensIn(sentences) > 4 * PREVIEW_TOKENS) {
+  if (isPartial || (isFirst && tokens > 4 * PREVIEW_TOKENS)) {
     const labelled = sentences.filter(isLabelled);
     const step = Math.ceil(tokensIn(labelled) / PREVIEW_TOKENS);
     const sample = labelled.filter((_, index) => index % step === 0);
-    listener.onPreview(train(sample, withoutProfile(design), { c2, iterations: 2 }).tagger.toState());
+    const { tagger } = train(sample, withoutProfile(design), { c2, iterations: 2 });
+    if (isPartial) return tagger;
+    onPreview(tagger.toState());
   }
-  const growth = tokensIn(sentences) / (previous?.profile?.tokens ?? 0);
-  const profile = Math.abs(growth - 1) < PROFILE_TOLERANCE ? previous?.profile : undefined;
-  return train(
-    sentences,
-    { ...design, profile },
-    { c2, init: init && (await Tagger.fromState(init)), forgetUnseen: true, onProgress },
-  ).tagger;
+  const options = { c2, init: init && (await Tagger.fromState(init)), forgetUnseen: true, onProgress };
+  return train([...sentences, ...sentencesOf(unlabelled)], design, options).tagger;
+}
+
+function sentencesOf(sources: DocumentSource[]): PlacedSentence[] {
+  return sources.flatMap((source) => new Document(source).sentences.filter((sentence) => !hasError(sentence)));
 }
 
 function tokensIn(sentences: readonly PlacedSentence[]): number {

@@ -1,9 +1,9 @@
-import { hasError, type PlacedSentence } from '../corpus/format';
+import type { PlacedSentence } from '../corpus/format';
 import { lengthOf } from '../corpus/sentence';
 import type { QueueResult } from '../protocol/review';
 import { textKey } from '../tagger/folds';
 import { rankForReview, type Ranked } from '../tagger/ranking';
-import type { SentenceChanges } from './document';
+import { isOpen } from './document';
 import { excerptOf } from './excerpts';
 import type { Member, Project } from './project';
 import { drive } from './slices';
@@ -35,7 +35,6 @@ export class ReviewQueue {
   private ranking?: Promise<void>;
   private waiters: number = 0;
   private round: number = 0;
-  private readonly unreviewed: WeakMap<Member, number> = new WeakMap();
 
   constructor(private readonly project: Project) {}
 
@@ -56,10 +55,7 @@ export class ReviewQueue {
   }
 
   /** A sentence keeps its place while it is being labelled, and gets it back if its review is undone. */
-  follow(member: Member, { removed, added }: SentenceChanges): void {
-    const count = this.unreviewed.get(member);
-    if (count === undefined) return;
-    this.unreviewed.set(member, count + countOpen(added) - countOpen(removed));
+  follow(member: Member, added: readonly PlacedSentence[]): void {
     const orphans = this.entries.filter((entry) => entry.member === member && !member.document.holds(entry.sentence));
     const byText = new Map(orphans.map((entry) => [textKey(entry.sentence), entry]));
     for (const sentence of orphans.length > 0 ? added : []) {
@@ -81,11 +77,7 @@ export class ReviewQueue {
   private present(): Basis {
     const { members, learner } = this.project;
     let remaining = 0;
-    for (const member of members.values()) {
-      if (!member.isLearned) continue;
-      if (!this.unreviewed.has(member)) this.unreviewed.set(member, countOpen(member.document.sentences));
-      remaining += this.unreviewed.get(member)!;
-    }
+    for (const { isLearned, document } of members.values()) if (isLearned) remaining += document.counts.open;
     return {
       remaining,
       learned: learner.tagger?.tally.sentences ?? 0,
@@ -142,12 +134,4 @@ export class ReviewQueue {
     this.isExhausted = ranked.length < count;
     this.basis = basis;
   }
-}
-
-function isOpen(sentence: PlacedSentence): boolean {
-  return !sentence.reviewed && !hasError(sentence);
-}
-
-function countOpen(sentences: readonly PlacedSentence[]): number {
-  return sentences.reduce((count, sentence) => count + Number(isOpen(sentence)), 0);
 }

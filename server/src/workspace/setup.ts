@@ -19,10 +19,10 @@ export interface Setup {
 }
 
 /** `inputs` collects the URI of each other file as it is read, so that even a missing one can be watched. */
-export function readSetup(host: Host, key: string, inputs: string[]): Setup {
+export function readSetup(host: Host, key: string, text: string, inputs: string[]): Setup {
   const uriOf = (path: string): string =>
     inputs[inputs.push(Utils.resolvePath(Utils.dirname(URI.parse(key)), path).toString()) - 1];
-  const file = inFile(PROJECT_FILE, () => parseProjectFile(host.readText(key)));
+  const file = inFile(PROJECT_FILE, () => parseProjectFile(text));
   const readText = (path: string): string => host.readText(uriOf(path), file.encoding);
   const bytes = file.model === undefined ? undefined : host.readBytes(uriOf(file.model));
   return {

@@ -9,6 +9,7 @@ import { OUTSIDE, PROJECT_FILE, type Task } from '../protocol/messages';
 import type { StartParams, StartResult } from '../protocol/projects';
 import type { Host } from './host';
 import { cleanLabel } from './labelling';
+import { globFor } from './listed-files';
 import { JSON_STYLE, parseProjectFile, roleMatcher, type ProjectFile } from './project-file';
 
 /** Never changes a source, and never writes over a working file. */
@@ -68,9 +69,7 @@ export function register(
 ): string {
   const projectFile = Utils.joinPath(folder, PROJECT_FILE).toString();
   const roleOf = roleMatcher(projectFile, file ?? {});
-  const unlisted = uris
-    .filter((uri) => !roleOf(uri))
-    .map((uri) => posix.relative(folder.path, URI.parse(uri).path).replace(/[\\*?[\]{}()!+@]/g, '\\$&'));
+  const unlisted = uris.filter((uri) => !roleOf(uri)).map((uri) => globFor(projectFile, uri));
   const globs = !file && unlisted.length > MOST_LISTED_FILES ? [`**/*${posix.extname(unlisted[0])}`] : unlisted;
   const declared = file?.labels ?? [];
   const fresh = [...new Set(labels)].filter(

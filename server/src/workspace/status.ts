@@ -1,5 +1,5 @@
 import { PROJECT_FILE, type Status } from '../protocol/messages';
-import type { Project } from './project';
+import { nameOfFile, type Project } from './project';
 import type { Workspace } from './workspace';
 
 type Wording = Pick<Status, 'state' | 'summary' | 'detail'>;
@@ -10,14 +10,14 @@ export const WHY_BLIND = `Test files get no suggestions, because labels accepted
 export function statusesOf(workspace: Workspace, project: Project): Status[] {
   const modelRevision = project.learner.revision;
   const statuses: Status[] = [{ uris: [], modelRevision, ...describe(workspace, project) }];
-  for (const member of project.openMembers) {
+  for (const member of project.open) {
     const detail = project.misfit(member);
     if (detail)
       statuses.push({
         uris: [member.uri!],
         modelRevision,
         state: 'error',
-        summary: 'Does not fit the project',
+        summary: project.conflicted.has(member) ? 'Merge conflict' : 'Does not fit the project',
         detail,
       });
     else if (member.isBlind && statuses[0].state !== 'error')
@@ -34,6 +34,9 @@ function describe(workspace: Workspace, project: Project): Wording {
   if (learner.failure) return { state: 'error', summary: 'Training failed', detail: learner.failure };
   const [unreadable] = project.unreadable.values();
   if (unreadable) return { state: 'error', summary: 'A file was left out', detail: unreadable };
+  const [conflicted] = project.conflicted;
+  if (conflicted)
+    return { state: 'error', summary: 'A file was left out', detail: `${nameOfFile(conflicted)}: ${project.misfit(conflicted)}` };
 
   const alone =
     root && root.key !== project.key
@@ -61,7 +64,7 @@ function describe(workspace: Workspace, project: Project): Wording {
   }
   return {
     state: 'ready',
-    summary: sentences,
+    summary: alone ? `${sentences}, outside the project` : sentences,
     detail: `The model has learned ${learner.tagger.labels.labels.length} labels from ${sentences}.${alone}`,
   };
 }

@@ -5,6 +5,7 @@ import { InputError } from '../corpus/input-error';
 import { PROJECT_FILE } from '../protocol/messages';
 import { CONFIRMED_FILE } from '../protocol/review';
 import type { Host } from './host';
+import { followMove, listedFiles, type ListedFile } from './listed-files';
 import { Project, type Member, type Role } from './project';
 import { roleMatcher } from './project-file';
 import { readSetup, type Setup } from './setup';
@@ -16,12 +17,17 @@ interface Root {
   roleOf(key: string): Role | undefined;
   /** The other files that the set-up was read from. */
   inputs: string[];
+  listed: ListedFile[];
+  /** Those of the listed files that are not there. */
+  missing: ListedFile[];
   error?: InputError;
   project?: Project;
 }
 
 /** Projects that have no open file are kept for a while, since the user often comes back. */
 const MOST_IDLE_PROJECTS = 3;
+/** A large project gets a rough model from this much text, while the rest is read. */
+const EARLY_START_TOKENS = 30_000;
 
 /** Decides which project each open file belongs to, and keeps projects in step with the disk. */
 export class Workspace {
@@ -38,7 +44,7 @@ export class Workspace {
   }
 
   /** The project files in use, each with what is wrong with it. */
-  get projectFiles(): { key: string; error?: InputError }[] {
+  get projectFiles(): Pick<Root, 'key' | 'error' | 'missing'>[] {
     return [...this.roots.values()];
   }
 
@@ -50,6 +56,12 @@ export class Workspace {
   projectOf(uri: string): Project | undefined {
     const root = this.member(uri) ? undefined : this.rootOf(Utils.joinPath(URI.parse(uri), PROJECT_FILE).toString());
     return this.member(uri)?.project ?? (root && this.projectAt(root));
+  }
+
+  /** Work on a whole project must not go ahead on part of it, as it would under a broken project file. */
+  requireSoundProjectFile(uri: string): void {
+    const error = this.rootOf(Utils.joinPath(URI.parse(uri), PROJECT_FILE).toString())?.error;
+    if (error) throw error;
   }
 
   /** The file itself, or the project's files below a folder. */
@@ -107,6 +119,7 @@ export class Workspace {
     else member = project.add(key, role ?? 'train', formatName, text, version);
     member.uri = uri;
     this.open.set(key, member);
+    project.open.add(member);
     if (project.key === key) project.start();
     this.onChange(project);
     return member;
@@ -118,13 +131,14 @@ export class Workspace {
     this.open.delete(member.key);
     member.uri = undefined;
     const { project, key } = member;
+    project.open.delete(member);
     const home = this.roots.get(project.key);
     if (member.role === 'guest') project.remove(key);
     // Edits that were not saved are gone.
     if (home?.roleOf(key)) this.readMember(home, key);
-    if (!home && project.openMembers.length === 0) project.dispose();
+    if (!home && project.open.size === 0) project.dispose();
     const idle = [...this.roots.values()].filter(
-      (root) => root.project?.openMembers.length === 0 && root.project !== member.project,
+      (root) => root.project?.open.size === 0 && root.project !== member.project,
     );
     for (const root of idle.slice(0, Math.max(0, idle.length + 1 - MOST_IDLE_PROJECTS))) this.dropRoot(root);
   }
@@ -142,13 +156,32 @@ export class Workspace {
       if (!project) continue;
       const touched = new Set(keys.filter((key) => root.roleOf(key)));
       // A folder that is moved or deleted is reported without its files.
-      const others = keys.filter((key) => !touched.has(key) && isWithin(key, folderOf(root.key)));
-      if (others.length > 0) {
-        const files = [...project.members.keys(), ...project.unreadable.keys(), ...(await this.listMembers(root))];
-        for (const file of files) if (others.some((key) => isWithin(file, key))) touched.add(file);
-      }
+      const others = keys.filter((key) => !touched.has(key) && !this.host.exists(key));
+      const arrivals = others.some((key) => this.host.isFolder(key)) ? await this.listMembers(root) : [];
+      const gone = new Set(others);
+      if (gone.size > 0)
+        for (const file of [...project.members.keys(), ...project.unreadable.keys(), ...arrivals])
+          if (isInAny(file, gone)) touched.add(file);
+      if (touched.size === 0) continue;
+      root.missing = this.missingAmong(root.listed);
       await this.readMembers(root, project, [...touched]);
+      project.announce();
     }
+  }
+
+  /** The editor has moved a file or a folder, so a project file that names it is brought up to date. */
+  async fileMoved(oldUri: string, newUri: string): Promise<void> {
+    const root = this.rootOf(keyOf(oldUri));
+    if (!root || root.error || !this.host.exists(root.key)) return;
+    const text = this.host.readText(root.key);
+    const updated = followMove(root.key, text, oldUri, newUri);
+    if (updated === text) return;
+    this.host.write(root.key, updated);
+    await this.filesChanged([root.key]);
+  }
+
+  private missingAmong(listed: ListedFile[]): ListedFile[] {
+    return listed.filter(({ key }) => !this.host.exists(key));
   }
 
   private readConfirmations(): void {
@@ -168,7 +201,8 @@ export class Workspace {
     const before = new Map(this.openMembers.map((member) => [member, member.project.setup]));
     for (const old of stale) {
       const root = this.host.exists(old.key) ? this.readRoot(old.key, old) : undefined;
-      if (root && isDeepStrictEqual(root.setup, old.setup)) old.error = root.error;
+      if (root && isDeepStrictEqual(root.setup, old.setup)) 
+        Object.assign(old, { error: root.error, listed: root.listed, missing: root.missing });
       else this.dropRoot(old);
       if (root && !this.roots.has(old.key)) this.roots.set(old.key, root);
     }
@@ -189,15 +223,18 @@ export class Workspace {
   private readRoot(key: string, previous?: Root): Root {
     const inputs: string[] = [];
     let setup = previous?.setup ?? { file: {} };
+    let listed: ListedFile[] = [];
     let error: InputError | undefined;
     try {
-      setup = readSetup(this.host, key, inputs);
+      const text = this.host.readText(key);
+      setup = readSetup(this.host, key, text, inputs);
+      listed = listedFiles(key, text);
     } catch (thrown) {
       if (!(thrown instanceof InputError)) throw thrown;
       error = thrown;
     }
     if (previous) previous.inputs = inputs;
-    return { key, setup, inputs, error, roleOf: roleMatcher(key, setup.file) };
+    return { key, setup, inputs, listed, missing: this.missingAmong(listed), error, roleOf: roleMatcher(key, setup.file) };
   }
 
   private dropRoot(root: Root): void {
@@ -207,7 +244,7 @@ export class Workspace {
   }
 
   private create(key: string, setup: Setup): Project {
-    return new Project(key, setup, this.host.refit, this.onChange);
+    return new Project(key, setup, this.host, this.onChange);
   }
 
   private projectAt(root: Root): Project {
@@ -226,16 +263,27 @@ export class Workspace {
   private async listMembers(root: Root): Promise<string[]> {
     const { train = [], unlabelled = [], test = [] } = root.setup.file;
     const globs = [train, unlabelled, test].flat().filter((glob) => !glob.startsWith('!'));
-    return (await this.host.list(folderOf(root.key), globs)).filter((key) => root.roleOf(key)).sort();
+    try {
+      return (await this.host.list(folderOf(root.key), globs)).filter((key) => root.roleOf(key)).sort();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      root.error = error;
+      return [];
+    }
   }
 
   /** One file at a time, so that requests are answered in between. */
-  private async readMembers(root: Root, project: Project, keys: string[]): Promise<void> {
-    for (const key of keys) {
-      if (root.project !== project) return;
-      this.readMember(root, key);
-      await new Promise(setImmediate);
-    }
+  private readMembers(root: Root, project: Project, keys: string[]): Promise<void> {
+    return project.learner.whileReading(async () => {
+      let tokens = 0;
+      for (const [index, key] of keys.entries()) {
+        await new Promise(setImmediate);
+        if (root.project !== project) return;
+        this.readMember(root, key);
+        tokens += project.members.get(key)?.document.counts.tokens ?? 0;
+        if (tokens > EARLY_START_TOKENS && index < keys.length / 2) project.start();
+      }
+    });
   }
 
   /** An open file is left alone: its text is the editor's. */
@@ -262,6 +310,12 @@ function keyOf(uri: string): string {
 
 function folderOf(key: string): string {
   return Utils.dirname(URI.parse(key)).toString();
+}
+
+function isInAny(key: string, folders: Set<string>): boolean {
+  for (let end = key.length; end > 0; end = key.lastIndexOf('/', end - 1))
+    if (folders.has(key.slice(0, end))) return true;
+  return false;
 }
 
 export function isWithin(key: string, folder: string): boolean {

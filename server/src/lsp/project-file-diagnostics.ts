@@ -1,0 +1,34 @@
+import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { PROJECT_FILE } from '../protocol/messages';
+import { rangeOfPlace } from '../workspace/selection';
+import type { Session } from './session';
+import { SOURCE, printable } from './wording';
+
+/** Publishes what is wrong with each marginalia.json in use. */
+export class ProjectFileDiagnostics {
+  private published: Map<string, string> = new Map();
+
+  constructor(private readonly session: Session) {}
+
+  publish(): void {
+    const { connection, workspace } = this.session;
+    const before = this.published;
+    this.published = new Map();
+    for (const { key: uri, error, missing } of workspace.projectFiles) {
+      const diagnostics = missing.map(({ name, line }) =>
+        onLine(line, `${name} is not there. If it has moved, give its new name.`, DiagnosticSeverity.Warning),
+      );
+      if (error?.file === PROJECT_FILE) diagnostics.push(onLine(error.line ?? 0, error.reason));
+      else if (error) diagnostics.push(onLine(0, error.message));
+      if (diagnostics.length === 0) continue;
+      this.published.set(uri, JSON.stringify(diagnostics));
+      if (this.published.get(uri) !== before.get(uri)) void connection.sendDiagnostics({ uri, diagnostics });
+    }
+    for (const uri of before.keys())
+      if (!this.published.has(uri)) void connection.sendDiagnostics({ uri, diagnostics: [] });
+  }
+}
+
+function onLine(line: number, message: string, severity: DiagnosticSeverity = DiagnosticSeverity.Error): Diagnostic {
+  return { range: rangeOfPlace({ line, start: 0, end: 1000 }), message: printable(message), severity, source: SOURCE };
+}

@@ -1,0 +1,58 @@
+import type { Shape } from '../corpus/format';
+import type { Task } from '../protocol/messages';
+import type { Design } from '../tagger/design';
+import { parseWordList } from '../tagger/word-lists';
+import type { Document } from './document';
+import type { RefitJob } from './refit';
+import type { Setup } from './setup';
+
+export type JobContents = Omit<RefitJob, 'isFirst' | 'isPartial' | 'init'>;
+
+/** Labelling does not change the text, so its profile serves until the amount of text has changed by this share. */
+const PROFILE_TOLERANCE = 0.05;
+
+/** Works out what a refit of one project needs to be given. */
+export class RefitJobs {
+  private lists?: { task: Task; parsed: Design['wordLists'] };
+
+  constructor(
+    private readonly key: string,
+    private readonly setup: Setup,
+  ) {}
+
+  /** `lead` is the file that set the shape, and `previous` the design of the model in use. */
+  create(shape: Shape, lead: Document | undefined, members: { document: Document }[], previous?: Design): JobContents {
+    const { model, template, wordFiles, file } = this.setup;
+    const documents = members.map(({ document }) => document);
+    const tokens = documents.reduce((sum, { counts }) => sum + counts.tokens, 0);
+    const growth = tokens / (previous?.profile?.tokens ?? 0);
+    const profile = Math.abs(growth - 1) < PROFILE_TOLERANCE ? previous?.profile : undefined;
+    const needsText = !profile && !model && template === undefined;
+    const source = lead && {
+      format: lead.formatName,
+      labelColumn: lead.format.labelColumn,
+      featureColumns: lead.options.featureColumns,
+      tokenizer: lead.options.tokenizer,
+    };
+    return {
+      cacheKey: this.key,
+      sources: documents.flatMap((document) => (document.counts.labelled > 0 ? document.source : [])),
+      unlabelled: documents.flatMap((document) => (needsText && document.counts.labelled === 0 ? document.source : [])),
+      tokens,
+      design: model?.design ?? { ...shape, source, template, wordLists: this.wordLists(shape.spelling.task), profile },
+      previous: { vectors: previous?.vectors, clusters: previous?.clusters },
+      base: model?.bytes,
+      wordFiles,
+      c2: file.c2,
+    };
+  }
+
+  private wordLists(task: Task): Design['wordLists'] {
+    const { wordLists, file } = this.setup;
+    if (this.lists?.task !== task) {
+      const parsed = wordLists?.flatMap((list) => parseWordList(list.text, list, task, file.tokenizer ?? 'auto'));
+      this.lists = { task, parsed };
+    }
+    return this.lists.parsed;
+  }
+}
