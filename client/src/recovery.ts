@@ -21,7 +21,10 @@ export function restartOnCrash(): ErrorHandler {
       }
       crashes = [];
       void window
-        .showErrorMessage('The language server keeps stopping, so there are no suggestions. No label was lost.', 'Restart')
+        .showErrorMessage(
+          'The language server keeps stopping, so there are no suggestions. No label was lost.',
+          'Restart',
+        )
         .then((answer) => answer && commands.executeCommand(RESTART_SERVER));
       return { action: CloseAction.DoNotRestart, handled: true };
     },

@@ -285,7 +285,9 @@ export class Server {
     try {
       return await this.client.sendRequest<Result>(method, params, token);
     } catch (error) {
-      throw isConnectionLost(error) ? new Error('The language server stopped before it could answer. Try again.') : error;
+      throw isConnectionLost(error)
+        ? new Error('The language server stopped before it could answer. Try again.')
+        : error;
     }
   }
 

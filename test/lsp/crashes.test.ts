@@ -59,8 +59,9 @@ it.each(['worker dies idle', 'worker dies saving'])('goes on when the %s', async
 
 it('learns unsaved labels again after the server dies in training, and each key keeps its label', async () => {
   const file = await start();
-  await file.label(cursor(file.lineOf('today')), 'DATE');
   const keysOf = async () => (await new Keyboard(file).paint()).labels.map(({ key, name }) => `${key} ${name}`);
+  expect(await keysOf()).toEqual(['1 LOC', '2 PER']);
+  await file.label(cursor(file.lineOf('today')), 'DATE');
   expect(await keysOf()).toEqual(['1 LOC', '2 PER', '3 DATE']);
   const { text } = file;
   client.injectFault('server dies training');

@@ -11,8 +11,41 @@ import { Client, lines } from '../support/lsp-client';
 const STEPS = 10_000;
 const MOST_UNDOS = 30;
 const LABELS = ['PER', 'LOC', 'ORG', 'O', null];
-const KEYS = ['right', 'left', 'more', 'down', 'tab', 'grow', 'shrink', 'next', '1', '2', '0', 'clear', 'space', 'enter'];
-const PIECES = ['', '', ' ', '\n', '\n\n', '\r\n', 'Ada', ' Oslo', '南京', '😀', '[', '](PER)', '✓ ', '\\', ' O', ' B-LOC', '?'];
+const KEYS = [
+  'right',
+  'left',
+  'more',
+  'down',
+  'tab',
+  'grow',
+  'shrink',
+  'next',
+  '1',
+  '2',
+  '0',
+  'clear',
+  'space',
+  'enter',
+];
+const PIECES = [
+  '',
+  '',
+  ' ',
+  '\n',
+  '\n\n',
+  '\r\n',
+  'Ada',
+  ' Oslo',
+  '南京',
+  '😀',
+  '[',
+  '](PER)',
+  '✓ ',
+  '\\',
+  ' O',
+  ' B-LOC',
+  '?',
+];
 const TEXTS = {
   'a.tags': visits()
     .map((sentence, k) => (k % 2 ? sentence.replace(/\/\S+/g, '') : `✓ [Ada](PER) saw [Lima ${k}](LOC).`))
@@ -21,7 +54,10 @@ const TEXTS = {
 };
 
 it(`agrees with a fresh parse through ${STEPS} random steps, levels off in memory, and stays offline`, async () => {
-  const client = await Client.start({ 'marginalia.json': '{"train": "*", "task": "spans"}', ...TEXTS }, { probed: true });
+  const client = await Client.start(
+    { 'marginalia.json': '{"train": "*", "task": "spans"}', ...TEXTS },
+    { probed: true },
+  );
   client.answer = ({ actions }) => actions[0];
   const random = new Random(7);
   const pick = (items) => items[random.below(items.length)];
@@ -32,7 +68,10 @@ it(`agrees with a fresh parse through ${STEPS} random steps, levels off in memor
     const { document, text } = file;
     const offset = random.below(text.length + 1);
     // An editor never puts the cursor inside a character or a line break.
-    const placeAt = (at) => document.positionAt(/^[\udc00-\udfff]|^\n/.test(text[at] ?? '') && /[\ud800-\udbff\r]/.test(text[at - 1]) ? at - 1 : at);
+    const placeAt = (at) =>
+      document.positionAt(
+        /^[\udc00-\udfff]|^\n/.test(text[at] ?? '') && /[\ud800-\udbff\r]/.test(text[at - 1]) ? at - 1 : at,
+      );
     const range = { start: placeAt(offset), end: placeAt(Math.min(text.length, offset + random.below(8))) };
     const roll = random.below(1000);
     if (roll < 200) return void file.change({ range: lines(0, 1e6), text: undos.pop() ?? original });
@@ -59,7 +98,11 @@ it(`agrees with a fresh parse through ${STEPS} random steps, levels off in memor
     const { marks, markup } = viewOf({ document, project, adviser: new Adviser() }, lines(0, 1e6));
     const written = answer.view.marks.filter(({ kind }) => kind !== 'suggestion');
     if (JSON.stringify([written, answer.view.markup]) !== JSON.stringify([marks, markup]))
-      expect({ text: file.text, marks: written, markup: answer.view.markup }).toEqual({ text: file.text, marks, markup });
+      expect({ text: file.text, marks: written, markup: answer.view.markup }).toEqual({
+        text: file.text,
+        marks,
+        markup,
+      });
     return document;
   }
 
@@ -74,6 +117,13 @@ it(`agrees with a fresh parse through ${STEPS} random steps, levels off in memor
     );
   }
 
+  /** Each measure is taken with the same text and the same model. */
+  async function measure() {
+    for (const { file, original } of files) file.change({ range: lines(0, 1e6), text: original });
+    await files[0].file.run('marginalia.refit', undefined, { fromScratch: true });
+    return client.probe();
+  }
+
   const memory = [];
   try {
     for (let done = 1; done <= STEPS; done++) {
@@ -81,18 +131,14 @@ it(`agrees with a fresh parse through ${STEPS} random steps, levels off in memor
       await step(target);
       await check(target);
       if (done % 100 === 0) await checkCounts();
-      if (done % (STEPS / 4) === 0) memory.push(await client.probe());
+      if (done % (STEPS / 4) === 0) memory.push(await measure());
     }
-    for (const { file, original } of files) file.change({ range: lines(0, 1e6), text: original });
-    await files[0].file.run('marginalia.refit', undefined, { fromScratch: true });
     const fresh = await Client.start({ 'marginalia.json': client.disk.read('marginalia.json'), ...TEXTS });
     expect(await files[0].file.suggested()).toEqual(await fresh.open('a.tags').suggested());
     await fresh.stop();
-    console.log(memory)
     expect(client.edits.length).toBeGreaterThan(STEPS / 10);
-    // Up to 10,000 edits of each file are remembered, so that late commands can be followed through them.
     const held = memory.map(({ heapUsed, external }) => (heapUsed + external) / 2 ** 20);
-    expect(held[3] - held[1]).toBeLessThan(4);
+    expect(held[3] - held[1]).toBeLessThan(2);
     expect(memory[3].network).toBe('');
   } finally {
     await client.stop();

@@ -57,14 +57,18 @@ describe('an untrusted workspace', () => {
 
 it('keeps Markdown, HTML, links and terminal escapes inert in all that it sends to be shown', async () => {
   const [token, label] = ['[x](command:evil)<img>`**\x1b[31m', '<b>[y](command:evil)\x1b[2J*www.a.b'];
-  const rows = [`${token}\t${label}\nruns\tVERB\n`, `${token}\tNOUN\nruns\tVERB\n`, `${token}\t_\nruns\t_\nand\tx\ty\n`];
+  const rows = [
+    `${token}\t${label}\nruns\tVERB\n`,
+    `${token}\tNOUN\nruns\tVERB\n`,
+    `${token}\t_\nruns\t_\nand\tx\ty\n`,
+  ];
   client = await Client.start({ 'a.conll': [...rows.slice(0, 2), `${token}\t_\nruns\t_\n`, rows[2]].join('\n') });
   await client.configure({ confidenceThreshold: 1 });
   const file = client.open('a.conll');
   await file.suggestions();
   const hovers = [await file.hover(0), await file.hover(6)];
   for (const hover of hovers) {
-    const prose = hover.replace(/\\./g, '').replace(/`[^`]*`/g, '');
+    const prose = hover.replace(/\(command:marginalia.*?\)/g, '').replace(/\\./g, '_');
     expect(prose).not.toMatch(/<|\]\(command:evil|www\./);
     expect(hover).toContain('\\<img\\>');
   }

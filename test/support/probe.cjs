@@ -5,6 +5,7 @@ const dgram = require('node:dgram');
 const dns = require('node:dns');
 const fs = require('node:fs');
 const net = require('node:net');
+const { setImmediate } = require('node:timers/promises');
 const { isMainThread, parentPort } = require('node:worker_threads');
 
 const { existsSync, readFileSync, writeFileSync, appendFileSync } = fs;
@@ -46,8 +47,9 @@ watch(fs, 'fsyncSync', () => {
 if (isMainThread) {
   let timers = 0;
   for (const name of ['setTimeout', 'setInterval', 'setImmediate']) watch(globalThis, name, () => timers++);
-  process.on('message', () => {
-    gc();
+  process.on('message', async () => {
+    // Memory outside the heap is given back a turn after its owner is collected.
+    for (let round = 0; round < 3; round++) await setImmediate(gc());
     const network = existsSync(`${FAULTS}-network`) ? readFileSync(`${FAULTS}-network`, 'utf8') : '';
     process.send({ ...process.memoryUsage(), timers, network });
   });

@@ -19,7 +19,5 @@ export type WorkerReply =
 
 /** The buffers that can move between threads without a copy. */
 export function buffersOf(state: TaggerState): ArrayBuffer[] {
-  return Object.values(state).flatMap((value) =>
-    ArrayBuffer.isView(value) ? [value.buffer as ArrayBuffer] : [],
-  );
+  return Object.values(state).flatMap((value) => (ArrayBuffer.isView(value) ? [value.buffer as ArrayBuffer] : []));
 }

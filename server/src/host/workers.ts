@@ -12,7 +12,10 @@ const MOST_ATTEMPTS = 3;
 class ThreadLost extends Error {}
 
 /** Gives each job a thread of its own, so that an analysis never holds up a refit. Cancelling ends the thread. */
-export function createWorkers(cacheDirectory: string, warn: (message: string) => void): Pick<Host, 'refit' | 'analyse'> {
+export function createWorkers(
+  cacheDirectory: string,
+  warn: (message: string) => void,
+): Pick<Host, 'refit' | 'analyse'> {
   let spare: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 
   function takeSpare(): Worker | undefined {

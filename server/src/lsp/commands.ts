@@ -1,8 +1,4 @@
-import {
-  MessageType,
-  type CancellationToken,
-  type ExecuteCommandParams,
-} from 'vscode-languageserver';
+import { MessageType, type CancellationToken, type ExecuteCommandParams } from 'vscode-languageserver';
 import * as z from 'zod';
 import { InputError } from '../corpus/input-error';
 import { APPLY_LABEL, APPLY_SUGGESTIONS, REFIT } from '../protocol/messages';
@@ -76,11 +72,7 @@ export async function executeCommand(
   if (!handler) throw new Error(`Unknown command ${params.command}.`);
   const { connection } = session;
   try {
-    const message = await handler(
-      session,
-      params.arguments?.[0],
-      progressFor(connection, params.workDoneToken, token),
-    );
+    const message = await handler(session, params.arguments?.[0], progressFor(connection, params.workDoneToken, token));
     if (message) tell(connection, MessageType.Info, message);
     return true;
   } catch (error) {

@@ -22,6 +22,7 @@ export async function exportCorpus(
   const uri = source.toString();
   const project = workspace.projectOf(uri);
   await project?.loaded;
+  workspace.requireSoundProjectFile(uri);
   const unreadable = [...(project?.unreadable ?? [])].find(([key]) => isWithin(key, uri));
   if (unreadable) throw new InputError(`Nothing was exported, since a file cannot be read. ${unreadable[1]}`);
   const all = project ? workspace.membersAt(project, uri) : [];

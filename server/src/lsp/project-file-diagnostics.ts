@@ -15,9 +15,11 @@ export class ProjectFileDiagnostics {
     const before = this.published;
     this.published = new Map();
     for (const { key: uri, error, missing } of workspace.projectFiles) {
-      const diagnostics = missing.map(({ name, line }) =>
-        onLine(line, `${name} is not there. If it has moved, give its new name.`, DiagnosticSeverity.Warning),
-      );
+      const diagnostics = missing
+        .filter(({ key }) => !workspace.member(key))
+        .map(({ name, line }) =>
+          onLine(line, `${name} is not there. If it has moved, give its new name.`, DiagnosticSeverity.Warning),
+        );
       if (error?.file === PROJECT_FILE) diagnostics.push(onLine(error.line ?? 0, error.reason));
       else if (error) diagnostics.push(onLine(0, error.message));
       if (diagnostics.length === 0) continue;

@@ -30,16 +30,16 @@ export function nameOf({ label }: Pick<Span, 'label'>, task: Task): string {
 }
 
 /** What can start markup inside a line, and the marks that make a bare address a link. */
-const MARKUP = /[\\`*_~[\]<>&|$@]|:(?=\/)|(?<=www)\./gi;
+const MARKUP = /[\\`*_~[\]<>&|$@]|(?<=\])\(|:(?=\S)|(?<=www)\./gi;
 
 /** Makes text inert in Markdown, anywhere but at the start of a line. Some editors show the backslashes, so they are few. */
 export function escapeMarkdown(text: string): string {
   return printable(text).replace(MARKUP, '\\$&');
 }
 
-/** Inert too, and needs no backslashes unless it holds a backtick. Not for tables. */
+/** Needs no backslashes, unless the text could end the span or pass for a link or a tag. Not for tables. */
 export function codeSpan(text: string): string {
-  return text.includes('`') ? escapeMarkdown(text) : `\`${printable(text)}\``;
+  return /[`<]|\]\(/.test(text) ? escapeMarkdown(text) : `\`${printable(text)}\``;
 }
 
 /** Messages in VS Code turn `[text](command:...)` into a link, and a token could spell that. */

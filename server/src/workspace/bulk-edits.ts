@@ -60,9 +60,7 @@ export function renameLabel(members: Member[], from: string, to: string): Plan {
   return plan(members, (sentence, member) => {
     const count = [...sentence.spans, ...sentence.guesses].filter((span) => span.label === from).length;
     if (count > 0 && hasError(sentence)) {
-      throw new InputError(
-        `The sentence at line ${sentence.line + 1} of ${nameOfFile(member)} needs fixing first.`,
-      );
+      throw new InputError(`The sentence at line ${sentence.line + 1} of ${nameOfFile(member)} needs fixing first.`);
     }
     if (count === 0 || member.document.format.spelling.task === 'segment') return undefined;
     return { next: { ...sentence, spans: rename(sentence.spans), guesses: rename(sentence.guesses) }, count };

@@ -34,7 +34,7 @@ interface Window {
   old: Map<string, PlacedSentence[]>;
 }
 
-const MOST_REMEMBERED_SHIFTS = 5000;
+const MOST_REMEMBERED_SHIFTS = 1000;
 const MOST_REMEMBERED_PLACES = 500;
 
 /** Whether the sentence is waiting for review. */

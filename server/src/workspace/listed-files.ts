@@ -26,19 +26,24 @@ export function listedFiles(rootKey: string, text: string): ListedFile[] {
 
 /** The project file's text once a file or folder has moved. What leaves the project's folder is not followed. */
 export function followMove(rootKey: string, text: string, oldUri: string, newUri: string): string {
-  const [from, to] = [oldUri, newUri].map((uri) => globFor(rootKey, uri));
+  const to = globFor(rootKey, newUri);
   if (to.startsWith('../')) return text;
+  // People leave brackets in a name unescaped.
+  const spellings = [globFor(rootKey, oldUri), pathFrom(rootKey, oldUri)];
   return globsOf(parseProjectFile(text)).reduce((json, { glob, place }) => {
     const [, sign, path] = /^(!?)(?:\.\/)?(.*)$/s.exec(glob)!;
-    const isMoved = path === from || path.startsWith(`${from}/`);
-    return isMoved ? applyEdits(json, modify(json, place, sign + to + path.slice(from.length), {})) : json;
+    const from = spellings.find((each) => `${path}/`.startsWith(`${each}/`));
+    return from ? applyEdits(json, modify(json, place, sign + to + path.slice(from.length), {})) : json;
   }, text);
 }
 
 /** The glob that matches just this file. */
 export function globFor(rootKey: string, uri: string): string {
-  const path = posix.relative(Utils.dirname(URI.parse(rootKey)).path, URI.parse(uri).path);
-  return path.replace(/[\\*?[\]{}()!+@]/g, '\\$&');
+  return pathFrom(rootKey, uri).replace(/[\\*?[\]{}()!+@]/g, '\\$&');
+}
+
+function pathFrom(rootKey: string, uri: string): string {
+  return posix.relative(Utils.dirname(URI.parse(rootKey)).path, URI.parse(uri).path);
 }
 
 function globsOf(file: ProjectFile): { glob: string; place: JSONPath }[] {

@@ -36,7 +36,11 @@ function describe(workspace: Workspace, project: Project): Wording {
   if (unreadable) return { state: 'error', summary: 'A file was left out', detail: unreadable };
   const [conflicted] = project.conflicted;
   if (conflicted)
-    return { state: 'error', summary: 'A file was left out', detail: `${nameOfFile(conflicted)}: ${project.misfit(conflicted)}` };
+    return {
+      state: 'error',
+      summary: 'A file was left out',
+      detail: `${nameOfFile(conflicted)}: ${project.misfit(conflicted)}`,
+    };
 
   const alone =
     root && root.key !== project.key

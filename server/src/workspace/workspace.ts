@@ -201,7 +201,7 @@ export class Workspace {
     const before = new Map(this.openMembers.map((member) => [member, member.project.setup]));
     for (const old of stale) {
       const root = this.host.exists(old.key) ? this.readRoot(old.key, old) : undefined;
-      if (root && isDeepStrictEqual(root.setup, old.setup)) 
+      if (root && isDeepStrictEqual(root.setup, old.setup))
         Object.assign(old, { error: root.error, listed: root.listed, missing: root.missing });
       else this.dropRoot(old);
       if (root && !this.roots.has(old.key)) this.roots.set(old.key, root);
@@ -234,7 +234,15 @@ export class Workspace {
       error = thrown;
     }
     if (previous) previous.inputs = inputs;
-    return { key, setup, inputs, listed, missing: this.missingAmong(listed), error, roleOf: roleMatcher(key, setup.file) };
+    return {
+      key,
+      setup,
+      inputs,
+      listed,
+      missing: this.missingAmong(listed),
+      error,
+      roleOf: roleMatcher(key, setup.file),
+    };
   }
 
   private dropRoot(root: Root): void {
