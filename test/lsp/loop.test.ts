@@ -246,7 +246,9 @@ describe('projects', () => {
     await until(async () => (await file.suggested()).length === 1);
     client.disk.write('marginalia.json', '{\n  "trian": []\n}');
     await client.touch('marginalia.json');
-    const [problem] = await until(() => client.diagnostics.get(client.uri('marginalia.json')));
+    const problem = await until(() =>
+      client.diagnostics.get(client.uri('marginalia.json'))?.find((d) => d.severity === 1),
+    );
     expect([problem.range.start.line, problem.message]).toEqual([1, expect.stringContaining('trian')]);
     expect(await file.suggested()).toHaveLength(1);
   });

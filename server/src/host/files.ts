@@ -33,10 +33,9 @@ export function isSameFile(path: string, other: string): boolean {
 
 /** Fails if the file exists. */
 export function writeNew(path: string, text: string): void {
-  attempt(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: 'wx' });
-  });
+  if (statsOf(path)) throw new InputError('this file is there already', path);
+  attempt(path, () => mkdirSync(dirname(path), { recursive: true }));
+  writeWhole(path, text);
 }
 
 export function loadModel(path: string): Tagger {

@@ -22,7 +22,7 @@ const MOST_DUPLICATES = 50;
 const MOST_DOUBTS_IN_VIEW = 100;
 const MOST_DOUBTS_ELSEWHERE = 30;
 const MOST_SENTENCES_IN_VIEW = 200;
-const MOST_ATTENDED = 3;
+const MOST_ATTENDED = 2;
 /** A file this short can be walked after every edit. */
 const FEW_SENTENCES = 2000;
 
