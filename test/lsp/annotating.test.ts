@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, it } from 'vitest';
+import { START } from '../../server/src/protocol/projects';
 import { succeed } from '../support/cli';
 import { Keyboard } from '../support/keyboard';
 import { Client, at, cursor, until } from '../support/lsp-client';
@@ -116,16 +117,45 @@ describe('keys', () => {
   it('toggle one gap of a segmentation', async () => {
     const { file, keys } = await start('%% task: segment\n南京市长江大桥\n长江大桥\n');
     await until(() => file.status?.state === 'empty');
-    await keys.press('right', 'right', 'space', 'right', 'space', 'space', 'right', 'space');
+    await keys.press('right', 'right', 'right', 'space', 'right', 'space', 'space', 'right', 'space');
     expect(file.line(1)).toBe('南京市|长+江|大桥');
     await keys.press('enter');
     expect(file.line(1)).toBe('✓ 南京市|长江|大桥');
     const view = await keys.paint();
     expect([view.boundaries, view.marks]).toEqual([[at(2, 2)], []]);
     expect(await file.hover(2, 2)).toMatch(/Boundary at 江\\\|大.*\d%/);
-    await keys.press('right', 'space');
+    await keys.press('right', 'right', 'space');
     expect(file.line(2)).toBe('长江+大桥');
   });
+
+  it('give the length of each word of a segmentation', async () => {
+    const { file, keys } = await start('%% task: segment\n南京市长江大桥\n');
+    await keys.press('2', '2', 'left', 'left', 'left', 'left', '3', '2', '3');
+    expect([file.line(1), keys.messages]).toEqual(['南+京+市|长+江|大桥', [expect.stringContaining('past the end')]]);
+    await keys.press('2', 'enter');
+    expect(file.line(1)).toBe('✓ 南京市|长江|大桥');
+  });
+
+  it('stop at capitalised words that have no label, even with no model', async () => {
+    const { file, keys } = await start('Then Mei Lin left [May](O) in New York.\n');
+    await keys.press('span');
+    expect(keys.selected).toBe('Then Mei Lin');
+    await keys.press('span', '2');
+    expect(file.text).toBe('Then Mei Lin left [May](O) in [New York](LOC).\n');
+  });
+
+  it('give letters to the labels after the ninth', async () => {
+    const labels = [...'ABCDEFGHI', 'PRON', 'PROPN', '地', { name: 'PER', key: 'p' }];
+    const { file, keys } = await start('a b c d\n', { project: { labels } });
+    await keys.press('r', 'right', 'o', 'right', 'a', 'right', 'p');
+    expect(file.text).toBe('[a](PRON) [b](PROPN) [c](地) [d](PER)\n');
+  });
+});
+
+it('starts no sentence with a stray dot or a closing quotation mark', async () => {
+  client = await Client.start({ 'a.txt': 'He erred. .. And left. "\nDone.\n' });
+  await client.connection.sendRequest(START, { uri: client.uri('a.txt'), task: 'spans', labels: [] });
+  expect(client.open('a.tags').text).toBe('He erred. .. \\\nAnd left. "\nDone.\n');
 });
 
 describe('the sentence under the cursor', () => {

@@ -71,7 +71,12 @@ export function splitAt(tokens: readonly Extent[], offsets: readonly number[]): 
 }
 
 const ABBREVIATION = new RegExp(String.raw`(?:^|[\s(])(?:${TITLES}|No|[A-Z]|(?:[A-Za-z]\.)+[A-Za-z])\.\s+$`);
-const BREAK = /[。！？]+[”’」』）)]*[^\S\r\n]*|[.!?…؟।]{1,9}["”’')\]]*[^\S\r\n]+(?=[^\s\p{Ll}])|\r\n?|\n/gu;
+/** After a stop, a small letter or another dot goes on with the sentence, and so do signs that only end the line. */
+const NEW_SENTENCE = String.raw`(?=[^\s\p{Ll}.])(?![^\p{L}\p{N}\r\n]{1,9}(?:[\r\n]|$))`;
+const BREAK = new RegExp(
+  String.raw`[。！？]+[”’」』）)]*[^\S\r\n]*|[.!?…؟।]{1,9}["”’')\]]*[^\S\r\n]+${NEW_SENTENCE}|\r\n?|\n`,
+  'gu',
+);
 /** A line this long that stops in mid-sentence was wrapped to fit a page. */
 const LEAST_WRAPPED_LINE = 55;
 

@@ -7,11 +7,11 @@ export const ACT = 'marginalia/act';
 export type Action =
   /** Widens the selection to whole tokens. */
   | { kind: 'snap' }
-  /** `span` is any label, guess or suggestion. `extend` works with `token`, within the sentence. */
+  /** `span` is any label, guess, suggestion or run of capitalised words. `extend` works with `token`, in one sentence. */
   | { kind: 'move'; by: 'token' | 'span' | 'sentence' | 'doubt'; direction: 1 | -1; extend?: boolean }
   /** `O` says "not an entity", and null clears. A bare cursor stands for the span under it. */
   | { kind: 'label'; label: string | null }
-  /** Applies the label that has this key. If none has, nothing happens. */
+  /** Applies the label that has this key, if any. In a segmentation, a digit is the length of the word at the cursor. */
   | { kind: 'key'; key: string }
   /** Shows the sentence's next or previous most likely reading in place of the best. */
   | { kind: 'reading'; direction: 1 | -1 }

@@ -30,6 +30,7 @@ interface Outcome {
 }
 
 const NOWHERE = { token: 'token', sentence: 'sentence', span: 'span nearby', doubt: 'doubt nearby' };
+const NO_LABELS = 'A segmentation has no labels. A digit gives the next word’s length, and Space splits or joins.';
 
 export function act(member: Member, params: ActParams, threshold: number): ActResult {
   const { document } = member;
@@ -68,12 +69,10 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
     return spans;
   };
   const label = (name: string | null): Outcome => {
-    const next =
-      isSegmentation(document) && sentence.gaps
-        ? setGap(sentence, cursor.start, Gap.Unknown)
-        : setLabel(sentence, cursor, name, document.format.spelling.task);
-    if (isSegmentation(document) && name !== null)
-      throw new InputError('A segmentation has no labels. Space toggles a boundary.');
+    if (isSegmentation(document) && name !== null) throw new InputError(NO_LABELS);
+    const next = sentence.gaps
+      ? setGap(sentence, cursor.start, Gap.Unknown)
+      : setLabel(sentence, cursor, name, document.format.spelling.task);
     return { cursor, edits: write(document, cursor, next) };
   };
   const moveOn = (edits: Edit[], otherwise: string): Outcome => {
@@ -92,6 +91,8 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
     case 'label':
       return label(action.label === null ? null : labelFor(member, action.label));
     case 'key': {
+      const digit = /^[1-9]$/.test(action.key) ? Number(action.key) : undefined;
+      if (digit && isSegmentation(document)) return markWord(member, cursor, digit);
       const { labels } = project;
       // A label with a letter of its own still answers to its place in the list.
       const found =
@@ -114,10 +115,11 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
     }
     case 'moveEdge':
       return moveEdge(member, cursor, action);
-    case 'toggle': {
-      if (isSegmentation(document)) return { cursor, edits: toggleGap(member, cursor, seen) };
-      return { cursor, edits: acceptShown(member, cursor, seen()) };
-    }
+    case 'toggle':
+      return {
+        cursor,
+        edits: isSegmentation(document) ? toggleGap(member, cursor, seen) : acceptShown(member, cursor, seen()),
+      };
     case 'accept': {
       const whole = { sentence, start: 0, end: lengthOf(sentence) };
       const edits = sentence.reviewed ? [] : acceptShown(member, whole, seen());
@@ -158,6 +160,17 @@ function moveEdge(member: Member, cursor: Cursor, { edge, direction }: Extract<A
     next.reviewed = uncovered(next.spans, { start: 0, end: lengthOf(sentence) }).length === 0;
   }
   return { cursor: { sentence, ...moved }, edits: write(member.document, { sentence, ...moved }, next) };
+}
+
+/** Makes one word of the characters after the cursor, and moves past it. */
+function markWord({ document }: Member, cursor: Cursor, length: number): Outcome {
+  const { sentence, start } = cursor;
+  const word = { sentence, start, end: start + length };
+  if (word.end > lengthOf(sentence)) throw new InputError('That word would run past the end of the sentence.');
+  return {
+    cursor: word.end < lengthOf(sentence) ? { sentence, start: word.end, end: word.end + 1 } : cursor,
+    edits: write(document, word, setLabel(sentence, word, WORD, 'segment')),
+  };
 }
 
 function toggleGap({ document }: Member, cursor: Cursor, seen: () => Span[]): Edit[] {

@@ -1,7 +1,7 @@
 // Where annotation mode's cursor is, and where each key takes it.
 import { hasError, type PlacedSentence } from '../corpus/format';
 import { Gap, isOpen } from '../corpus/gaps';
-import { byStart, lengthOf, type Extent } from '../corpus/sentence';
+import { byStart, contains, lengthOf, type Extent } from '../corpus/sentence';
 import type { Action, TextSelection } from '../protocol/annotation';
 import { OUTSIDE } from '../protocol/messages';
 import { doubtsAmong } from './adviser';
@@ -27,12 +27,12 @@ export function cursorAt(document: Document, range: Range, isReversed: boolean):
   const nearest = selection ?? tokenAt(document, range.start);
   if (!nearest) {
     const sentence = document.sentences[document.indexAfter(range.start.line)] ?? document.sentences.at(-1);
-    return sentence && startOf(document, sentence);
+    return sentence && oneToken(sentence, 0);
   }
   if (!isSegmentation(document)) return { ...nearest, isReversed };
   const place = document.locate(nearest.sentence)[nearest.start];
   const isPast = !place.cell && range.start.character >= place.end;
-  return oneToken(document, nearest.sentence, nearest.start + Number(isPast));
+  return oneToken(nearest.sentence, nearest.start + Number(isPast));
 }
 
 export function rangeOfCursor(document: Document, cursor: Cursor): Range {
@@ -51,12 +51,12 @@ export function move(member: Member, cursor: Cursor, action: Move, threshold: nu
   const { sentence, start, end } = cursor;
   const index = document.indexAfter(sentence.line);
   const neighbour = document.sentences[index + direction];
-  if (by === 'sentence') return neighbour && startOf(document, neighbour);
+  if (by === 'sentence') return neighbour && oneToken(neighbour, 0);
   if (by === 'token' && action.extend && !isSegmentation(document)) return extend(cursor, direction);
   if (by === 'token') {
     const token = direction > 0 ? end : start - 1;
-    if (token >= firstStop(document) && token < lengthOf(sentence)) return oneToken(document, sentence, token);
-    return neighbour && oneToken(document, neighbour, direction > 0 ? 0 : Infinity);
+    if (token >= 0 && token < lengthOf(sentence)) return oneToken(sentence, token);
+    return neighbour && oneToken(neighbour, direction > 0 ? 0 : Infinity);
   }
   for (let step = 0; step < FURTHEST_SEARCH; step++) {
     const next = document.sentences[index + step * direction];
@@ -80,7 +80,7 @@ export function nextUnreviewed(document: Document, after: PlacedSentence): Curso
   const index = document.indexAfter(after.line);
   for (let step = 1; step < sentences.length; step++) {
     const sentence = sentences[(index + step) % sentences.length];
-    if (!sentence.reviewed && !hasError(sentence)) return startOf(document, sentence);
+    if (!sentence.reviewed && !hasError(sentence)) return oneToken(sentence, 0);
   }
   return undefined;
 }
@@ -97,10 +97,24 @@ function extend(cursor: Cursor, direction: 1 | -1): Cursor {
 }
 
 function spanStops({ adviser, document }: Member, sentence: PlacedSentence): Extent[] {
+  const { task } = document.format.spelling;
   const spans = [...sentence.spans, ...adviser.proposals(sentence)].sort(byStart);
-  if (isSegmentation(document))
-    return spans.filter(({ start }) => start > 0).map(({ start }) => ({ start, end: start + 1 }));
-  return spans.filter(({ label }) => label !== OUTSIDE || document.format.spelling.task === 'tags');
+  if (task === 'segment') return spans.map(({ start }) => ({ start, end: start + 1 }));
+  if (task === 'tags') return spans;
+  const marked = spans.filter(({ label }) => label !== OUTSIDE);
+  return [...marked, ...capitalisedRuns(sentence, [...sentence.spans, ...marked])].sort(byStart);
+}
+
+/** Where a name that the model has missed is likely to be. A capital that only opens the sentence is no sign of one. */
+function capitalisedRuns({ columns: [tokens] }: PlacedSentence, settled: Extent[]): Extent[] {
+  const runs: Extent[] = [];
+  tokens.forEach((token, k) => {
+    if (!/^\p{Lu}/u.test(token) || settled.some((span) => contains(span, k))) return;
+    const last = runs.at(-1);
+    if (last?.end === k) last.end++;
+    else runs.push({ start: k, end: k + 1 });
+  });
+  return runs.filter(({ end }) => end > 1);
 }
 
 function doubtStops({ adviser, document }: Member, sentence: PlacedSentence, threshold: number): Extent[] {
@@ -114,16 +128,7 @@ function doubtStops({ adviser, document }: Member, sentence: PlacedSentence, thr
     );
 }
 
-/** There is no gap to toggle before a sentence's first character. */
-function firstStop(document: Document): number {
-  return isSegmentation(document) ? 1 : 0;
-}
-
-function startOf(document: Document, sentence: PlacedSentence): Cursor {
-  return oneToken(document, sentence, 0);
-}
-
-function oneToken(document: Document, sentence: PlacedSentence, token: number): Cursor {
-  const start = Math.min(Math.max(token, firstStop(document)), lengthOf(sentence) - 1);
+function oneToken(sentence: PlacedSentence, token: number): Cursor {
+  const start = Math.min(token, lengthOf(sentence) - 1);
   return { sentence, start, end: start + 1 };
 }

@@ -8,7 +8,12 @@ const COLORS = [
   '#b07850', '#5aa0b8', '#f08c78', '#a080c0', '#40c090', '#d0486c', '#909090', '#60b8f0', '#b8a060', '#508878',
 ];
 
-/** Gives each label a colour and, for the first nine, a digit. A label keeps both, whatever becomes of the others. */
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+
+/**
+ * Gives each label a colour and a key: a digit for the first nine, and then a letter, from its name if one is free.
+ * A label keeps both when others go.
+ */
 export class Palette {
   /** `places` holds the undeclared labels in order. One that is gone keeps its place until a new one needs it. */
   constructor(
@@ -21,21 +26,28 @@ export class Palette {
     standard: readonly string[],
     counts: ReadonlyMap<string, number>,
   ): LabelInfo[] {
-    const given = new Map(
+    const given = new Map<string, Pick<LabelInfo, 'name'> & Partial<LabelInfo>>(
       declared.map((label) => (typeof label === 'string' ? [label, { name: label }] : [label.name, label])),
     );
     const fixed = new Set([...given.keys(), ...standard]);
     const found = new Set([...counts.keys()].filter((name) => !fixed.has(name)));
     this.place(found);
-    const taken = new Set([...given.values()].flatMap((label) => Object.values(label)));
+    const taken = new Set([...given.values()].flatMap(({ key, color }) => [key, color]));
     const colors = COLORS.filter((color) => !taken.has(color));
-    return [...fixed, ...this.places].flatMap((name, index) =>
+    const names = [...fixed, ...this.places];
+    const keys = names.map((name, index) => {
+      const wanted = index < 9 ? String(index + 1) : name.toLowerCase().replace(/[^a-z]/g, '') + LETTERS;
+      const key = given.get(name)?.key ?? [...wanted].find((each) => !taken.has(each));
+      taken.add(key);
+      return key;
+    });
+    return names.flatMap((name, index) =>
       index >= fixed.size && !found.delete(name)
         ? []
         : {
             name,
             color: colors[index % colors.length] ?? COLORS[0],
-            key: index < 9 && !taken.has(String(index + 1)) ? String(index + 1) : undefined,
+            key: keys[index],
             ...given.get(name),
             count: counts.get(name) ?? 0,
           },
