@@ -3,6 +3,8 @@ import { showError } from './text';
 
 const WARM_UP = 'marginalia.warmUp';
 
+const contexts = new Map<string, unknown>();
+
 /** Registers a command whose failure is shown as plain text. */
 export function register<Arguments extends unknown[]>(
   command: string,
@@ -15,6 +17,13 @@ export function register<Arguments extends unknown[]>(
       showError(error);
     }
   });
+}
+
+/** Sets a `when` context. That is a round trip to the window, so it is made only for a change. */
+export async function setContext(name: string, value: string | boolean): Promise<void> {
+  if (contexts.get(name) === value) return;
+  contexts.set(name, value);
+  await commands.executeCommand('setContext', name, value);
 }
 
 /**

@@ -1,5 +1,15 @@
 // Which documents are ours, and how places in them are spelled on the wire.
-import { languages, Position, Range, Selection, window, type TextDocument, type TextEditor } from 'vscode';
+import {
+  Disposable,
+  languages,
+  Position,
+  Range,
+  Selection,
+  window,
+  workspace,
+  type TextDocument,
+  type TextEditor,
+} from 'vscode';
 import type * as lsp from 'vscode-languageclient';
 import type { TextSelection } from '../../server/src/protocol/annotation';
 import { LANGUAGE_IDS, type Anchor } from '../../server/src/protocol/messages';
@@ -22,6 +32,11 @@ export function holdsLabels(document: TextDocument): boolean {
 /** Whether a sentence runs along a line, as opposed to down a column. */
 export function isRunningText({ languageId }: TextDocument): boolean {
   return languageId === 'marginalia-tags' || languageId === PLAIN_TEXT;
+}
+
+/** Tells of another active editor, and of a change of language, which arrives as a newly opened document. */
+export function onDidChangeActiveDocument(listener: () => void): Disposable {
+  return Disposable.from(window.onDidChangeActiveTextEditor(listener), workspace.onDidOpenTextDocument(listener));
 }
 
 /** The editor that a command acts on. Where there is none, the user is told. */

@@ -11,7 +11,7 @@ import { Painter } from './painter';
 import { registerPlainTextCommand } from './plain-text';
 import { registerProjectCommands } from './project-commands';
 import { registerRetrainCommands } from './retrain';
-import { registerMistakeFinder } from './review/mistakes';
+import { MistakeFinder } from './review/mistakes';
 import { ReviewQueue } from './review/queue';
 import { registerQueueView } from './review/queue-view';
 import { Server } from './server';
@@ -41,7 +41,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerProjectCommands(server, sideBar),
     registerExchangeCommands(server, sideBar, context.workspaceState),
     registerQueueView(server, sideBar, queue),
-    registerMistakeFinder(server, sideBar),
+    new MistakeFinder(server, sideBar, mode),
     registerPages(context.extensionUri, server, sideBar),
     registerRetrainCommands(server),
     registerPlainTextCommand(),

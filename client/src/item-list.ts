@@ -1,28 +1,38 @@
-// What the side bar's views share: a flat list, and the rule for when to fill it.
+// What the views share: a flat list, and the rule for when to fill it.
 import { Disposable, EventEmitter, window, type TreeItem, type TreeView } from 'vscode';
 import type { Server } from './server';
 
-export class ItemList implements Disposable {
-  readonly view: TreeView<TreeItem>;
+/** Lists wait for a pause this long in the project's changes. */
+const PAUSE_MS = 600;
 
-  private items: TreeItem[] = [];
-  private readonly changed = new EventEmitter<void>();
+export class ItemList<Item extends TreeItem = TreeItem> implements Disposable {
+  readonly view: TreeView<Item>;
+  items: Item[] = [];
+
+  private readonly changed = new EventEmitter<Item[] | undefined>();
 
   constructor(id: string) {
-    this.view = window.createTreeView<TreeItem>(id, {
+    this.view = window.createTreeView<Item>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getChildren: (parent) => (parent ? [] : this.items),
+        getParent: () => undefined,
         getTreeItem: (item) => item,
       },
     });
   }
 
-  set(items: TreeItem[], description?: string): void {
+  /** Where the ids are as they were, only the items that differ are sent to the window. */
+  set(items: Item[], description?: string): void {
     if (description !== this.view.description) this.view.description = description;
-    if (JSON.stringify(items) === JSON.stringify(this.items)) return;
-    this.items = items;
-    this.changed.fire();
+    if (items.length !== this.items.length || items.some(({ id }, k) => id !== this.items[k].id)) {
+      this.items = items;
+      return this.changed.fire(undefined);
+    }
+    const changed = this.items.flatMap((old, k) =>
+      JSON.stringify(old) === JSON.stringify(items[k]) ? [] : [Object.assign(old, items[k])],
+    );
+    if (changed.length > 0) this.changed.fire(changed);
   }
 
   dispose(): void {
@@ -31,47 +41,47 @@ export class ItemList implements Disposable {
   }
 }
 
-/** Every key press changes the project, and lists must not compete with the editor: they fill slowly, and only in view. */
+/** Every key changes the project, and lists must not compete with the editor: they fill in a pause, and only in view. */
 export class Refresher implements Disposable {
   private timer: NodeJS.Timeout | undefined;
+  private isUrgent = false;
   private running = Promise.resolve();
   private readonly subscriptions: Disposable;
 
   constructor(
     private readonly server: Server,
-    private readonly lists: ItemList[],
-    intervalMs: number,
+    private readonly views: TreeView<TreeItem>[],
     private readonly fill: () => Promise<void>,
   ) {
     this.subscriptions = Disposable.from(
-      ...lists.map(({ view }) => view.onDidChangeVisibility(() => this.schedule())),
-      window.onDidChangeActiveTextEditor(() => this.schedule()),
-      server.onDidChangeState(() => this.schedule()),
-      server.onStatus(() => this.schedule(intervalMs)),
+      ...views.map((view) => view.onDidChangeVisibility(() => this.schedule(0))),
+      window.onDidChangeActiveTextEditor(() => this.schedule(0)),
+      server.onDidChangeState(() => this.schedule(0)),
+      server.onStatus(() => this.schedule()),
     );
-    this.schedule();
+    this.schedule(0);
   }
 
-  schedule(delay = 0): void {
-    if (delay === 0) this.cancel();
-    this.timer ??= setTimeout(() => {
-      this.running = this.running.then(() => this.refresh());
+  schedule(delay = PAUSE_MS): void {
+    if (this.isUrgent) return;
+    this.isUrgent = delay === 0;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.isUrgent = false;
+      void this.refresh();
     }, delay);
   }
 
+  /** Fills the lists now, after any filling that is under way. */
+  refresh(): Promise<void> {
+    return (this.running = this.running.then(async () => {
+      if (this.server.state !== 'running' || !this.views.some((view) => view.visible)) return;
+      await this.fill().catch((error: unknown) => this.server.logError('Could not fill a view.', error));
+    }));
+  }
+
   dispose(): void {
-    this.cancel();
-    this.subscriptions.dispose();
-  }
-
-  private cancel(): void {
     clearTimeout(this.timer);
-    this.timer = undefined;
-  }
-
-  private async refresh(): Promise<void> {
-    this.cancel();
-    if (this.server.state !== 'running' || !this.lists.some(({ view }) => view.visible)) return;
-    await this.fill().catch((error: unknown) => this.server.logError('Could not fill the side bar.', error));
+    this.subscriptions.dispose();
   }
 }

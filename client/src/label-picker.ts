@@ -33,7 +33,7 @@ export async function pickLabel(
     const update = (): void => {
       picker.items = [...known, ...newLabelItems(picker.value.trim(), known)];
     };
-    picker.title = result.anchor.text && `Label “${escapeIcons(result.anchor.text)}”`;
+    picker.title = result.anchor.text && `Label “${result.anchor.text}”`;
     picker.busy = false;
     picker.onDidChangeValue(update);
     update();

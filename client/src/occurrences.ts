@@ -1,11 +1,11 @@
 // "Label All Occurrences": a preview with a tick for each match, then one edit.
-import { window } from 'vscode';
+import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Anchor, LabelInfo } from '../../server/src/protocol/messages';
 import { LABEL_OCCURRENCES } from '../../server/src/protocol/projects';
 import { pickLabel } from './label-picker';
-import { describePlace } from './places';
+import { describeFile } from './places';
 import type { Server } from './server';
-import { escapeIcons, inContext, say } from './text';
+import { escapeIcons, say } from './text';
 
 export async function labelOccurrences(server: Server, anchor: Anchor, labels: LabelInfo[]): Promise<void> {
   const found = await server.occurrences(anchor);
@@ -17,18 +17,20 @@ export async function labelOccurrences(server: Server, anchor: Anchor, labels: L
   const label = found.label ?? (await pickLabel(server.choices(place), labels))?.label;
   if (!label) return;
 
-  const items = occurrences.map(({ id, uri, range, before, after }) => ({
-    id,
-    label: escapeIcons(inContext(before, text, after)),
-    description: escapeIcons(describePlace({ uri, range })),
-    picked: true,
-  }));
+  const items = occurrences.flatMap(({ id, uri, range, before, after }, k): (QuickPickItem & { id?: string })[] => [
+    ...(uri === occurrences[k - 1]?.uri ? [] : [{ label: describeFile(uri), kind: QuickPickItemKind.Separator }]),
+    {
+      id,
+      label: escapeIcons(`${before} «${text}» ${after}`.trim()),
+      description: `line ${range.start.line + 1}`,
+      picked: true,
+    },
+  ]);
   const ticked = await window.showQuickPick(items, {
     title: `Label “${text}” as ${label}`,
     placeHolder: 'Untick the places to leave alone, then press Enter',
     canPickMany: true,
-    matchOnDescription: true,
     ignoreFocusOut: true,
   });
-  if (ticked?.length) await server.execute(LABEL_OCCURRENCES, { ...anchor, label, ids: ticked.map(({ id }) => id) });
+  if (ticked?.length) await server.execute(LABEL_OCCURRENCES, { ...anchor, label, ids: ticked.map(({ id }) => id!) });
 }

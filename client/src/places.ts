@@ -1,12 +1,16 @@
 // Naming and showing a place in one of the project's files.
-import { Uri, window, workspace, type ViewColumn } from 'vscode';
+import { Uri, window, workspace, type TextDocumentShowOptions } from 'vscode';
 import type { Location } from 'vscode-languageclient';
 import { toRange } from './documents';
 
-export function describePlace({ uri, range }: Location): string {
-  return `${workspace.asRelativePath(Uri.parse(uri))}:${range.start.line + 1}`;
+export function describeFile(uri: string): string {
+  return workspace.asRelativePath(Uri.parse(uri));
 }
 
-export async function showPlace({ uri, range }: Location, viewColumn?: ViewColumn): Promise<void> {
-  await window.showTextDocument(Uri.parse(uri), { selection: toRange(range), viewColumn });
+export function describePlace({ uri, range }: Location): string {
+  return `${describeFile(uri)}:${range.start.line + 1}`;
+}
+
+export async function showPlace({ uri, range }: Location, options?: TextDocumentShowOptions): Promise<void> {
+  await window.showTextDocument(Uri.parse(uri), { ...options, selection: toRange(range) });
 }

@@ -3,12 +3,11 @@ import { posix } from 'node:path';
 import { Disposable, ThemeColor, ThemeIcon, TreeItem, Uri, window, workspace } from 'vscode';
 import { PROJECT_FILE, type LabelInfo, type Task } from '../../server/src/protocol/messages';
 import type { Overview } from '../../server/src/protocol/projects';
-import { isCorpus, requireCorpusEditor } from './documents';
+import { isCorpus, onDidChangeActiveDocument, requireCorpusEditor } from './documents';
 import { ItemList, Refresher } from './item-list';
 import type { Server } from './server';
 import { swatch } from './styles';
 
-const REFRESH_MS = 400;
 const UNITS: Record<Task, string> = { spans: 'span', tags: 'token', segment: 'word' };
 
 export interface LabelItem extends TreeItem {
@@ -27,10 +26,8 @@ export class SideBar implements Disposable {
     this.subscriptions = Disposable.from(
       this.labels,
       this.files,
-      window.onDidChangeActiveTextEditor(() => this.followEditor()),
-      // A change of language arrives as a newly opened document.
-      workspace.onDidOpenTextDocument(() => this.followEditor()),
-      new Refresher(server, [this.labels, this.files], REFRESH_MS, () => this.refresh()),
+      onDidChangeActiveDocument(() => this.followEditor()),
+      new Refresher(server, [this.labels.view, this.files.view], () => this.refresh()),
     );
     this.followEditor();
   }

@@ -1,11 +1,11 @@
 // "Start Annotating": from raw text to a working file that is open in annotation mode.
 import { Uri, window, workspace, type QuickPickItem } from 'vscode';
-import type { Task } from '../../server/src/protocol/messages';
+import type { LabelInfo, Task } from '../../server/src/protocol/messages';
 import type { StartParams } from '../../server/src/protocol/projects';
 import type { AnnotationMode } from './annotation/mode';
 import { holdsLabels } from './documents';
 import type { Server } from './server';
-import { say } from './text';
+import { escapeIcons, say } from './text';
 
 type Source = Pick<StartParams, 'text' | 'isSelection'> & { uri: Uri };
 
@@ -49,8 +49,9 @@ export async function startAnnotating(server: Server, mode: AnnotationMode, targ
   const selection = editor?.document === document && !editor?.selection.isEmpty ? editor?.selection : undefined;
   const source: Source = { uri, text: document?.getText(selection), isSelection: selection !== undefined };
 
-  const task = (await window.showQuickPick(TASKS, { title: TITLE, placeHolder: 'What do you want to mark?' }))?.task;
-  const labels = task && (await askLabels(task));
+  const project = await server.overview({ uri: uri.toString() });
+  const task = await askTask(project?.task);
+  const labels = task && (await askLabels(task, task === project?.task ? project.labels : []));
   const named = labels && (await withFileName(source));
   if (!named) return;
   const { files } = await server.createWorkingFiles({ ...named, uri: named.uri.toString(), task, labels });
@@ -63,25 +64,32 @@ async function pickText(): Promise<Uri | undefined> {
   return (await window.showOpenDialog({ title: 'Choose a text to annotate', filters: { Text: ['txt'] } }))?.[0];
 }
 
-async function askLabels(task: Task): Promise<string[] | undefined> {
+/** Where the text lies in a project, Enter takes that project's task, and then its labels. */
+async function askTask(usual: Task | undefined): Promise<Task | undefined> {
+  const items = TASKS.toSorted((a, b) => Number(b.task === usual) - Number(a.task === usual));
+  return (await window.showQuickPick(items, { title: TITLE, placeHolder: 'What do you want to mark?' }))?.task;
+}
+
+async function askLabels(task: Task, inUse: LabelInfo[]): Promise<string[] | undefined> {
   if (task === 'segment') return [];
-  const items: QuickPickItem[] = [
-    ...Object.entries(PRESETS[task]).map(([label, detail]) => ({ label, detail })),
+  // A label with a space in it can come in with data, but cannot be declared.
+  const names = inUse.map(({ name }) => name).filter((name) => !/\s/.test(name));
+  const items: (QuickPickItem & { labels?: string[] })[] = [
+    ...(names.length > 0 ? [{ label: escapeIcons(`This project’s labels: ${names.join(' ')}`), labels: names }] : []),
+    ...Object.entries(PRESETS[task]).map(([label, detail]) => ({ label, detail, labels: splitLabels(detail) })),
     { label: 'Your own labels…', alwaysShow: true },
   ];
   const preset = await window.showQuickPick(items, {
     title: TITLE,
     placeHolder: 'Which labels? You can add more at any time.',
   });
-  if (!preset) return undefined;
-  const text =
-    preset.detail ??
-    (await window.showInputBox({
-      title: TITLE,
-      prompt: 'Labels, with spaces or commas between them. The first nine get the keys 1 to 9.',
-      placeHolder: 'DRUG DOSE SYMPTOM',
-      validateInput: (value) => (splitLabels(value).length > 0 ? undefined : 'Give at least one label.'),
-    }));
+  if (!preset || preset.labels) return preset?.labels;
+  const text = await window.showInputBox({
+    title: TITLE,
+    prompt: 'Labels, with spaces or commas between them. The first nine get the keys 1 to 9, and the rest get letters.',
+    placeHolder: 'DRUG DOSE SYMPTOM',
+    validateInput: (value) => (splitLabels(value).length > 0 ? undefined : 'Give at least one label.'),
+  });
   return text === undefined ? undefined : splitLabels(text);
 }
 

@@ -1,12 +1,14 @@
-import { Disposable, MarkdownString, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
+import { Disposable, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
 import type { Status } from '../../server/src/protocol/messages';
-import { isCorpus } from './documents';
+import { isCorpus, onDidChangeActiveDocument } from './documents';
 import { SHOW_LOG, type Server } from './server';
 import { escapeIcons } from './text';
 
-type Display = Pick<Status, 'state' | 'summary' | 'detail'>;
+const FIELDS = ['state', 'summary', 'detail'] as const;
+type Display = Pick<Status, (typeof FIELDS)[number]>;
 
-const ICONS: Record<Status['state'], string> = { empty: 'info', training: 'sync~spin', ready: 'tag', error: 'error' };
+// A spinning icon would keep the window drawing, and refits run all through a day's work.
+const ICONS: Record<Status['state'], string> = { empty: 'info', training: 'sync', ready: 'tag', error: 'error' };
 const STARTING: Display = { state: 'training', summary: 'Starting', detail: 'Reading the project.' };
 const STOPPED: Display = {
   state: 'error',
@@ -19,14 +21,14 @@ const LIST_COMMANDS = { title: 'Commands', command: 'workbench.action.quickOpen'
 export class StatusBar implements Disposable {
   private readonly item = window.createStatusBarItem('status', StatusBarAlignment.Right, 100);
   private readonly statuses = new Map<string, Status>();
+  private shown: Display | undefined;
   private readonly subscriptions: Disposable;
 
   constructor(private readonly server: Server) {
     this.item.name = 'Marginalia';
     this.subscriptions = Disposable.from(
       this.item,
-      window.onDidChangeActiveTextEditor(() => this.update()),
-      workspace.onDidOpenTextDocument(() => this.update()),
+      onDidChangeActiveDocument(() => this.update()),
       workspace.onDidCloseTextDocument(({ uri }) => this.statuses.delete(uri.toString())),
       server.onDidChangeState(() => {
         this.statuses.clear();
@@ -45,14 +47,18 @@ export class StatusBar implements Disposable {
 
   private update(): void {
     const document = window.activeTextEditor?.document;
-    if (!document || !isCorpus(document)) return this.item.hide();
-    const stopped = this.server.state === 'stopped';
-    const { state, summary, detail } = stopped ? STOPPED : (this.statuses.get(document.uri.toString()) ?? STARTING);
+    const status = this.server.state === 'stopped' ? STOPPED : this.statuses.get(String(document?.uri));
+    const display = document && isCorpus(document) ? (status ?? STARTING) : undefined;
+    // Each key brings several statuses, and each call to the status bar is a message to the window.
+    if (FIELDS.every((field) => display?.[field] === this.shown?.[field])) return;
+    this.shown = display;
+    if (!display) return this.item.hide();
+    const { state, summary, detail } = display;
     this.item.text = `$(${ICONS[state]}) Marginalia: ${escapeIcons(summary)}`;
-    this.item.tooltip = new MarkdownString().appendText(detail);
+    this.item.tooltip = detail;
     this.item.accessibilityInformation = { label: `Marginalia: ${summary}. ${detail}` };
     this.item.backgroundColor = state === 'error' ? new ThemeColor('statusBarItem.errorBackground') : undefined;
-    this.item.command = stopped ? SHOW_LOG : LIST_COMMANDS;
+    this.item.command = display === STOPPED ? SHOW_LOG : LIST_COMMANDS;
     this.item.show();
   }
 }

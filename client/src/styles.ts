@@ -8,6 +8,7 @@ import {
   type TextEditorDecorationType,
   type ThemableDecorationRenderOptions,
 } from 'vscode';
+import { withoutControls } from './text';
 
 /** `ink` is the label's colour, made readable on the theme's background. */
 type Look = (color: string, ink: string, contentText?: string) => ThemableDecorationRenderOptions;
@@ -70,11 +71,12 @@ export class DecorationTypes implements Disposable {
     let type = this.types.get(key);
     if (!type) {
       const look: Look = STYLES[style];
+      const text = caption && withoutControls(caption);
       type = window.createTextEditorDecorationType({
         rangeBehavior: DecorationRangeBehavior.ClosedClosed,
         // The high-contrast themes use these two as well.
-        light: look(color, withLightness(color, 0.48), caption),
-        dark: look(color, withLightness(color, 0.82), caption),
+        light: look(color, withLightness(color, 0.48), text),
+        dark: look(color, withLightness(color, 0.82), text),
       });
       this.types.set(key, type);
     }

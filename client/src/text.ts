@@ -3,7 +3,10 @@ import { window, type Disposable } from 'vscode';
 
 let lastMessage: Disposable | undefined;
 
-/** The status bar and pickers draw `$(name)` as an icon. */
+/**
+ * The status bar and a picker's labels draw `$(name)` as an icon. A picker's titles are plain. Its descriptions and
+ * details turn into Markdown in their tooltips, so they never get text from a corpus.
+ */
 export function escapeIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, '\\$&');
 }
@@ -11,6 +14,11 @@ export function escapeIcons(text: string): string {
 /** Notifications draw `[name](address)` as a link, which may run a command. They have no escape for it. */
 export function breakLinks(text: string): string {
   return text.replaceAll('](', ']\u200b(');
+}
+
+/** A decoration's text is copied into a style sheet, where a form feed would end the string and start a new rule. */
+export function withoutControls(text: string): string {
+  return text.replace(/\p{Cc}/gu, '\ufffd');
 }
 
 /** Puts a passing remark in the status bar, in place of the last one. */
@@ -25,9 +33,4 @@ export function showError(error: unknown): void {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** A match among its neighbours, for places that can show only plain text. */
-export function inContext(before: string, text: string, after: string): string {
-  return `${before.trimEnd()} «${text}» ${after.trimStart()}`.trim();
 }

@@ -1,14 +1,15 @@
 // Annotation mode and the project commands, from the packaged extension. The tests share one editor.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { CHINESE, ENGLISH, firstWrongGap, keysForEntities, withoutMarkup } from './sentences';
+import { eventually } from './expecting';
+import { CHINESE, ENGLISH, keysForEntities, keysForWords, withoutMarkup } from './sentences';
 import { EXAMPLES, Workbench } from './workbench';
 
 let workbench: Workbench;
 let projects = 0;
 
-const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 15_000, interval: 20 });
 const text = async (line: number) => (await workbench.rows()).find((row) => row.line === line)?.text;
 const see = (line: number, expected: unknown) => eventually(() => text(line)).toEqual(expected);
 const told = (message: RegExp) =>
@@ -60,41 +61,24 @@ afterEach(async ({ task }) => {
 
 describe('from raw text to 20 reviewed sentences, by keys alone', () => {
   /** Fixes each sentence where the screen is wrong, accepts it, and counts those that needed no fix. */
-  async function review(sentences: string[], firstLine: number, fix: (gold: string, line: number) => Promise<boolean>) {
+  async function review(sentences: string[], firstLine: number, fix: (gold: string, drawn: string) => string[]) {
     let right = 0;
     for (const [index, gold] of sentences.entries()) {
       const line = firstLine + index;
       await eventually(() => workbench.currentLine()).toBe(line);
-      if (!(await fix(gold, line))) right++;
-      await workbench.press('Enter');
+      const keys = fix(gold, (await workbench.drawn(line))!);
+      if (keys.length === 0) right++;
+      await workbench.burst(...keys, 'Enter');
       await see(line, `✓ ${gold}`);
     }
     return right;
-  }
-
-  async function fixEntities(gold: string, line: number) {
-    const keys = keysForEntities(gold, (await workbench.drawn(line))!);
-    await workbench.burst(...keys);
-    return keys.length > 0;
-  }
-
-  /** Space flips a gap as it is shown, so the screen is read again after each fix. */
-  async function fixWords(gold: string, line: number) {
-    let cursor = 1;
-    for (let fixes = 0; ; fixes++) {
-      const gap = firstWrongGap(gold, (await workbench.drawn(line))!);
-      if (gap === undefined) return fixes > 0;
-      await workbench.press(...Array(Math.abs(gap - cursor)).fill(gap > cursor ? 'ArrowRight' : 'ArrowLeft'), 'Space');
-      cursor = gap;
-      await eventually(() => workbench.quietMarkup(line)).toHaveLength(fixes + 1);
-    }
   }
 
   test('English entities', async () => {
     const source = file(...ENGLISH.map(withoutMarkup));
     await workbench.openFile('english/news.txt', source);
     await start(['What do you want to mark?'], ['Which labels?']);
-    expect(await review(ENGLISH, 1, fixEntities)).toBeGreaterThan(2);
+    expect(await review(ENGLISH, 1, keysForEntities)).toBeGreaterThan(2);
     await expectSaved('english/news.tags', file(...checked(ENGLISH)));
     expect(workbench.onDisk('english/news.txt')).toBe(source);
 
@@ -110,7 +94,7 @@ describe('from raw text to 20 reviewed sentences, by keys alone', () => {
     await expectSaved('english/news.tags', file(...checked(ENGLISH)));
 
     await workbench.openFile('english/news.txt');
-    await start(['What do you want to mark?'], ['Which labels?']);
+    await start(['What do you want to mark?'], ['Which labels?', 'This project’s labels: PER ORG LOC']);
     expect(workbench.onDisk('english/news.tags')).toBe(file(...checked(ENGLISH)));
   });
 
@@ -118,7 +102,7 @@ describe('from raw text to 20 reviewed sentences, by keys alone', () => {
     const header = '%% task: segment';
     await workbench.openFile('chinese/city.txt', file(...CHINESE.map(withoutMarkup)));
     await start(['What do you want to mark?', 'segmentation']);
-    expect(await review(CHINESE, 2, fixWords)).toBeGreaterThan(2);
+    expect(await review(CHINESE, 2, keysForWords)).toBeGreaterThan(2);
     await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE)));
 
     await workbench.press('ControlOrMeta+z');
@@ -240,11 +224,49 @@ describe('the text', () => {
       await see(2, before[1]);
     }
     // The composed text is not there to be redone either.
-    await workbench.press('ControlOrMeta+Shift+z', 'Space');
+    await workbench.press('ControlOrMeta+Shift+z', 'ArrowRight', 'Space');
     await expectSaved(name, file(before[0], '✓ 南|京市|长江|大桥', before[2]));
     await workbench.press('ControlOrMeta+z', 'ControlOrMeta+z');
     await expectSaved(name, file(...before));
     expect(await workbench.notifications.count()).toBe(0);
+  });
+
+  test('stays text in captions, pickers, views, the status bar and notifications', async () => {
+    const trap = '[x](command:a)$(bug)';
+    const style = 'Z\f;color:red;x:';
+    const name = await annotate(`${trap}\t_\nq\t_\n`, 'work.conll', {
+      'marginalia.json': JSON.stringify({ train: '*.conll', labels: [trap] }),
+      [`${trap.replace(':', '')}.conll`]: `${trap}\tB-${trap}\nq\tB-${style}\n\n`.repeat(3),
+    });
+    const { page, picker } = workbench;
+    const shows = (part: Locator, text = trap) => eventually(() => part.innerText()).toContain(text);
+    await eventually(() => workbench.read(1, 2)).toEqual([`${trap} _ ‹B-${trap}›`, 'q _ ‹B-Z\ufffd;color:red;x:›']);
+    await shows(page.locator('.statusbar'), `1 ${trap}`);
+    for (const [key, text] of [
+      ['/', `Label “${trap}”`],
+      ['/', `\n${trap}`],
+      ['=', `«${trap}»`],
+      ['Shift+Slash', trap],
+    ]) {
+      await workbench.press(key);
+      await shows(picker, text);
+      await workbench.press('Escape');
+      await picker.waitFor({ state: 'hidden' });
+    }
+    await workbench.palette('View: Show Marginalia');
+    await shows(workbench.listed('Labels').first());
+    await shows(workbench.listed('Review Queue').first());
+    await shows(workbench.listed('Files').first(), '[x](commanda)$(bug).conll');
+    await workbench.palette('View: Show Explorer');
+
+    await workbench.openFile(name.replace('work.conll', 'notes.txt'), 'Ada ran.');
+    await workbench.palette('Marginalia: Start Annotating');
+    await workbench.answer('What do you want to mark?');
+    await workbench.answer('Which labels?', 'own');
+    await workbench.answer('with spaces or commas', `?${trap}`);
+    await told(/\[x\]\u200b?\(command:a\)\$\(bug\)" cannot be a label/);
+    expect(await workbench.notifications.locator('.notification-list-item-message a').count()).toBe(0);
+    await workbench.palette('Notifications: Clear All Notifications');
   });
 
   test('follows a change on disk', async () => {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/editor/programs';
+import { eventually } from './expecting';
 import { EXAMPLE, THEMES, Workbench } from './workbench';
 
 const CORPORA = join(ROOT, '../shared/corpora');
@@ -10,7 +11,6 @@ const NO_CORPORA = 'the public corpora in ../shared are absent';
 
 let workbench: Workbench;
 
-const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 15_000 });
 const see = (line: number, ...lines: unknown[]) =>
   eventually(() => workbench.read(line, line + lines.length - 1)).toEqual(lines);
 const doubts = async () => (await workbench.rows()).filter((row) => row.squiggle).map((row) => row.line);

@@ -1,5 +1,6 @@
 // The review queue, the mistake finder and the two webviews, from the packaged extension. The tests share one editor.
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { eventually } from './expecting';
 import { ENGLISH } from './sentences';
 import { EXAMPLES, Workbench } from './workbench';
 
@@ -8,7 +9,6 @@ const HTML = '<img/src=x/onerror=document.title=1>';
 let workbench: Workbench;
 let projects = 0;
 
-const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 15_000, interval: 20 });
 const file = (lines: string[]) => lines.map((line) => `${line}\n`).join('');
 const reviewed = (lines: string[]) => file(lines.map((line) => `✓ ${line}`));
 const queueOrder = () => workbench.page.locator('.statusbar-item[id="marginalia.marginalia.queue"]');
@@ -54,7 +54,11 @@ beforeAll(async () => {
 afterAll(() => workbench?.close());
 afterEach(async ({ task }) => {
   if (task.result?.state === 'fail') await workbench.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-  await workbench.page.locator('.tab.active').first().click();
+  // A webview takes the focus late, which would close the palette.
+  for (const tab of await workbench.page.locator('.tab', { hasText: /Dashboard|Explain/ }).all()) {
+    await tab.click({ button: 'middle' });
+    await tab.waitFor({ state: 'hidden' });
+  }
   await saveAll();
   await workbench.palette('View: Close All Editors');
   await eventually(() => workbench.page.locator('.tab').count()).toBe(0);
@@ -100,28 +104,37 @@ test('a click enters the queue, hasty keys accept nothing unseen, and the status
   expect(await goOn('Shift+Enter')).toBe('Rain fell all night long.');
 });
 
-test('a likely mistake can be visited, fixed, or confirmed for good', async () => {
+test('likely mistakes are settled by keys or clicks, and stay with their project', async () => {
   const planted = ['[Omar](LOC) works at [Acme](ORG).', '[Mei](PER) flew to [Lima](ORG) today.'];
   const folder = await openProject({ 'gold.tags': reviewed(MANY), 'slips.tags': reviewed(planted) });
-  const slip = (line: number) => workbench.listed('Likely Mistakes').filter({ hasText: `slips.tags:${line}` });
-  const act = async (line: number, name: string) => {
-    await slip(line).hover();
-    await slip(line).getByRole('button', { name }).click();
-    await slip(line).waitFor({ state: 'hidden' });
-  };
+  const slip = (line: number) => workbench.mistakes.filter({ hasText: `slips.tags:${line}` });
+  const selected = workbench.mistakes.and(workbench.page.locator('.selected'));
   await workbench.palette('Marginalia: Find Likely Mistakes');
-  expect(await slip(1).innerText()).toMatch(/Omar\s*LOC → PER/);
-  await slip(1).click();
-  await workbench.showing('slips.tags');
-  await workbench.screenshot('mistakes');
-  await act(2, 'This Is Right');
+  await selected.waitFor();
+  expect(await slip(1).innerText()).toMatch(/LOC → PER:\s*Omar works at Acme/);
+  await slip(2).hover();
+  await slip(2).getByRole('button', { name: 'This Is Right' }).click();
+  await slip(2).waitFor({ state: 'hidden' });
+
+  await workbench.openFile('running-text/harbour.tags');
+  await slip(1).waitFor({ state: 'hidden' });
+  await workbench.openFile(`${folder}/slips.tags`);
+  await slip(1).waitFor();
+
   await workbench.palette('Marginalia: Find Likely Mistakes');
   await workbench.notifications.filter({ hasText: 'Finding' }).waitFor({ state: 'hidden' });
-  await act(1, 'Fix');
+  await slip(1).click();
+  await workbench.screenshot('mistakes');
+  await workbench.press('Enter');
+  await workbench.annotating();
+  await workbench.press('Alt+m');
+  await workbench.page.locator('.part.panel .monaco-list:focus').waitFor();
+  await workbench.press('f');
+  await slip(1).waitFor({ state: 'hidden' });
   expect(await slip(2).count()).toBe(0);
   await saveAll();
-  expect(workbench.onDisk(`${folder}/slips.tags`)).toContain('✓ [Omar](PER) works at [Acme](ORG).');
-  expect(workbench.onDisk(`${folder}/slips.tags`)).toContain(planted[1]);
+  expect(workbench.onDisk(`${folder}/slips.tags`)).toBe(reviewed([planted[0].replace('LOC', 'PER'), planted[1]]));
+  await workbench.palette('View: Toggle Panel Visibility');
 });
 
 test('the dashboard names its method, warns of duplicates, and leads from a confusion to its sentence', async () => {

@@ -48,6 +48,29 @@ async function columns(workbench: Workbench) {
   await page.screenshot({ path: join(ROOT, 'docs/images/columns.png'), animations: 'disabled' });
 }
 
+/** The example has no mistakes, so some are put in. */
+async function mistakes(workbench: Workbench) {
+  const { page } = workbench;
+  const slips = [
+    ['Oslo\tB-LOC', 'Oslo\tB-PER'],
+    ['Solvane\tB-ORG', 'Solvane\tB-LOC'],
+    ['Bank\tI-ORG', 'Bank\tO'],
+  ];
+  const text = slips.reduce(
+    (all, [right, wrong]) => all.replace(right, wrong),
+    workbench.onDisk('entities/archive.conll'),
+  );
+  await workbench.palette('View: Close All Editors');
+  await page.setViewportSize({ width: 1100, height: 640 });
+  await workbench.openFile('entities/archive.conll', text);
+  await workbench.status.filter({ hasText: 'sentences' }).waitFor();
+  await workbench.palette('Marginalia: Find Likely Mistakes');
+  await page.mouse.move(...NOWHERE);
+  await workbench.mistakes.first().waitFor();
+  await page.waitForTimeout(2000);
+  await page.screenshot({ path: join(ROOT, 'docs/images/mistakes.png'), animations: 'disabled' });
+}
+
 async function dashboard(workbench: Workbench) {
   const { page } = workbench;
   await workbench.palette('View: Close All Editors');
@@ -70,6 +93,7 @@ async function main() {
     await annotating(workbench);
     await columns(workbench);
     await dashboard(workbench);
+    await mistakes(workbench);
   } finally {
     await workbench.close();
   }

@@ -41,9 +41,7 @@ export function keysForEntities(gold: string, drawn: string): string[] {
   ]);
 }
 
-/** The first gap, counted in characters, at which the screen differs from the gold sentence. */
-export function firstWrongGap(gold: string, drawn: string): number | undefined {
-  const gaps = (line: string) => [...line.matchAll(/([|¦]?)\+?[^|¦+]/g)].map(([, boundary]) => boundary !== '');
-  const wrong = gaps(drawn).findIndex((isBoundary, gap) => isBoundary !== gaps(gold)[gap]);
-  return wrong < 0 ? undefined : wrong;
+/** From the start of the sentence. One fix may change the other suggestions, so every word is settled. */
+export function keysForWords(gold: string, drawn: string): string[] {
+  return drawn.replaceAll('¦', '|') === gold ? [] : gold.split('|').map((word) => String(word.length));
 }

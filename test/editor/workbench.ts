@@ -18,6 +18,17 @@ export const THEMES = {
   'high-contrast-light': { name: 'Default High Contrast Light', className: 'hc-light' },
 };
 
+/** The keys that macOS spells otherwise, beyond Cmd for Ctrl. */
+const MAC_KEYS: Record<string, string> = {
+  'Alt+a': 'Control+Alt+a',
+  'Alt+l': 'Control+l',
+  'Alt+m': 'Control+Alt+m',
+  'Alt+q': 'Control+Alt+q',
+  'Alt+Backspace': 'Control+Backspace',
+  'ControlOrMeta+End': 'Meta+ArrowDown',
+  'ControlOrMeta+Home': 'Meta+ArrowUp',
+};
+
 export interface Row {
   line: number;
   /** The line's text, with one space between its cells. */
@@ -87,6 +98,10 @@ export class Workbench {
     return this.page.locator('.notifications-toasts .notification-list-item');
   }
 
+  get mistakes(): Locator {
+    return this.page.locator('.part.panel .monaco-list-row');
+  }
+
   /** The page of the webview that is in view. */
   get webview(): FrameLocator {
     return this.page.frameLocator('iframe.webview:visible').frameLocator('#active-frame');
@@ -99,7 +114,7 @@ export class Workbench {
   }
 
   async press(...keys: string[]): Promise<void> {
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) await this.page.keyboard.press((process.platform === 'darwin' && MAC_KEYS[key]) || key);
   }
 
   /** Sends the keys without waiting for the editor to take each one. */

@@ -13,9 +13,11 @@ export async function showCheatSheet(document: TextDocument, painter: Painter): 
   const labels = painter
     .labels(document)
     .flatMap(({ name, key, color }) =>
-      key && task !== 'segment' ? [{ label: key, description: escapeIcons(name), iconPath: swatch(color) }] : [],
+      key && task !== 'segment' ? [{ label: escapeIcons(`${key}  ${name}`), iconPath: swatch(color) }] : [],
     );
   const [along, across] = isRunningText(document) ? ['←/→', '↑/↓'] : ['↑/↓', '←/→'];
+  const isMac = process.platform === 'darwin';
+  const stop = { spans: 'By span or capitalised words', tags: 'By token', segment: 'By word' }[task ?? 'spans'];
   const entries = [
     heading('Fix'),
     ...labels,
@@ -25,12 +27,9 @@ export async function showCheatSheet(document: TextDocument, painter: Painter): 
     entry('Enter', 'Accept the sentence as shown, and go on; with Shift, skip it'),
     entry('Tab', 'Next doubt; with Shift, the previous one'),
     entry(along, task === 'segment' ? 'By character' : 'By token; with Shift, extend the selection'),
-    entry(`${process.platform === 'darwin' ? 'Cmd' : 'Ctrl'}+${along}`, task === 'segment' ? 'By word' : 'By span'),
+    entry(`${isMac ? 'Cmd' : 'Ctrl'}+${along}`, stop),
     entry(across, 'By sentence'),
-    entry(
-      `${process.platform === 'darwin' ? 'Ctrl+' : ''}Alt+Q`,
-      'Work from the review queue; again, back to file order',
-    ),
+    entry(`${isMac ? 'Ctrl+' : ''}Alt+Q`, 'Work from the review queue; again, back to file order'),
     entry('Escape', 'Back to ordinary editing'),
     REBIND,
   ];
@@ -43,7 +42,11 @@ export async function showCheatSheet(document: TextDocument, painter: Painter): 
 
 function fixes(task: Task | undefined, along: string): QuickPickItem[] {
   if (task === 'segment')
-    return [entry('Space', 'Split or join at the cursor'), entry('Backspace', 'Leave this gap to the model')];
+    return [
+      entry('1 to 9', 'The word after the cursor has this many characters'),
+      entry('Space', 'Split or join at the cursor'),
+      entry('Backspace', 'Leave this gap to the model'),
+    ];
   const common = [
     entry('/', 'Pick any label, or add one'),
     entry('Space', 'Accept the selected suggestion'),

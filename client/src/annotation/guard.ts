@@ -1,13 +1,16 @@
-// Keys that would type are bound to nothing, but an input method, a drop or a menu can still change the text. VS Code
-// cannot veto an edit, and a read-only editor cannot save or undo, so such changes are taken back.
+// Keys that would type are bound to nothing, but an input method or another layout's letters still reach the text.
+// VS Code cannot veto an edit, and a read-only editor cannot save or undo, so what was typed is taken back. Every other
+// change stands: a reload from disk, undo, redo, a command, or another extension's edit.
 import {
   commands,
+  Disposable,
   EndOfLine,
   Range,
   window,
   workspace,
   WorkspaceEdit,
-  type Disposable,
+  type Selection,
+  type TextDocument,
   type TextDocumentChangeEvent,
   type TextEditor,
 } from 'vscode';
@@ -15,31 +18,47 @@ import { roundTrip } from './round-trip';
 
 const LINE_BREAK = /\r\n|\r|\n/;
 
+interface Change {
+  edits: TextDocumentChangeEvent['contentChanges'];
+  looksTyped: boolean;
+}
+
 export class TextGuard implements Disposable {
   /** The text as it should be. */
   private lines: string[];
-  /** The number of changes that are still to be taken back. */
-  private strays = 0;
+  /** The typed changes that are still to be taken back. */
+  private strays: Change[] = [];
+  /** As the window last reported them, and so as they were when the next change was made. */
+  private selections: readonly Selection[];
   /** While wanted edits are on their way, changes wait here to be told apart. */
-  private waiting: TextDocumentChangeEvent[] = [];
+  private waiting: Change[] = [];
   private editsInFlight = 0;
   private editsMade = 0;
-  private readonly subscription: Disposable;
+  private isUndoing = false;
+  private readonly subscriptions: Disposable;
 
   constructor(
     private readonly editor: TextEditor,
     private readonly onStray: () => void,
   ) {
     this.lines = editor.document.getText().split(LINE_BREAK);
-    this.subscription = workspace.onDidChangeTextDocument((event) => {
-      if (event.document !== editor.document || event.contentChanges.length === 0) return;
-      if (this.editsInFlight > 0) this.waiting.push(event);
-      else this.judge(event, false);
-    });
+    this.selections = editor.selections;
+    this.subscriptions = Disposable.from(
+      window.onDidChangeTextEditorSelection(({ textEditor, selections }) => {
+        if (textEditor === editor) this.selections = selections;
+      }),
+      workspace.onDidChangeTextDocument(({ document, contentChanges: edits, reason }) => {
+        if (document !== editor.document || edits.length === 0) return;
+        const isUndoOrRedo = reason !== undefined;
+        const looksTyped = isUndoOrRedo ? this.isUndoing : edits.every(({ range }) => this.isAtCursor(range));
+        if (this.editsInFlight > 0) this.waiting.push({ edits, looksTyped });
+        else this.judge({ edits, looksTyped }, false);
+      }),
+    );
   }
 
   get hasStrays(): boolean {
-    return this.strays > 0;
+    return this.strays.length > 0;
   }
 
   /** Lets a wanted edit through. It is stamped with a version, so if it succeeds, no stray change came before it. */
@@ -52,38 +71,46 @@ export class TextGuard implements Disposable {
       return applied;
     } finally {
       if (--this.editsInFlight === 0) {
-        this.waiting.splice(0).forEach((event, index) => this.judge(event, index < this.editsMade));
+        this.waiting.splice(0).forEach((change, index) => this.judge(change, index < this.editsMade));
         this.editsMade = 0;
       }
     }
   }
 
-  /** Takes the stray changes back. The answer is false where they were a reload from disk, which stands. */
+  /** Takes the typed changes back. The answer is false where they stand after all. */
   async restore(): Promise<boolean> {
     const { document } = this.editor;
-    // The first change to a saved file arrives before the news that the file is dirty.
+    // The first change to a saved file arrives before the news that the file is dirty. A reload leaves it clean.
     await roundTrip();
-    const isReload = !document.isDirty;
+    const wanted = this.lines.join(document.eol === EndOfLine.CRLF ? '\r\n' : '\n');
     try {
-      if (!isReload) await this.takeBack(this.lines.join(document.eol === EndOfLine.CRLF ? '\r\n' : '\n'));
+      if (document.isDirty) await this.takeBack(wanted);
+      return document.getText() === wanted;
     } finally {
       this.lines = document.getText().split(LINE_BREAK);
-      this.strays = 0;
+      this.strays = [];
     }
-    return !isReload;
   }
 
   dispose(): void {
-    this.subscription.dispose();
+    this.subscriptions.dispose();
   }
 
-  private judge({ contentChanges, reason }: TextDocumentChangeEvent, isWanted: boolean): void {
-    const isUndoOrRedo = reason !== undefined;
-    if (!isWanted && !isUndoOrRedo) {
-      if (this.strays++ === 0) this.onStray();
-    } else if (!this.hasStrays) {
-      for (const { range, text } of contentChanges) this.mirror(range, text);
+  /** Typing replaces the selection or, in an input method, the characters before the cursor. */
+  private isAtCursor(range: Range): boolean {
+    return this.selections.some(
+      (selection) => range.isEqual(selection) || (range.isSingleLine && range.intersection(selection) !== undefined),
+    );
+  }
+
+  private judge(change: Change, isWanted: boolean): void {
+    if (change.looksTyped && !isWanted) {
+      if (this.strays.push(change) === 1) this.onStray();
+      return;
     }
+    // Typed text that lies under a change which stands cannot be undone without it, and so stands too.
+    for (const { edits } of [...this.strays.splice(0), change])
+      edits.forEach(({ range, text }) => this.mirror(range, text));
   }
 
   private mirror({ start, end }: Range, text: string): void {
@@ -96,29 +123,33 @@ export class TextGuard implements Disposable {
   /** Undo leaves no trace in the history. It acts on whatever has the focus, so an edit finishes what it cannot do. */
   private async takeBack(wanted: string): Promise<void> {
     const { document } = this.editor;
-    for (let undone = 0; undone < this.strays && document.getText() !== wanted; undone++) {
+    const hasWork = (): boolean => this.hasStrays && document.getText() !== wanted;
+    for (let left = this.strays.length; left > 0 && hasWork() && window.activeTextEditor === this.editor; left--) {
       const { version } = document;
-      if (window.activeTextEditor === this.editor) await commands.executeCommand('undo');
+      this.isUndoing = true;
+      await commands.executeCommand('undo');
+      this.isUndoing = false;
       if (document.version === version) break;
     }
     // An edit fails when another change overtakes it, and is then worth another try.
-    for (let version = 0; version !== document.version && document.getText() !== wanted;) {
+    for (let version = 0; version !== document.version && hasWork();) {
       version = document.version;
-      const text = document.getText();
-      const most = Math.min(text.length, wanted.length);
-      let [head, tail] = [0, 0];
-      while (head < most && text[head] === wanted[head]) head++;
-      while (head + tail < most && text.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
-      // Whole lines are replaced, so that no cut falls inside a surrogate pair or a line break.
-      const start = document.positionAt(head).with({ character: 0 });
-      const end = document.lineAt(document.positionAt(text.length - tail).line).rangeIncludingLineBreak.end;
-      const replacement = wanted.slice(
-        document.offsetAt(start),
-        wanted.length - (text.length - document.offsetAt(end)),
-      );
-      const edit = new WorkspaceEdit();
-      edit.replace(document.uri, new Range(start, end), replacement);
-      await workspace.applyEdit(edit);
+      await workspace.applyEdit(editTowards(document, wanted));
     }
   }
+}
+
+/** Replaces whole lines, so that no cut falls inside a surrogate pair or a line break. */
+function editTowards(document: TextDocument, wanted: string): WorkspaceEdit {
+  const text = document.getText();
+  const most = Math.min(text.length, wanted.length);
+  let [head, tail] = [0, 0];
+  while (head < most && text[head] === wanted[head]) head++;
+  while (head + tail < most && text.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
+  const start = document.positionAt(head).with({ character: 0 });
+  const end = document.lineAt(document.positionAt(text.length - tail).line).rangeIncludingLineBreak.end;
+  const keptAfter = text.length - document.offsetAt(end);
+  const edit = new WorkspaceEdit();
+  edit.replace(document.uri, new Range(start, end), wanted.slice(document.offsetAt(start), wanted.length - keptAfter));
+  return edit;
 }

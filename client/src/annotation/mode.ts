@@ -1,18 +1,17 @@
 // Turns annotation mode on and off. It belongs to a document, and is in force while that document is the active one.
 import {
-  commands,
   Disposable,
   EventEmitter,
   Range,
   StatusBarAlignment,
   ThemeColor,
   window,
-  workspace,
   type Position,
   type TextDocument,
   type Uri,
 } from 'vscode';
-import { holdsLabels, isRunningText } from '../documents';
+import { setContext } from '../commands';
+import { holdsLabels, isRunningText, onDidChangeActiveDocument } from '../documents';
 import type { Painter } from '../painter';
 import type { Server } from '../server';
 import { escapeIcons, say } from '../text';
@@ -22,7 +21,7 @@ import { Session, type Route } from './session';
 /** The `when` context of the keys: `text`, `columns`, or false. */
 const CONTEXT = 'marginalia.annotating';
 /** The room that the status bar has for label keys, in characters. */
-const LEGEND_LENGTH = 44;
+const LEGEND_LENGTH = 40;
 
 export class AnnotationMode implements Disposable {
   session: Session | undefined;
@@ -50,9 +49,7 @@ export class AnnotationMode implements Disposable {
       this.changed,
       this.toggle,
       this.legend,
-      window.onDidChangeActiveTextEditor(() => void this.follow()),
-      // A change of language arrives as a newly opened document.
-      workspace.onDidOpenTextDocument(() => void this.follow()),
+      onDidChangeActiveDocument(() => void this.follow()),
       painter.onDidPaint(() => this.showLegend()),
     );
     void this.follow();
@@ -109,7 +106,7 @@ export class AnnotationMode implements Disposable {
       this.session?.dispose();
       this.session = annotated && new Session(annotated, this.server, this.painter, this.route());
       const layout = annotated && (isRunningText(annotated.document) ? 'text' : 'columns');
-      await commands.executeCommand('setContext', CONTEXT, layout ?? false);
+      await setContext(CONTEXT, layout ?? false);
       this.changed.fire();
     }
     this.showToggle();
@@ -135,10 +132,10 @@ export class AnnotationMode implements Disposable {
     const { document } = this.session.editor;
     const keys =
       this.painter.task(document) === 'segment'
-        ? ['Space splits or joins']
+        ? ['1–9 word length', 'Space splits or joins']
         : this.painter.labels(document).flatMap(({ key, name }) => (key ? [`${key} ${name}`] : []));
     while (keys.join(' · ').length > LEGEND_LENGTH) keys.pop();
-    const text = escapeIcons([...keys, '? all keys'].join(' · '));
+    const text = escapeIcons([...keys, 'Enter accepts', '? keys'].join(' · '));
     // This runs on every paint, and each call to the status bar is a message to the window.
     if (text === this.legend.text) return;
     this.legend.text = text;

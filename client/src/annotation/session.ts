@@ -181,23 +181,28 @@ export class Session implements Disposable {
       const { active } = this.place.selection;
       const result = action.kind === 'skip' ? undefined : await this.edit(action, shown, false);
       if (action.kind === 'skip' || result?.isDone) line = active.line;
-      else this.conclude(result);
+      else this.conclude(result, false);
     });
     return line;
   }
 
   private async act(action: Action, shown?: Shown): Promise<void> {
-    this.conclude(await this.edit(action, shown, true));
+    this.conclude(await this.edit(action, shown, true), true);
   }
 
-  private conclude(result: ActResult | undefined): void {
-    if (!result) return say('The file kept changing, so a key was not applied.');
-    this.select(toSelection(result.selection), result.version + Math.sign(result.edits.length));
+  private conclude(result: ActResult | undefined, hasMoved: boolean): void {
+    if (!result) {
+      this.select(this.place.selection, this.place.version);
+      return say('The editor refused the change, so a key was not applied. The file may be read-only.');
+    }
+    const selection = toSelection(result.selection);
+    if (!hasMoved) this.moveCursor(selection);
+    this.settle(selection, result.version + Math.sign(result.edits.length));
     if (result.message) say(result.message);
   }
 
-  /** Makes the key's edits. `willMove` says that the cursor will then go where the server says. */
-  private async edit(action: Action, shown: Shown | undefined, willMove: boolean): Promise<ActResult | undefined> {
+  /** Makes the key's edits and, if it `moves`, sends the cursor where the server says. */
+  private async edit(action: Action, shown: Shown | undefined, moves: boolean): Promise<ActResult | undefined> {
     const { document } = this.editor;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       await this.removeStrays();
@@ -210,11 +215,22 @@ export class Session implements Disposable {
         shown,
       });
       if (result.version !== document.version) continue;
-      if (result.edits.length > 0) {
-        if (willMove) this.spotlight.expect(toSelection(result.selection).active, result.version + 1);
-        if (!(await this.guard.admit(() => this.apply(result.edits)))) continue;
-        this.safeRedos = Infinity;
+      const next = toSelection(result.selection);
+      if (result.edits.length === 0) {
+        if (moves) this.moveCursor(next);
+        return result;
       }
+      const isApplied = await this.guard.admit(() => {
+        const applied = this.apply(result.edits);
+        // The cursor goes out with the edit, so that the window draws both in one frame.
+        if (moves) {
+          this.spotlight.expect(next.active, result.version + 1);
+          this.moveCursor(next);
+        }
+        return applied;
+      });
+      if (!isApplied) continue;
+      this.safeRedos = Infinity;
       return result;
     }
     return undefined;
@@ -244,11 +260,19 @@ export class Session implements Disposable {
   }
 
   private select(selection: Selection, version = this.editor.document.version): void {
-    this.place = { version, selection };
+    this.moveCursor(selection);
+    this.settle(selection, version);
+  }
+
+  private moveCursor(selection: Selection): void {
     if (this.isDisposed) return;
     this.editor.selection = selection;
+    this.spotlight.reveal(selection.active);
+  }
+
+  private settle(selection: Selection, version: number): void {
+    this.place = { version, selection };
     this.mark(selection);
-    this.spotlight.reveal();
   }
 
   private mark(selection: Selection): void {

@@ -20,10 +20,11 @@ const FLASH_MS = 700;
 const ACCENT = 'var(--vscode-focusBorder)';
 
 export class Spotlight implements Focus, Disposable {
-  private cursor: Position;
+  private selection: Selection;
   private expected: { position: Position; version: number } | undefined;
   private sentence: Range | undefined;
   private shouldReveal = false;
+  private paintedVersion: number;
   private flashedVersion: number;
   private flashTimer: NodeJS.Timeout | undefined;
   private readonly canvas: Canvas;
@@ -56,12 +57,12 @@ export class Spotlight implements Focus, Disposable {
 
   constructor(private readonly editor: TextEditor) {
     this.canvas = new Canvas(editor);
-    this.cursor = editor.selection.active;
-    this.flashedVersion = editor.document.version;
+    this.selection = editor.selection;
+    this.paintedVersion = this.flashedVersion = editor.document.version;
   }
 
   get position(): Position {
-    return this.expected?.version === this.editor.document.version ? this.expected.position : this.cursor;
+    return this.expected?.version === this.editor.document.version ? this.expected.position : this.selection.active;
   }
 
   /** The cursor has moved to a sentence that is not marked and in view yet. */
@@ -79,29 +80,30 @@ export class Spotlight implements Focus, Disposable {
 
   /** Marks the selection, and says whether it has left the sentence that is marked. */
   select(selection: Selection): boolean {
-    this.cursor = selection.active;
+    this.selection = selection;
     this.expected = undefined;
-    const isGap = selection.isEmpty && isRunningText(this.editor.document);
-    this.canvas.set(this.types.tokens, selection.isEmpty || !selection.isSingleLine ? [] : [selection]);
-    this.canvas.set(this.types.gap, isGap ? [selection] : []);
-    return !this.sentence?.contains(selection.active);
+    // After an edit the marks wait for the paint that follows it, which saves a frame.
+    if (this.paintedVersion === this.editor.document.version) this.drawSelection();
+    return !this.isMarked(selection.active);
   }
 
   /** Brings the cursor into view now, and its whole sentence once that is known. */
-  reveal(): void {
-    this.shouldReveal = !this.sentence?.contains(this.cursor);
-    this.revealCursor(TextEditorRevealType.InCenterIfOutsideViewport);
+  reveal(cursor: Position): void {
+    this.shouldReveal = !this.isMarked(cursor);
+    this.editor.revealRange(new Range(cursor, cursor), TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   show(focus: View['focus']): void {
-    const { editor, types } = this;
+    const { editor, types, position } = this;
+    this.paintedVersion = editor.document.version;
     this.sentence = focus && toRange(focus.range);
     this.canvas.set(types.sentence, this.sentence ? [this.sentence] : []);
-    if (this.shouldReveal && this.sentence?.contains(this.cursor)) {
+    this.drawSelection();
+    if (this.shouldReveal && this.sentence && this.isMarked(position)) {
       this.shouldReveal = false;
       editor.revealRange(this.sentence, TextEditorRevealType.InCenterIfOutsideViewport);
       // A sentence may be taller than the window.
-      this.revealCursor(TextEditorRevealType.Default);
+      editor.revealRange(new Range(position, position));
     }
     if (!focus?.changed.length || this.flashedVersion === editor.document.version) return;
     this.flashedVersion = editor.document.version;
@@ -116,7 +118,13 @@ export class Spotlight implements Focus, Disposable {
     Object.values(this.types).forEach((type) => type.dispose());
   }
 
-  private revealCursor(how: TextEditorRevealType): void {
-    this.editor.revealRange(new Range(this.cursor, this.cursor), how);
+  private isMarked({ line }: Position): boolean {
+    return this.sentence !== undefined && this.sentence.start.line <= line && line <= this.sentence.end.line;
+  }
+
+  private drawSelection(): void {
+    const { selection, canvas, types } = this;
+    canvas.set(types.tokens, selection.isEmpty || !selection.isSingleLine ? [] : [selection]);
+    canvas.set(types.gap, selection.isEmpty && isRunningText(this.editor.document) ? [selection] : []);
   }
 }

@@ -67,7 +67,8 @@ export class Panel<Data extends object> implements Disposable {
     if (message.kind === 'refresh') return state.isBusy ? undefined : this.refresh(source);
     const place = state.data && source.places(state.data).at(message.place);
     // The file opens beside the page, which stays in view for the next click.
-    if (place) await showPlace(place, this.panel?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One);
+    const viewColumn = this.panel?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
+    if (place) await showPlace(place, { viewColumn });
   }
 
   private async refresh(source: Source<Data>): Promise<void> {

@@ -1,79 +1,130 @@
-// "Find Likely Mistakes", and the view that ranks what it found.
-import { commands, Disposable, ThemeIcon, type TreeItem } from 'vscode';
+// "Find Likely Mistakes", and the view in which its findings are settled one after another.
+import { commands, Disposable, ThemeIcon, Uri, type TreeItem } from 'vscode';
 import { CONFIRM_LABEL, FIX_MISTAKE, type Mistake } from '../../../server/src/protocol/review';
-import { register } from '../commands';
+import type { AnnotationMode } from '../annotation/mode';
+import { register, registerKey, setContext } from '../commands';
+import { toPosition } from '../documents';
 import { ItemList, Refresher } from '../item-list';
 import { describePlace, showPlace } from '../places';
 import { withProgress } from '../progress';
 import type { Server } from '../server';
 import type { SideBar } from '../side-bar';
-import { inContext, say } from '../text';
+import { say } from '../text';
 
 const VIEW = 'marginalia.mistakes';
 const OPEN = 'marginalia.openMistake';
-const REFRESH_MS = 400;
+/** The list is sent again after each answer, so it is kept short. Later findings move up into it. */
+const MOST_LISTED = 100;
+const KEYS = '↑/↓ to move · F to fix · R if it is right · Enter to label it yourself';
 
 interface MistakeItem extends TreeItem {
   mistake: Mistake;
 }
 
-export function registerMistakeFinder(server: Server, sideBar: SideBar): Disposable {
-  const list = new ItemList(VIEW);
-  const show = async (mistakes: Mistake[] | null): Promise<void> => {
-    list.set(mistakes?.map(treeItem) ?? [], mistakes?.length.toLocaleString());
-    await commands.executeCommand('setContext', 'marginalia.searchedMistakes', mistakes !== null);
-  };
-  const refresher = new Refresher(server, [list], REFRESH_MS, async () => {
-    const subject = await sideBar.findSubject();
-    await show(subject ? await server.mistakes(subject.toString()) : null);
-  });
+export class MistakeFinder implements Disposable {
+  private readonly list = new ItemList<MistakeItem>(VIEW);
+  private readonly refresher: Refresher;
+  private readonly subscriptions: Disposable;
+  /** The id of the finding that was last shown, which the keys act on. */
+  private current: string | undefined;
+  /** Keys pressed before the next finding is on screen are dropped, so that none is settled unseen. */
+  private isSettling = false;
 
-  async function find(): Promise<void> {
-    const project = await sideBar.requireSubject();
-    if (!project) return;
-    const mistakes = await withProgress('Finding likely mistakes', (job) =>
-      server.findMistakes(project.toString(), job),
+  constructor(
+    private readonly server: Server,
+    private readonly sideBar: SideBar,
+    mode: AnnotationMode,
+  ) {
+    this.refresher = new Refresher(server, [this.list.view], () => this.fill());
+    this.subscriptions = Disposable.from(
+      this.list,
+      this.refresher,
+      register('marginalia.findMistakes', () => this.find()),
+      register(OPEN, (id: string) => this.visit(this.indexOf(id))),
+      registerKey('marginalia.nextMistake', () => this.step(1)),
+      registerKey('marginalia.previousMistake', () => this.step(-1)),
+      registerKey('marginalia.fixMistake', (item?: MistakeItem) => this.settle(FIX_MISTAKE, item)),
+      registerKey('marginalia.dismissMistake', (item?: MistakeItem) => this.settle(CONFIRM_LABEL, item)),
+      registerKey('marginalia.labelMistake', () => {
+        const mistake = this.list.items[this.indexOf(this.current)]?.mistake;
+        return mistake && mode.enter(Uri.parse(mistake.uri), toPosition(mistake.range.start));
+      }),
     );
-    if (!mistakes) return say('The search for mistakes was cancelled.');
-    await show(mistakes);
-    // The user may have gone to another project meanwhile.
-    refresher.schedule();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async find(): Promise<void> {
+    const project = await this.sideBar.requireSubject();
+    if (!project) return;
+    const found = await withProgress('Finding likely mistakes', (job) =>
+      this.server.findMistakes(String(project), job),
+    );
+    if (!found) return say('The search for mistakes was cancelled.');
+    await this.fill();
     await commands.executeCommand(`${VIEW}.focus`);
+    await this.visit(0);
   }
 
-  async function settle(command: typeof FIX_MISTAKE | typeof CONFIRM_LABEL, { uri, id }: Mistake): Promise<void> {
-    await server.execute(command, { uri, id });
-    refresher.schedule();
+  private async fill(): Promise<void> {
+    const subject = await this.sideBar.findSubject();
+    const mistakes = subject ? await this.server.mistakes(subject.toString()) : null;
+    this.list.set(mistakes?.slice(0, MOST_LISTED).map(treeItem) ?? []);
+    this.list.view.message = mistakes?.length ? `${mistakes.length.toLocaleString()} to check · ${KEYS}` : undefined;
+    await setContext('marginalia.searchedMistakes', mistakes !== null);
   }
 
-  return Disposable.from(
-    list,
-    refresher,
-    register('marginalia.findMistakes', find),
-    register(OPEN, (mistake: Mistake) => showPlace(mistake)),
-    register('marginalia.fixMistake', async ({ mistake }: MistakeItem) => {
+  private async step(direction: 1 | -1): Promise<void> {
+    if (!this.isSettling) await this.visit(Math.max(0, this.indexOf(this.current) + direction));
+  }
+
+  /** Shows a finding in the editor, and leaves the keys with the list. */
+  private async visit(index: number): Promise<void> {
+    const item = this.list.items[index];
+    if (!item) return;
+    this.current = item.id;
+    await Promise.all([showPlace(item.mistake, { preserveFocus: true }), this.list.view.reveal(item, { focus: true })]);
+  }
+
+  private async settle(command: typeof FIX_MISTAKE | typeof CONFIRM_LABEL, clicked?: MistakeItem): Promise<void> {
+    const index = this.indexOf(clicked?.id ?? this.current);
+    if (this.isSettling || index < 0) return;
+    const { mistake } = this.list.items[index];
+    this.isSettling = true;
+    try {
       // The edit is made where the user can see it and undo it.
-      await showPlace(mistake);
-      await settle(FIX_MISTAKE, mistake);
-    }),
-    register('marginalia.dismissMistake', ({ mistake }: MistakeItem) => settle(CONFIRM_LABEL, mistake)),
-  );
+      if (command === FIX_MISTAKE) await showPlace(mistake, { preserveFocus: true });
+      if (!(await this.server.execute(command, { uri: mistake.uri, id: mistake.id }))) return;
+      await this.refresher.refresh();
+      await this.visit(Math.min(index, this.list.items.length - 1));
+    } finally {
+      this.isSettling = false;
+    }
+  }
+
+  private indexOf(id: string | undefined): number {
+    return this.list.items.findIndex((item) => item.id === id);
+  }
 }
 
 function treeItem(mistake: Mistake): MistakeItem {
-  const { text, before, after, label, suggested, suggestedText, kind } = mistake;
+  const { id, text, before, after, label, suggested, suggestedText, kind } = mistake;
   const change = `${label} → ${suggested}${suggestedText === undefined ? '' : ` “${suggestedText}”`}`;
+  const lead = `${change}:  ${before} `;
   const why =
     kind === 'inconsistent'
       ? `Elsewhere this text is mostly ${suggested}.`
       : 'A model that was not trained on this sentence disagrees.';
   return {
+    id,
     mistake,
-    label: text,
-    description: `${change} · ${describePlace(mistake)}`,
-    tooltip: `${inContext(before, text, after)}\n\n${change}\n${why}\n${describePlace(mistake)}`,
+    label: { label: `${lead}${text} ${after}`, highlights: [[lead.length, lead.length + text.length]] },
+    description: describePlace(mistake),
+    tooltip: why,
     iconPath: new ThemeIcon(kind === 'inconsistent' ? 'git-compare' : 'warning'),
     contextValue: 'mistake',
-    command: { title: 'Show', command: OPEN, arguments: [mistake] },
+    command: { title: 'Show', command: OPEN, arguments: [id] },
   };
 }

@@ -9,12 +9,11 @@ import type { SideBar } from '../side-bar';
 import type { ReviewQueue } from './queue';
 
 const LENGTH = 20;
-const REFRESH_MS = 1500;
 const OPEN = 'marginalia.openQueued';
 
 export function registerQueueView(server: Server, sideBar: SideBar, queue: ReviewQueue): Disposable {
   const list = new ItemList('marginalia.queue');
-  const refresher = new Refresher(server, [list], REFRESH_MS, async () => {
+  const refresher = new Refresher(server, [list.view], async () => {
     const subject = await sideBar.findSubject();
     if (!subject) return list.set([]);
     const { items, remaining } = await queue.list(subject.toString(), LENGTH);
@@ -23,7 +22,7 @@ export function registerQueueView(server: Server, sideBar: SideBar, queue: Revie
   return Disposable.from(
     list,
     refresher,
-    queue.onDidMove(() => refresher.schedule(REFRESH_MS)),
+    queue.onDidMove(() => refresher.schedule()),
     register(OPEN, (item: QueueItem) => queue.open(item)),
     registerKey('marginalia.leaveQueue', async () => {
       queue.leave();
@@ -43,10 +42,11 @@ function treeItem(item: QueueItem): TreeItem {
   const why =
     reason === 'random' ? 'Picked at random, to keep the data representative.' : `The model is unsure.${fixes}`;
   return {
+    id: `${item.uri} ${item.range.start.line}`,
     label: text,
     description: describePlace(item),
     tooltip: `${text}\n\n${why}\n${describePlace(item)}`,
-    iconPath: new ThemeIcon(reason === 'random' ? 'symbol-misc' : 'question'),
+    iconPath: new ThemeIcon(reason === 'random' ? 'arrow-swap' : 'question'),
     command: { title: 'Annotate', command: OPEN, arguments: [item] },
   };
 }

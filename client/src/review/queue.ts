@@ -1,8 +1,9 @@
 // Working from the review queue: where Enter and the skip key lead when it is not the next sentence of the file.
-import { commands, Disposable, EventEmitter, StatusBarAlignment, Uri, window } from 'vscode';
+import { Disposable, EventEmitter, StatusBarAlignment, Uri, window } from 'vscode';
 import type { QueueItem, QueueResult } from '../../../server/src/protocol/review';
 import type { AnnotationMode } from '../annotation/mode';
 import type { Route } from '../annotation/session';
+import { setContext } from '../commands';
 import { toPosition } from '../documents';
 import type { Server } from '../server';
 import { say } from '../text';
@@ -111,6 +112,6 @@ export class ReviewQueue implements Route, Disposable {
   private showState(): void {
     if (this.isActive) this.status.show();
     else this.status.hide();
-    void commands.executeCommand('setContext', CONTEXT, this.isActive);
+    void setContext(CONTEXT, this.isActive);
   }
 }

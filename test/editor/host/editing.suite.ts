@@ -1,26 +1,9 @@
 import assert from 'node:assert/strict';
-import { setTimeout } from 'node:timers/promises';
 import { suite, teardown, test } from 'mocha';
 import * as vscode from 'vscode';
+import { eventually, inWorkspace } from './support';
 
-const { commands, languages, window, workspace, Position, Selection, Uri } = vscode;
-
-/** Retries until the assertions hold. */
-async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  const deadline = Date.now() + 15_000;
-  for (;;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await setTimeout(50);
-    }
-  }
-}
-
-function inWorkspace(name: string): vscode.Uri {
-  return Uri.joinPath(workspace.workspaceFolders![0].uri, name);
-}
+const { commands, languages, window, workspace, Position, Selection } = vscode;
 
 async function hoverText(editor: vscode.TextEditor, line: number): Promise<vscode.MarkdownString> {
   const position = new Position(line, 1);
