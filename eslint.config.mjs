@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const layers = {
   protocol: [],
   crf: [],
-  features: [],
+  features: ['crf'],
   corpus: ['protocol'],
   exchange: ['protocol', 'corpus', 'crf'],
   tagger: ['protocol', 'crf', 'features', 'corpus'],
@@ -36,7 +36,7 @@ export default defineConfig(
   typescript.configs.recommended,
   {
     files: ['client/**/*.ts', 'server/**/*.ts', 'scripts/**/*.ts'],
-    ignores: ['server/src/crf/kernels/**'],
+    ignores: ['server/src/*/kernels/**'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],

@@ -55,6 +55,18 @@ it('gives two attributes the same number exactly when their text is the same', (
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
+it('keeps its numbers while the table grows and the cache of words starts again', () => {
+  const { rules } = parseTemplate('U0:%x[0,0]\nU1:%x[-1,0]/%x[0,0]', 1);
+  const extractor = new Extractor(rules, new AttributeTable());
+  const sentences = Array.from({ length: 210 }, (_, s) => [Array.from({ length: 1000 }, (_, k) => `w${s}.${k}`)]);
+  const { attributes } = extractor.extract(sentences, true);
+  expect([extractor.table.size, new Set(attributes).size]).toEqual([420_000, 420_000]);
+  expect(extractor.extract(sentences, false).attributes.every((id, at) => id === attributes[at])).toBe(true);
+  expect([...attributes.subarray(-2)]).toEqual(
+    ['U0:w209.999', 'U1:w209.998/w209.999'].map((text) => extractor.find(text, false)),
+  );
+});
+
 it.each([
   ['%X[0,0]', 'McKay', 'mckay'],
   ['%t[0,0,"^\\u"]', 'McKay', 'true'],

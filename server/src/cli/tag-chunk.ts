@@ -1,5 +1,6 @@
 import { ColumnFormat } from '../corpus/columns';
 import { applyEdits } from '../corpus/format';
+import { InputError } from '../corpus/input-error';
 import { parseTag, spellTags } from '../corpus/schemes';
 import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
 import { TableFormat } from '../corpus/table';
@@ -9,7 +10,7 @@ import type { Tagger } from '../tagger/tagger';
 import type { InputOptions } from './input';
 import type { Chunk } from '../exchange/line-chunks';
 import type { FormatName } from '../protocol/exchange';
-import { InputError } from '../corpus/input-error';
+import { OUTSIDE } from '../protocol/messages';
 
 export interface TagArguments extends InputOptions {
   model: string;
@@ -21,8 +22,10 @@ export interface TagArguments extends InputOptions {
   markGuesses?: boolean;
 }
 
-/** One sentence's result. Its spans cover every token. */
+/** One sentence's result. */
 export interface Tagged {
+  length: number;
+  /** Tokens that these leave out are `O`. */
   spans: Span[];
   /** The labels that were kept from the input. */
   known: Span[];
@@ -83,7 +86,7 @@ export function tagAll(
 /** Known labels come from the input, not the path, since the model may not have them all. */
 function withKnown(
   sentence: Sentence,
-  { spans: found, marginals }: Omit<Tagged, 'known'>,
+  { spans: found, marginals }: Pick<Tagged, 'spans' | 'marginals'>,
   keepLabels: boolean,
 ): Tagged {
   const known = keepLabels ? sentence.spans : [];
@@ -91,11 +94,11 @@ function withKnown(
     known.length === 0
       ? found
       : [...known, ...found.filter((span) => !known.some((other) => overlaps(span, other)))].sort(byStart);
-  return { known, marginals, spans: withOutside(spans, { start: 0, end: lengthOf(sentence) }) };
+  return { length: lengthOf(sentence), spans, known, marginals };
 }
 
-function cellsOf({ spans, known, marginals }: Tagged, tagger: Tagger, { markGuesses }: TagArguments): string[] {
-  const tags = spellTags(spans, spans.at(-1)!.end, tagger.design.spelling) as string[];
+function cellsOf({ length, spans, known, marginals }: Tagged, tagger: Tagger, { markGuesses }: TagArguments): string[] {
+  const tags = spellTags(spans, length, tagger.design.spelling).map((tag) => tag ?? OUTSIDE);
   if (!markGuesses && !marginals) return tags;
   return tags.map(
     (tag, k) =>
@@ -134,10 +137,12 @@ function appendColumn(
 /** Puts the guess in the file's own label column. */
 function fillColumn({ lines, sentences }: Chunk, format: TableFormat, results: Tagged[], options: TagArguments): void {
   sentences.forEach((sentence, index) => {
-    const { spans, known, marginals } = results[index];
+    const { length, known, marginals } = results[index];
+    const whole = { start: 0, end: length };
+    const spans = withOutside(results[index].spans, whole);
     const guesses = options.markGuesses ? spans.filter((span) => !known.includes(span)) : [];
     const next = { spans: options.markGuesses ? known : spans, guesses, reviewed: false };
-    applyEdits(lines, format.write(lines, sentence, next, { start: 0, end: lengthOf(sentence) }));
+    applyEdits(lines, format.write(lines, sentence, next, whole));
     if (!marginals) return;
     format.tokenLines(lines, sentence).forEach((line, k) => {
       const entry = `Marginal=${marginals[k].toFixed(6)}`;

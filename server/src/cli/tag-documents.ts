@@ -1,7 +1,7 @@
 // `tag` from any format to any other.
 import { Gap, changeGaps, isOpen } from '../corpus/gaps';
 import { InputError, inFile } from '../corpus/input-error';
-import { lengthOf } from '../corpus/sentence';
+import { lengthOf, withOutside } from '../corpus/sentence';
 import { CODECS } from '../exchange/codecs';
 import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Passage } from '../exchange/document';
 import { convert } from '../host/conversion';
@@ -64,12 +64,14 @@ function tagDocument(
     tagger,
     open.map(({ sentence }) => sentence),
     { keepLabels },
-  ).forEach(({ spans, known }, index) => {
+  ).forEach(({ length, spans: found, known }, index) => {
     const { passage, sentence } = open[index];
+    const whole = { start: 0, end: length };
+    const spans = withOutside(found, whole);
     const guesses = spans.filter((span) => !known.includes(span) && (task === 'tags' || span.label !== OUTSIDE));
     if (marksGuesses && sentence.gaps) {
       const starts = new Set(spans.map((span) => span.start));
-      const gaps = changeGaps(sentence.gaps, { start: 0, end: lengthOf(sentence) }, (gap, at) =>
+      const gaps = changeGaps(sentence.gaps, whole, (gap, at) =>
         !isOpen(gap) ? gap : starts.has(at) ? Gap.Guess : Gap.Unknown,
       );
       passage.gaps = sentence.bounds.flatMap(({ start }, k) =>

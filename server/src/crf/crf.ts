@@ -1,5 +1,6 @@
+import { EMPTY, type Region } from './arena';
 import { IMPOSSIBLE, type Batch } from './batch';
-import { EMPTY, Machine, type Kernels, type Region } from './machine';
+import { Machine, type Kernels } from './machine';
 
 /** Whether `from` may be followed by `to`. START and STOP are both written as -1. */
 export type TransitionRule = (from: number, to: number) => boolean;

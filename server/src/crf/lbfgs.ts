@@ -1,8 +1,9 @@
 // L-BFGS (Nocedal 1980) and, with an L1 penalty, OWL-QN. The two-loop recursion runs on the products of the history
 // vectors with each other, so that each iteration reads those long vectors only twice.
+import { sharedMemory } from './arena';
 import type { Batch } from './batch';
 import { Crf } from './crf';
-import { Machine, sharedMemory } from './machine';
+import { Machine } from './machine';
 import { CONTROL_SLOTS, Job, SLOTS_PER_SHARE, Team, type Plan, type StartTeammate } from './team';
 
 export interface LbfgsOptions {

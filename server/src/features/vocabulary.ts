@@ -1,73 +1,94 @@
+import { EMPTY, type Region } from '../crf/arena';
+import { AttributeTable } from './attribute-table';
 import { PIECE, hashPiece } from './hash';
+import type { Machine } from './machine';
 import { edgeText, type View } from './rules';
 
 /** Past this many words the cache starts again, which keeps memory flat on endless input. */
 const MOST_WORDS = 200_000;
+/** Records are allocated this many at a time, so that they never move. */
+const SLAB = 256;
 
 /**
- * What depends only on one cell's text, worked out once. Each word has a record in `records`: a hashed piece for every
- * view (all zero where the view does not apply), then `cacheSize` integers that the extractor may use.
+ * What depends only on one cell's text, worked out once. Each word has a record in the machine's memory: a hashed piece
+ * for every view (all zero where the view does not apply), then `cacheSize` integers that the kernels may use.
  */
 export class Vocabulary {
-  records: Int32Array = new Int32Array(1024);
-  /** Where the record of each row in the last lookup starts. */
-  rows: Int32Array = new Int32Array(0);
   private readonly recordSize: number;
-  private readonly words: Map<string, number> = new Map();
+  /** Words are known by their hashes alone, as attributes are. */
+  private readonly words: AttributeTable;
   /** The records for the rows outside the sentence: -reach to -1, then 1 to reach. */
   private readonly edges: number[] = [];
-  private used: number = 0;
+  private readonly slabs: number[] = [];
+  private recordCount: number = 0;
+  private keys: Region = EMPTY;
 
   constructor(
+    private readonly machine: Machine,
     readonly views: View[],
     cacheSize: number,
     private readonly reach: number,
   ) {
     this.recordSize = views.length * PIECE + cacheSize;
+    this.words = new AttributeTable(0, machine);
     for (let distance = -reach; distance <= reach; distance++) {
       if (distance !== 0) this.edges.push(this.addRecord(edgeText(distance), true));
     }
   }
 
-  /** Fills `rows` with each cell's record, and `reach` edge records on both sides of each sentence. */
-  lookUp(sentences: string[][], rowCount: number): void {
-    const { words, edges, reach } = this;
+  /**
+   * Writes the address of each cell's record, and of `reach` edge records on both sides of each sentence, to every
+   * `step`th integer of the machine's heap from `first`.
+   */
+  lookUp(sentences: string[][], tokenCount: number, first: number, step: number): void {
+    const { machine, edges, reach } = this;
+    let key = this.numberWords(sentences, tokenCount);
+    let { heap } = machine;
+    let row = first;
+    for (const cells of sentences) {
+      for (let k = 0; k < reach; k++, row += step) heap[row] = edges[k];
+      for (let k = 0; k < cells.length; k++, row += step, key += PIECE) {
+        const record = edges.length + heap[key];
+        if (record === this.recordCount) {
+          this.addRecord(cells[k], false);
+          heap = machine.heap;
+        }
+        heap[row] = this.addressOf(record);
+      }
+      for (let k = 0; k < reach; k++, row += step) heap[row] = edges[reach + k];
+    }
+  }
+
+  /** Leaves each cell's number at the start of a piece, and returns the first piece's place in the heap. */
+  private numberWords(sentences: string[][], tokenCount: number): number {
+    const { machine, words } = this;
     if (words.size > MOST_WORDS) {
       words.clear();
-      this.used = edges.length * this.recordSize;
-      this.records.fill(0, this.used);
+      this.recordCount = this.edges.length;
     }
-    if (this.rows.length < rowCount) this.rows = new Int32Array(2 * rowCount);
-    const { rows } = this;
-    let row = 0;
-    for (const cells of sentences) {
-      for (let k = 0; k < reach; k++) rows[row++] = edges[k];
-      for (let k = 0; k < cells.length; k++) {
-        let record = words.get(cells[k]);
-        if (record === undefined) words.set(detach(cells[k]), (record = this.addRecord(cells[k], false)));
-        rows[row++] = record;
-      }
-      for (let k = 0; k < reach; k++) rows[row++] = edges[reach + k];
-    }
+    words.makeRoom(tokenCount);
+    const { at } = (this.keys = machine.reserve(this.keys, 4 * PIECE * tokenCount));
+    const { heap } = machine;
+    let key = at >>> 2;
+    for (const cells of sentences) for (let k = 0; k < cells.length; k++, key += PIECE) hashPiece(cells[k], heap, key);
+    machine.kernels.findAll(words.at, at, tokenCount, true);
+    return at >>> 2;
   }
 
   private addRecord(text: string, isEdge: boolean): number {
-    const record = this.used;
-    this.used += this.recordSize;
-    if (this.used > this.records.length) {
-      const larger = new Int32Array(this.used * 2);
-      larger.set(this.records);
-      this.records = larger;
+    const { machine, views, slabs, recordSize } = this;
+    if (this.recordCount === slabs.length * SLAB) slabs.push(machine.allocate(4 * recordSize * SLAB).at);
+    const address = this.addressOf(this.recordCount++);
+    const start = address >>> 2;
+    const heap = machine.heap.fill(0, start, start + recordSize);
+    for (let index = 0; index < views.length; index++) {
+      const seen = isEdge ? text : views[index](text);
+      if (seen !== undefined) hashPiece(seen, heap, start + index * PIECE);
     }
-    for (let index = 0; index < this.views.length; index++) {
-      const seen = isEdge ? text : this.views[index](text);
-      if (seen !== undefined) hashPiece(seen, this.records, record + index * PIECE);
-    }
-    return record;
+    return address;
   }
-}
 
-/** A long substring keeps the whole text that it was cut from alive. A copy does not. */
-function detach(text: string): string {
-  return text.length < 13 ? text : ` ${text}`.slice(1);
+  private addressOf(record: number): number {
+    return this.slabs[(record / SLAB) | 0] + 4 * this.recordSize * (record % SLAB);
+  }
 }

@@ -29,29 +29,40 @@ export function exchange({ starts, contexts, counts, contextCount }: ContextCoun
     }
   }
 
-  function bestClass(word: number): number {
-    gains.fill(0);
-    let size = 0;
-    for (let at = starts[word]; at < starts[word + 1]; at++) {
-      const row = contexts[at] * classCount;
-      const count = counts[at];
-      size += count;
-      for (let c = 0; c < classCount; c++) gains[c] += entropy[pairs[row + c] + count] - entropy[pairs[row + c]];
-    }
-    let best = 0;
-    for (let c = 0; c < classCount; c++) {
-      gains[c] -= entropy[totals[c] + size] - entropy[totals[c]];
-      if (gains[c] > gains[best]) best = c;
-    }
-    return best;
-  }
-
   for (let pass = 0; pass < PASSES; pass++) {
     for (let word = 0; word < classes.length; word++) {
       if (pass > 0) move(word, -1);
-      classes[word] = bestClass(word);
+      let size = 0;
+      gains.fill(0);
+      for (let at = starts[word]; at < starts[word + 1]; at++) {
+        addGains(gains, entropy, pairs, contexts[at] * classCount, counts[at], 1);
+        size += counts[at];
+      }
+      addGains(gains, entropy, totals, 0, size, -1);
+      classes[word] = indexOfLargest(gains);
       move(word, 1);
     }
   }
   return classes;
+}
+
+/** For each class, what N log N gains when `more` is added to its count in this row, times `sign`. */
+function addGains(
+  gains: Float64Array,
+  entropy: Float64Array,
+  table: Int32Array,
+  row: number,
+  more: number,
+  sign: number,
+): void {
+  for (let c = 0; c < gains.length; c++) {
+    const count = table[row + c];
+    gains[c] += sign * (entropy[count + more] - entropy[count]);
+  }
+}
+
+function indexOfLargest(values: Float64Array): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
 }

@@ -6,15 +6,33 @@ import { hashed } from '../features/hash';
 import type { Rule } from '../features/rules';
 import type { LabelSet } from './label-set';
 
+/** Past this many keys the table starts again, which keeps memory flat on endless input. */
+const MOST_STEP_KEYS = 200_000;
+
+/** Applies the rules for steps. They give keys, not attributes, since each key is yet to be paired with every label. */
+export class StepRules {
+  private extractor?: Extractor;
+
+  constructor(readonly rules: Rule[]) {}
+
+  /** The `attributes` number the `keys`, which are valid until the next call. */
+  extract(sentences: readonly Sentence[]): Extracted & { keys: Int32Array } {
+    if (!this.extractor || this.extractor.table.size > MOST_STEP_KEYS)
+      this.extractor = new Extractor(this.rules, new AttributeTable());
+    const inputs = sentences.map((sentence) => sentence.columns);
+    return { ...this.extractor.extract(inputs, true), keys: this.extractor.table.keyView };
+  }
+}
+
 /** Returns `extracted` with each sentence's own attributes added, and with the lists for steps if there are any. */
 export function addGeneralFeatures(
   extracted: Extracted,
   sentences: readonly Sentence[],
-  model: { stepRules: Rule[]; labels: LabelSet; table: AttributeTable },
+  model: { stepRules: StepRules; labels: LabelSet; table: AttributeTable },
   add: boolean,
 ): Extracted {
   const { stepRules, labels, table } = model;
-  const hasSteps = stepRules.length > 0 || sentences.some((sentence) => sentence.stepAttributes);
+  const hasSteps = stepRules.rules.length > 0 || sentences.some((sentence) => sentence.stepAttributes);
   if (!hasSteps && !sentences.some((sentence) => sentence.attributes)) return extracted;
   const lists = new Lists();
   const eachToken = (visit: (sentence: Sentence, k: number, token: number) => void): void =>
@@ -32,12 +50,7 @@ export function addGeneralFeatures(
     lists.close();
   });
   if (hasSteps) {
-    const distinct = new AttributeTable();
-    const steps = new Extractor(stepRules, distinct).extract(
-      sentences.map((sentence) => sentence.columns),
-      true,
-    );
-    const keys = distinct.keys();
+    const { keys, ...steps } = stepRules.extract(sentences);
     // A step's attribute is keyed by the name of the state that it leaves, so it outlasts a change of label set.
     const salts = Array.from({ length: labels.stateCount }, (_, state) => hashed(`\n${labels.nameOf(state)}`));
     const find = (low: number, high: number, u: number): number =>

@@ -12,9 +12,8 @@ import { WordListMatcher } from './word-lists';
 import type { Objective } from '../crf/adagrad';
 import { USUAL_SHARPNESS } from './calibration';
 import { Memory, type MemoryData } from './memory';
-import type { Rule } from '../features/rules';
 import type { ProjectReport } from '../protocol/reports';
-import { addGeneralFeatures } from './general-features';
+import { StepRules, addGeneralFeatures } from './general-features';
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
@@ -36,7 +35,7 @@ export class Tagger {
   readonly extractor: Extractor;
   /** Worked out in training, since a model keeps only the hashes of its features. */
   topFeatures: ProjectReport['topFeatures'] = [];
-  private readonly stepRules: Rule[];
+  private readonly stepRules: StepRules;
   private readonly lists?: WordListMatcher;
 
   constructor(
@@ -48,7 +47,7 @@ export class Tagger {
     memory?: MemoryData,
   ) {
     const { rules, stepRules, learns } = featuresOf(design);
-    this.stepRules = stepRules;
+    this.stepRules = new StepRules(stepRules);
     this.lists = design.wordLists?.length ? new WordListMatcher(design.wordLists) : undefined;
     this.memory = this.setMemory(memory);
     const derived = [
@@ -63,9 +62,10 @@ export class Tagger {
 
   /** A large model is copied in slices, with other work let in between them. */
   static async fromState(state: TaggerState): Promise<Tagger> {
-    const table = AttributeTable.fromSlots(state.slots, state.rowStates.length / 2);
+    const table = new AttributeTable();
     const tagger = new Tagger(state.design, state.tally, state.c2, table, state.memory);
-    for (const copying = tagger.crf.copyWeights(state); !copying.next().done;) await new Promise(setImmediate);
+    for (const copying of [table.copy(state.slots), tagger.crf.copyWeights(state)])
+      while (!copying.next().done) await new Promise(setImmediate);
     return tagger;
   }
 

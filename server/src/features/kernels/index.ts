@@ -1,0 +1,2 @@
+export { extract } from './extract';
+export { find, findAll, placeAll, touched } from './table';
