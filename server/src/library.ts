@@ -10,12 +10,12 @@ import {
   type Span as InnerSpan,
 } from './corpus/sentence';
 import { TagCensus } from './corpus/tag-census';
-import { Lattice, bestFew } from './crf/lattice';
+import { Lattice } from './crf/lattice';
 import { loadModel, writeWhole } from './host/files';
 import { threadOptions } from './host/threads';
 import { decodeModel, encodeModel } from './tagger/model-file';
 import { QuickUpdater } from './tagger/quick-update';
-import { labelMarginals, scoreLabels } from './tagger/reading';
+import { labelMarginals, readings, scoreLabels } from './tagger/reading';
 import type { Tagger } from './tagger/tagger';
 import { isLabelled } from './tagger/tally';
 import { train as trainTagger } from './tagger/training';
@@ -158,8 +158,8 @@ function modelOf(tagger: Tagger, functions: FeatureFunctions, learned: Sentence[
       }),
     nbest: (tokens, count, options) =>
       decode(tokens, options, (sentence) =>
-        bestFew(tagger.crf, tagger.batch([sentence], 'constrained'), count).map(({ path, probability }) => ({
-          tags: spell(tagger.labels.spansOf(path), tokens.length),
+        readings(tagger, sentence, count, true).map(({ spans, probability }) => ({
+          tags: spell(spans, tokens.length),
           probability,
         })),
       ),

@@ -7,7 +7,7 @@ import { audit, describeCorrection } from '../workspace/audit';
 import { Confirmations } from '../workspace/confirmations';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say, withProgress } from './terminal';
-import { readTrainingSet } from './train';
+import { readTrainingSet } from './training-data';
 
 export async function runAudit(paths: string[], options: InputOptions & { json?: boolean }): Promise<void> {
   const inputs = await Promise.all(paths.map((path) => Input.open(path, options)));

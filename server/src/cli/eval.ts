@@ -4,11 +4,11 @@ import type { Span } from '../corpus/sentence';
 import type { TableFormat } from '../corpus/table';
 import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
 import { loadModel } from '../host/files';
+import { OUTSIDE } from '../protocol/messages';
 import { Scorer, type Report, type Score } from '../tagger/scoring';
 import type { Tagger } from '../tagger/tagger';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say } from './terminal';
-import { OUTSIDE } from '../protocol/messages';
 
 export interface EvalArguments extends InputOptions {
   model?: string;

@@ -1,16 +1,15 @@
 // The commands that train several models to answer a question: `tune` and `compare`.
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
-import { hmm, maximumEntropy, memm, wholeSentences, type Decoder } from '../tagger/baselines';
+import { hmm, maximumEntropy, memm, type Decoder } from '../tagger/baselines';
 import type { Design } from '../tagger/design';
 import { f1Of } from '../tagger/fitting';
 import { splitFolds } from '../tagger/folds';
 import { Scorer } from '../tagger/scoring';
-import { isLabelled } from '../tagger/tally';
+import { isFullyLabelled, isLabelled } from '../tagger/tally';
 import { train } from '../tagger/training';
-import { Input } from './input';
 import { print, printJson, say, withProgress } from './terminal';
-import { prepareTraining, trainOptionsOf, type ModelArguments } from './train';
+import { prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
 
 export interface TuneArguments extends Omit<ModelArguments, 'c1' | 'c2'> {
   c1: number[];
@@ -59,12 +58,10 @@ export async function runTune(paths: string[], options: TuneArguments): Promise<
 
 export async function runCompare(trainPath: string, testPath: string, options: ModelArguments): Promise<void> {
   const { sentences: all, design, inputs } = await prepareTraining([trainPath], options);
-  const sentences = wholeSentences(all);
+  const sentences = all.filter(isFullyLabelled);
   if (sentences.length === 0)
     throw new InputError('the other models need fully labelled sentences, and there are none', inputs[0].name);
-  const testInput = await Input.open(testPath, options, design);
-  const test = (await testInput.readWhole()).sentences.filter(isLabelled);
-  if (test.length === 0) throw new InputError('there are no gold labels to score against', testInput.name, 0);
+  const test = await readGold(testPath, options, design);
   const results = await withProgress('Comparing', (report) => {
     const { tagger } = train(sentences, design, trainOptionsOf(options));
     const models: [string, () => Decoder][] = [

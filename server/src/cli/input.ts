@@ -4,6 +4,7 @@ import { InputError } from '../corpus/input-error';
 import { lengthOf } from '../corpus/sentence';
 import type { Tokenizer } from '../corpus/tokenizer';
 import { Notes, type OffsetUnit, type ReadContext, type Source } from '../exchange/codec';
+import { readCrfsuite } from '../exchange/crfsuite';
 import { detectFormat } from '../exchange/detection';
 import { isBlank, sentenceOf, type CorpusDocument } from '../exchange/document';
 import { readChunks, type Chunk } from '../exchange/line-chunks';
@@ -13,7 +14,6 @@ import type { FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
 import type { Design } from '../tagger/design';
 import { say } from './terminal';
-import { readCrfsuite } from '../exchange/crfsuite';
 
 export interface InputOptions {
   from?: FormatName | 'crfsuite';

@@ -5,12 +5,12 @@ import { parseTag, spellTags } from '../corpus/schemes';
 import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
 import { TableFormat } from '../corpus/table';
 import { UNLABELLED } from '../corpus/tag-census';
-import { readings, tagWithMarginals } from '../tagger/reading';
-import type { Tagger } from '../tagger/tagger';
-import type { InputOptions } from './input';
 import type { Chunk } from '../exchange/line-chunks';
 import type { FormatName } from '../protocol/exchange';
 import { OUTSIDE } from '../protocol/messages';
+import { readings, tagWithMarginals } from '../tagger/reading';
+import type { Tagger } from '../tagger/tagger';
+import type { InputOptions } from './input';
 
 export interface TagArguments extends InputOptions {
   model: string;

@@ -1,65 +1,17 @@
 import { InputError, inFile } from '../corpus/input-error';
-import type { Sentence } from '../corpus/sentence';
-import { isSameFile, loadModel, readWordFile, refuseUnwritable, writeWhole } from '../host/files';
-import { STDIN, readText } from '../host/text';
-import { featuresOf, type Design } from '../tagger/design';
-import { encodeModel } from '../tagger/model-file';
-import { isLabelled } from '../tagger/tally';
-import { threadOptions } from '../host/threads';
-import { train, type TrainOptions } from '../tagger/training';
-import { Input, type InputOptions } from './input';
-import { printJson, say, withProgress } from './terminal';
 import { caseTwins, parseTag } from '../corpus/schemes';
-
-/** The options of every command that trains. */
-export interface ModelArguments
-  extends InputOptions, Pick<TrainOptions, 'algorithm' | 'c1' | 'c2' | 'minCount' | 'seed' | 'threads'> {
-  template?: string;
-  vectors?: string;
-  clusters?: string;
-  maxIterations?: number;
-  startStop?: boolean;
-  json?: boolean;
-}
+import { isSameFile, loadModel, refuseUnwritable, writeWhole } from '../host/files';
+import { STDIN } from '../host/text';
+import { encodeModel } from '../tagger/model-file';
+import { train } from '../tagger/training';
+import { printJson, say, withProgress } from './terminal';
+import { prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
 
 export interface TrainArguments extends ModelArguments {
   output: string;
   init?: string;
   dev?: string;
   patience?: number;
-}
-
-export function trainOptionsOf({
-  algorithm,
-  c1,
-  c2,
-  minCount,
-  seed,
-  threads,
-  maxIterations,
-}: ModelArguments): TrainOptions {
-  if (c1 && algorithm === 'adagrad') throw new InputError('--c1 needs --algorithm lbfgs');
-  return { algorithm, c1, c2, minCount, seed, iterations: maxIterations, ...threadOptions(threads) };
-}
-
-export async function prepareTraining(
-  paths: string[],
-  options: Omit<ModelArguments, 'c1' | 'c2'>,
-  model?: Design,
-): Promise<{ sentences: Sentence[]; design: Design; inputs: Input[] }> {
-  const inputs = await Promise.all(paths.map((path) => Input.open(path, options, model)));
-  const { sentences, design } = await readTrainingSet(inputs);
-  if (options.template !== undefined) {
-    if (design.template === '')
-      throw new InputError('CRFsuite data brings its own features, so it takes no template', options.template);
-    // The line break tells an empty template from none.
-    design.template = readText(options.template, options.encoding) || '\n';
-    inFile(options.template, () => featuresOf(design));
-  }
-  for (const kind of ['vectors', 'clusters'] as const)
-    if (options[kind] !== undefined) design[kind] = await readWordFile(kind, options[kind]);
-  if (options.startStop === false) design.lacksStartAndStop = true;
-  return { sentences, design, inputs };
 }
 
 export async function runTrain(paths: string[], options: TrainArguments): Promise<void> {
@@ -84,9 +36,7 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   ) {
     throw new InputError('this model is for plain tags, but the training data has spans', options.init);
   }
-  const devInput = options.dev === undefined ? undefined : await Input.open(options.dev, options, design);
-  const dev = (await devInput?.readWhole())?.sentences.filter(isLabelled);
-  if (dev?.length === 0) throw new InputError('there are no gold labels to score against', devInput!.name, 0);
+  const dev = options.dev === undefined ? undefined : await readGold(options.dev, options, design);
 
   const started = performance.now();
   const { tagger, iterations, loss, devF1 } = await withProgress('Training', (onProgress) =>
@@ -123,41 +73,4 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
     seconds,
     devF1,
   });
-}
-
-/** The first file that has labels sets the design, and the others must fit it. */
-export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sentence[]; design: Design }> {
-  const parts: Sentence[][] = [];
-  let first: { name: string; design: Design } | undefined;
-  for (const input of inputs) {
-    const { format, sentences } = await input.readWhole();
-    parts.push(sentences);
-    if (!sentences.some(isLabelled)) continue;
-    const { spelling, inputCount, labelColumn } = format;
-    const source = {
-      format: input.formatName,
-      labelColumn,
-      featureColumns: input.options.featureColumns,
-      tokenizer: input.options.tokenizer,
-    };
-    first ??= { name: input.name, design: { spelling, inputCount, source, template: sentences[0].attributes && '' } };
-    if (spelling.task !== first.design.spelling.task) {
-      throw new InputError(
-        `its labels are for the task "${spelling.task}", but those of ${first.name} are for "${first.design.spelling.task}"`,
-        input.name,
-      );
-    }
-    if (inputCount !== first.design.inputCount) {
-      throw new InputError(
-        `it has ${inputCount} columns before its label, but ${first.name} has ${first.design.inputCount}`,
-        input.name,
-      );
-    }
-  }
-  if (first) return { sentences: parts.flat(), design: first.design };
-  throw new InputError(
-    `there are no labels to learn from when this is read as ${inputs[0].formatName}; name another format with --from`,
-    inputs[0].name,
-    0,
-  );
 }

@@ -1,4 +1,4 @@
-import { IMPOSSIBLE, type Batch } from './batch';
+import { FREE, IMPOSSIBLE, type Batch } from './batch';
 import type { Crf } from './crf';
 
 /** The best path of every sentence under its constraints, end to end. The result is valid until the next call. */
@@ -6,7 +6,7 @@ export function bestPaths(crf: Crf, batch: Batch): Int32Array {
   crf.load(batch);
   const { kernels, pathsAt } = crf;
   const { sentenceStarts, constraints } = batch;
-  const constrained = constraints.some((constraint) => constraint !== -1);
+  const constrained = constraints.some((constraint) => constraint !== FREE);
   for (let sentence = 0; sentence < sentenceStarts.length - 1; sentence++) {
     kernels.scoreSentence(sentence);
     if (kernels.viterbi(constrained, pathsAt + sentenceStarts[sentence] * 4) === -Infinity) throw new NoPath();

@@ -1,20 +1,15 @@
-// The models that a CRF is usually compared with. Each gives its scores to the one lattice for decoding.
-import { coveredTokens, lengthOf, type Sentence, type Span } from '../corpus/sentence';
+// The models that a CRF is usually compared with. Each gives its scores to the one lattice for decoding. They need
+// fully labelled sentences, since each token is an example of its own.
+import { lengthOf, type Sentence, type Span } from '../corpus/sentence';
 import { Epochs } from '../crf/adagrad';
 import { FREE, penaltyRow, type Batch } from '../crf/batch';
 import { Crf } from '../crf/crf';
-import { bestPaths } from '../crf/lattice';
 import { lower, shortShape } from '../features/defaults';
 import type { LabelSet } from './label-set';
-import type { Tagger } from './tagger';
+import { bestSpans, type Tagger } from './tagger';
 import { heldOutBatch, scheduleFor } from './training';
 
 export type Decoder = (sentences: readonly Sentence[]) => Span[][];
-
-/** Only fully labelled sentences can train these, since each token is an example of its own. */
-export function wholeSentences(sentences: readonly Sentence[]): Sentence[] {
-  return sentences.filter((sentence) => coveredTokens(sentence.spans) === lengthOf(sentence));
-}
 
 /** The CRF's features with no transitions: p(y[k] | x). `tagger` lends its features, and was trained on `sentences`. */
 export function maximumEntropy(tagger: Tagger, sentences: readonly Sentence[]): Decoder {
@@ -163,8 +158,5 @@ function fitTokens(tagger: Tagger, classifier: Crf, batch: Batch, more: (token: 
 }
 
 function decode(crf: Crf, labels: LabelSet, batch: Batch): Span[][] {
-  const paths = bestPaths(crf, { ...batch, hasSteps: false });
-  return Array.from(batch.sentenceStarts.subarray(1), (end, index) =>
-    labels.spansOf(paths.subarray(batch.sentenceStarts[index], end)),
-  );
+  return bestSpans(crf, labels, { ...batch, hasSteps: false });
 }

@@ -1,7 +1,8 @@
 // Temperature scaling: one factor on every score, chosen on sentences that the model has not been trained on.
-import { coveredTokens, lengthOf, type Sentence } from '../corpus/sentence';
+import { lengthOf, type Sentence } from '../corpus/sentence';
 import { Lattice } from '../crf/lattice';
 import type { Tagger } from './tagger';
+import { isFullyLabelled } from './tally';
 
 /** The usual result, for a model with too little data to measure its own. */
 export const USUAL_SHARPNESS = 0.6;
@@ -22,7 +23,7 @@ export function calibrationSet(sentences: readonly Sentence[]): number[] {
     index++
   ) {
     indexes.push(index);
-    if (isWhole(sentences[index])) tokens += lengthOf(sentences[index]);
+    if (isFullyLabelled(sentences[index])) tokens += lengthOf(sentences[index]);
   }
   return tokens < LEAST_TOKENS ? [] : indexes;
 }
@@ -31,7 +32,7 @@ export function calibrationSet(sentences: readonly Sentence[]): number[] {
 export function calibrate(tagger: Tagger, sentences: Sentence[], inputs: string[][][]): void {
   const { crf, labels } = tagger;
   const cases = sentences.flatMap((sentence, index) => {
-    if (!isWhole(sentence)) return [];
+    if (!isFullyLabelled(sentence)) return [];
     const gold = new Int32Array(lengthOf(sentence));
     labels.constrain(sentence, gold, 0, 'constrained');
     return { gold, batch: tagger.batch([sentence], 'free', [inputs[index]]) };
@@ -62,10 +63,6 @@ export function calibrate(tagger: Tagger, sentences: Sentence[], inputs: string[
   const steps = Math.max(-2, Math.min(2, (below - above) / (2 * Math.max(1e-9, below - 2 * middle + above))));
   const tokens = cases.reduce((sum, { gold }) => sum + gold.length, 0);
   crf.sharpness = USUAL_SHARPNESS * step ** ((steps * tokens) / (tokens + PRIOR_TOKENS));
-}
-
-function isWhole(sentence: Sentence): boolean {
-  return coveredTokens(sentence.spans) === lengthOf(sentence);
 }
 
 function logLoss(confidence: number, isRight: boolean): number {

@@ -1,14 +1,14 @@
 import type { ReadOptions, Shape } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { lengthOf, type Sentence } from '../corpus/sentence';
+import type { Learns } from '../crf/crf';
 import { defaultRules } from '../features/defaults';
 import type { Rule } from '../features/rules';
 import { parseTemplate, type Template } from '../features/template';
-import { OUTSIDE } from '../protocol/messages';
-import type { WordList } from './word-lists';
 import { NO_PROFILE, profileRules, type TextProfile } from '../features/text-profile';
 import { pathRules, type WordPaths } from '../features/word-paths';
-import type { Learns } from '../crf/crf';
+import { OUTSIDE } from '../protocol/messages';
+import type { WordList } from './word-lists';
 
 /** What is fixed before training: the shape of the data, and the features. */
 export interface Design extends Shape {

@@ -1,10 +1,10 @@
 // A model's weights and lattices, under names that people can read.
 import type { Extent, Sentence } from '../corpus/sentence';
+import type { Batch } from '../crf/batch';
 import { Lattice } from '../crf/lattice';
 import type { ProjectReport, SentenceLattice } from '../protocol/reports';
 import type { LabelSet } from './label-set';
 import type { Tagger } from './tagger';
-import type { Batch } from '../crf/batch';
 
 const SEGMENT_STATES = ['word start', 'word middle', 'word end', 'whole word'];
 const MOST_ROWS_READ = 50_000;

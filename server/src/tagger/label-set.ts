@@ -1,8 +1,8 @@
+import { Gap, isLabel } from '../corpus/gaps';
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
 import { FREE, IMPOSSIBLE, penaltyRow } from '../crf/batch';
 import { OUTSIDE, type Task } from '../protocol/messages';
-import { Gap, isLabel } from '../corpus/gaps';
 
 export const MOST_STATES = 1024;
 

@@ -1,19 +1,19 @@
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
+import type { Objective } from '../crf/adagrad';
 import type { Batch } from '../crf/batch';
 import { Crf, type Weights } from '../crf/crf';
 import { bestPaths } from '../crf/lattice';
 import { AttributeTable } from '../features/attribute-table';
 import { Extractor, type Extracted } from '../features/extractor';
+import type { ProjectReport } from '../protocol/reports';
+import { USUAL_SHARPNESS } from './calibration';
 import { featuresOf, type Design } from './design';
+import { StepRules, addGeneralFeatures } from './general-features';
 import { LabelSet, type Purpose } from './label-set';
+import { Memory, type MemoryData } from './memory';
 import { emptyTally, missMargin, spanPenalty, type Tally } from './tally';
 import { WordListMatcher } from './word-lists';
-import type { Objective } from '../crf/adagrad';
-import { USUAL_SHARPNESS } from './calibration';
-import { Memory, type MemoryData } from './memory';
-import type { ProjectReport } from '../protocol/reports';
-import { StepRules, addGeneralFeatures } from './general-features';
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
@@ -87,10 +87,7 @@ export class Tagger {
 
   /** The best spans of each sentence, without `O`. With `keepLabels`, they agree with the labels that it has. */
   tag(sentences: readonly Sentence[], keepLabels: boolean = false): Span[][] {
-    const batch = this.batch(sentences, keepLabels ? 'constrained' : 'free');
-    const paths = bestPaths(this.crf, batch);
-    const starts = batch.sentenceStarts;
-    return sentences.map((_, index) => this.labels.spansOf(paths.subarray(starts[index], starts[index + 1])));
+    return bestSpans(this.crf, this.labels, this.batch(sentences, keepLabels ? 'constrained' : 'free'));
   }
 
   batch(sentences: readonly Sentence[], purpose: Purpose, inputs?: string[][][]): Batch {
@@ -167,4 +164,11 @@ export class Tagger {
   private labelNames(more: string[] = []): string[] {
     return [...new Set([...this.tally.labels.keys(), ...(this.lists?.labels ?? []), ...more])].sort();
   }
+}
+
+/** The spans of each sentence's best path, without `O`. */
+export function bestSpans(crf: Crf, labels: LabelSet, batch: Batch): Span[][] {
+  const paths = bestPaths(crf, batch);
+  const starts = batch.sentenceStarts;
+  return Array.from(starts.subarray(1), (end, index) => labels.spansOf(paths.subarray(starts[index], end)));
 }

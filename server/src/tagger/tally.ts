@@ -1,6 +1,6 @@
+import { isLabel } from '../corpus/gaps';
 import { WORD, coveredTokens, lengthOf, type Sentence } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
-import { isLabel } from '../corpus/gaps';
 
 /** Counts over a set of labelled sentences. Each can be taken out again. */
 export interface Tally {
@@ -34,6 +34,10 @@ export function emptyTally(): Tally {
 
 export function isLabelled(sentence: Sentence): boolean {
   return sentence.spans.length > 0 || (sentence.gaps?.some(isLabel) ?? false);
+}
+
+export function isFullyLabelled(sentence: Sentence): boolean {
+  return coveredTokens(sentence.spans) === lengthOf(sentence);
 }
 
 export function addToTally(tally: Tally, sentence: Sentence, task: Task, change: 1 | -1): void {

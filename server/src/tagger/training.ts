@@ -1,14 +1,14 @@
-import { lengthOf, type Sentence } from '../corpus/sentence';
 import { InputError } from '../corpus/input-error';
+import { lengthOf, type Sentence } from '../corpus/sentence';
+import { Epochs, type Schedule } from '../crf/adagrad';
 import type { Batch } from '../crf/batch';
 import { fitLbfgs } from '../crf/lbfgs';
 import type { StartTeammate } from '../crf/team';
-import { EarlyStopping, dropRare } from './fitting';
-import { topFeatures } from './inspection';
-import { Epochs, type Schedule } from '../crf/adagrad';
 import { NO_PROFILE, profileText, type TextProfile } from '../features/text-profile';
 import { calibrate, calibrationSet } from './calibration';
 import { findGiveaways, type Design } from './design';
+import { EarlyStopping, dropRare } from './fitting';
+import { topFeatures } from './inspection';
 import { DEFAULT_C2, Tagger } from './tagger';
 import { addToTally, emptyTally, isLabelled } from './tally';
 

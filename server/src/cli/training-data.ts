@@ -1,0 +1,99 @@
+// From the arguments of a command that trains to its sentences, design and options.
+import { InputError, inFile } from '../corpus/input-error';
+import type { Sentence } from '../corpus/sentence';
+import { readWordFile } from '../host/files';
+import { readText } from '../host/text';
+import { threadOptions } from '../host/threads';
+import { featuresOf, type Design } from '../tagger/design';
+import { isLabelled } from '../tagger/tally';
+import type { TrainOptions } from '../tagger/training';
+import { Input, type InputOptions } from './input';
+
+/** The options of every command that trains. */
+export interface ModelArguments
+  extends InputOptions, Pick<TrainOptions, 'algorithm' | 'c1' | 'c2' | 'minCount' | 'seed' | 'threads'> {
+  template?: string;
+  vectors?: string;
+  clusters?: string;
+  maxIterations?: number;
+  startStop?: boolean;
+  json?: boolean;
+}
+
+export function trainOptionsOf({
+  algorithm,
+  c1,
+  c2,
+  minCount,
+  seed,
+  threads,
+  maxIterations,
+}: ModelArguments): TrainOptions {
+  if (c1 && algorithm === 'adagrad') throw new InputError('--c1 needs --algorithm lbfgs');
+  return { algorithm, c1, c2, minCount, seed, iterations: maxIterations, ...threadOptions(threads) };
+}
+
+export async function prepareTraining(
+  paths: string[],
+  options: Omit<ModelArguments, 'c1' | 'c2'>,
+  model?: Design,
+): Promise<{ sentences: Sentence[]; design: Design; inputs: Input[] }> {
+  const inputs = await Promise.all(paths.map((path) => Input.open(path, options, model)));
+  const { sentences, design } = await readTrainingSet(inputs);
+  if (options.template !== undefined) {
+    if (design.template === '')
+      throw new InputError('CRFsuite data brings its own features, so it takes no template', options.template);
+    // The line break tells an empty template from none.
+    design.template = readText(options.template, options.encoding) || '\n';
+    inFile(options.template, () => featuresOf(design));
+  }
+  for (const kind of ['vectors', 'clusters'] as const)
+    if (options[kind] !== undefined) design[kind] = await readWordFile(kind, options[kind]);
+  if (options.startStop === false) design.lacksStartAndStop = true;
+  return { sentences, design, inputs };
+}
+
+/** The labelled sentences of a file that a model is to be scored on. */
+export async function readGold(path: string, options: InputOptions, design: Design): Promise<Sentence[]> {
+  const input = await Input.open(path, options, design);
+  const sentences = (await input.readWhole()).sentences.filter(isLabelled);
+  if (sentences.length === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
+  return sentences;
+}
+
+/** The first file that has labels sets the design, and the others must fit it. */
+export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sentence[]; design: Design }> {
+  const parts: Sentence[][] = [];
+  let first: { name: string; design: Design } | undefined;
+  for (const input of inputs) {
+    const { format, sentences } = await input.readWhole();
+    parts.push(sentences);
+    if (!sentences.some(isLabelled)) continue;
+    const { spelling, inputCount, labelColumn } = format;
+    const source = {
+      format: input.formatName,
+      labelColumn,
+      featureColumns: input.options.featureColumns,
+      tokenizer: input.options.tokenizer,
+    };
+    first ??= { name: input.name, design: { spelling, inputCount, source, template: sentences[0].attributes && '' } };
+    if (spelling.task !== first.design.spelling.task) {
+      throw new InputError(
+        `its labels are for the task "${spelling.task}", but those of ${first.name} are for "${first.design.spelling.task}"`,
+        input.name,
+      );
+    }
+    if (inputCount !== first.design.inputCount) {
+      throw new InputError(
+        `it has ${inputCount} columns before its label, but ${first.name} has ${first.design.inputCount}`,
+        input.name,
+      );
+    }
+  }
+  if (first) return { sentences: parts.flat(), design: first.design };
+  throw new InputError(
+    `there are no labels to learn from when this is read as ${inputs[0].formatName}; name another format with --from`,
+    inputs[0].name,
+    0,
+  );
+}
