@@ -15,6 +15,8 @@ const STOPPED: Display = {
   summary: 'Stopped',
   detail: 'The language server is not running, so there are no suggestions. Click to see its log.',
 };
+/** A status arrives just before a key's suggestions, and drawing it at once would hold those up by a frame. */
+const DELAY_MS = 150;
 const LIST_COMMANDS = { title: 'Commands', command: 'workbench.action.quickOpen', arguments: ['>Marginalia: '] };
 
 /** Shows the state of the active document's project. */
@@ -22,6 +24,7 @@ export class StatusBar implements Disposable {
   private readonly item = window.createStatusBarItem('status', StatusBarAlignment.Right, 100);
   private readonly statuses = new Map<string, Status>();
   private shown: Display | undefined;
+  private timer: NodeJS.Timeout | undefined;
   private readonly subscriptions: Disposable;
 
   constructor(private readonly server: Server) {
@@ -36,20 +39,23 @@ export class StatusBar implements Disposable {
       }),
       server.onStatus((status) => {
         for (const uri of status.uris) this.statuses.set(Uri.parse(uri).toString(), status);
-        this.update();
+        this.timer ??= setTimeout(() => this.update(), DELAY_MS);
       }),
     );
   }
 
   dispose(): void {
+    clearTimeout(this.timer);
     this.subscriptions.dispose();
   }
 
   private update(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
     const document = window.activeTextEditor?.document;
     const status = this.server.state === 'stopped' ? STOPPED : this.statuses.get(String(document?.uri));
     const display = document && isCorpus(document) ? (status ?? STARTING) : undefined;
-    // Each key brings several statuses, and each call to the status bar is a message to the window.
+    // Each call to the status bar is a message to the window.
     if (FIELDS.every((field) => display?.[field] === this.shown?.[field])) return;
     this.shown = display;
     if (!display) return this.item.hide();

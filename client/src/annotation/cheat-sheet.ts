@@ -17,7 +17,7 @@ export async function showCheatSheet(document: TextDocument, painter: Painter): 
     );
   const [along, across] = isRunningText(document) ? ['←/→', '↑/↓'] : ['↑/↓', '←/→'];
   const isMac = process.platform === 'darwin';
-  const stop = { spans: 'By span or capitalised words', tags: 'By token', segment: 'By word' }[task ?? 'spans'];
+  const stop = { spans: 'By span or capitalised words', tags: 'By tagged token', segment: 'By word' }[task ?? 'spans'];
   const entries = [
     heading('Fix'),
     ...labels,
