@@ -124,7 +124,9 @@ export class TextGuard implements Disposable {
   private async takeBack(wanted: string): Promise<void> {
     const { document } = this.editor;
     const hasWork = (): boolean => this.hasStrays && document.getText() !== wanted;
-    for (let left = this.strays.length; left > 0 && hasWork() && window.activeTextEditor === this.editor; left--) {
+    // More may be typed meanwhile. Each undo joins the strays, and there is at most one for each typed change.
+    for (let undone = 0; 2 * undone < this.strays.length && hasWork(); undone++) {
+      if (window.activeTextEditor !== this.editor) break;
       const { version } = document;
       this.isUndoing = true;
       await commands.executeCommand('undo');
