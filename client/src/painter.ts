@@ -62,9 +62,11 @@ export class Painter implements Disposable {
   }
 
   private followEditors(): void {
-    const editors = window.visibleTextEditors.filter(
-      ({ document }) => this.server.state === 'running' && isCorpus(document),
-    );
+    const { state } = this.server;
+    // What is painted stays through a restart, so that it can still be accepted.
+    const isServed = (editor: TextEditor): boolean =>
+      state === 'running' || (state === 'starting' && this.painters.has(editor));
+    const editors = window.visibleTextEditors.filter((editor) => isServed(editor) && isCorpus(editor.document));
     for (const [editor, painter] of this.painters) {
       if (editors.includes(editor)) continue;
       painter.dispose();

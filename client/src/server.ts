@@ -3,7 +3,6 @@ import { commands, EventEmitter, Uri, workspace, type ExtensionContext } from 'v
 import {
   CancellationToken,
   ExecuteCommandRequest,
-  LanguageClient,
   State,
   TransportKind,
   WorkDoneProgress,
@@ -80,12 +79,11 @@ import {
   type QueueParams,
   type QueueResult,
 } from '../../server/src/protocol/review';
-import { findChangedFile } from './closed-files';
+import { findChangedFile, warnOfReadOnly } from './edit-checks';
 import { DOCUMENT_SELECTOR } from './documents';
-import { RESTART_SERVER, isConnectionLost, restartOnCrash } from './recovery';
+import { QuietClient, RESTART_SERVER, isConnectionLost, restartOnCrash } from './recovery';
 
-export const SHOW_LOG = 'marginalia.showLog';
-const LONGEST_RESTART_MS = 15_000;
+const SHOW_LOG = 'marginalia.showLog';
 
 /** The argument of each of the server's commands. */
 export interface Intents {
@@ -116,9 +114,11 @@ export interface Editors {
 
 /** The language server, behind one typed method for each message. */
 export class Server {
-  private readonly client: LanguageClient;
+  private readonly client: QuietClient;
   private readonly statusEmitter = new EventEmitter<Status>();
   private readonly stateEmitter = new EventEmitter<void>();
+  /** Between two servers the client says that it has stopped. */
+  private isRestarting = false;
 
   readonly onStatus = this.statusEmitter.event;
   readonly onDidChangeState = this.stateEmitter.event;
@@ -134,10 +134,11 @@ export class Server {
       cacheDirectory: context.globalStorageUri.fsPath,
       untrustedFolders: workspace.isTrusted ? undefined : (workspace.workspaceFolders ?? []).map(({ uri }) => `${uri}`),
     });
-    this.client = new LanguageClient('marginalia', 'Marginalia', run, {
+    this.client = new QuietClient('marginalia', 'Marginalia', run, {
       documentSelector: [...DOCUMENT_SELECTOR, { language: TEMPLATE_LANGUAGE, scheme: 'file' }],
       initializationOptions,
-      errorHandler: restartOnCrash(),
+      initializationFailedHandler: () => false,
+      errorHandler: restartOnCrash(() => (this.isRestarting = true)),
       synchronize: { configurationSection: 'marginalia' },
       // Hovers quote the corpus, so their links may run these two commands and no others.
       markdown: { isTrusted: { enabledCommands: [APPLY_LABEL, APPLY_SUGGESTIONS] } },
@@ -149,12 +150,13 @@ export class Server {
           handleApplyEdit: async (params, next) => {
             const failureReason = await findChangedFile(params as ClosedFiles);
             if (failureReason) return { applied: false, failureReason };
-            const applied = await editors.admit(urisOf(params.edit), async () => {
+            const uris = urisOf(params.edit);
+            const apply = async (): Promise<boolean> => {
               // VS Code saves a refactoring that changes several files, where it would otherwise open a tab for each.
               const result = await next({ ...params, metadata: { isRefactoring: true } }, CancellationToken.None);
               return 'applied' in result && result.applied;
-            });
-            return { applied };
+            };
+            return { applied: await warnOfReadOnly(uris, () => editors.admit(uris, apply)) };
           },
         },
       },
@@ -163,7 +165,10 @@ export class Server {
       this.statusEmitter,
       this.stateEmitter,
       this.client.onNotification(STATUS, (status: Status) => this.statusEmitter.fire(status)),
-      this.client.onDidChangeState(() => this.stateEmitter.fire()),
+      this.client.onDidChangeState(({ newState }) => {
+        if (newState === State.Starting) this.isRestarting = false;
+        this.stateEmitter.fire();
+      }),
       commands.registerCommand(SHOW_LOG, () => this.client.outputChannel.show()),
       commands.registerCommand(RESTART_SERVER, () => this.restart()),
       // The server learns at its start what it may read.
@@ -174,7 +179,7 @@ export class Server {
 
   get state(): 'starting' | 'running' | 'stopped' {
     if (this.client.state === State.Running) return 'running';
-    return this.client.state === State.Starting ? 'starting' : 'stopped';
+    return this.client.state === State.Starting || this.isRestarting ? 'starting' : 'stopped';
   }
 
   start(): Promise<void> {
@@ -196,11 +201,11 @@ export class Server {
   }
 
   choices(params: ChoicesParams): Promise<ChoicesResult | null> {
-    return this.insist(() => this.client.sendRequest(CHOICES, params));
+    return this.insist(CHOICES, params);
   }
 
   act(params: ActParams): Promise<ActResult> {
-    return this.insist(() => this.client.sendRequest(ACT, params));
+    return this.insist(ACT, params);
   }
 
   createWorkingFiles(params: StartParams): Promise<StartResult> {
@@ -266,18 +271,20 @@ export class Server {
   }
 
   logError(message: string, error: unknown): void {
-    this.client.error(message, error, false);
+    this.client.error(message, error);
   }
 
   /** For a request that changes nothing. If the server dies with it, the next server is asked. */
-  private async insist<Result>(send: () => Promise<Result>): Promise<Result> {
-    try {
-      return await send();
-    } catch (error) {
-      if (!isConnectionLost(error)) throw error;
-      await this.nextStart();
-      return send();
+  private async insist<Result>(method: string, params: object): Promise<Result> {
+    while (this.state !== 'stopped') {
+      try {
+        return await this.client.sendRequest<Result>(method, params);
+      } catch (error) {
+        if (!isConnectionLost(error)) throw error;
+        await this.nextStart();
+      }
     }
+    throw new Error('The language server is not running. Run "Marginalia: Restart Language Server".');
   }
 
   /** For a request that may have done part of its work when the server dies, so it is for the user to repeat it. */
@@ -306,13 +313,11 @@ export class Server {
   /** Resolves when the next server is running, or when it is clear that none is coming. */
   private nextStart(): Promise<void> {
     return new Promise((resolve) => {
-      const finish = (): void => {
-        clearTimeout(timer);
+      const listener = this.onDidChangeState(() => {
+        if (this.state === 'starting') return;
         listener.dispose();
         resolve();
-      };
-      const timer = setTimeout(finish, LONGEST_RESTART_MS);
-      const listener = this.onDidChangeState(() => this.state === 'running' && finish());
+      });
     });
   }
 

@@ -1,7 +1,8 @@
 import { Disposable, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
 import type { Status } from '../../server/src/protocol/messages';
 import { isCorpus, onDidChangeActiveDocument } from './documents';
-import { SHOW_LOG, type Server } from './server';
+import { RESTART_SERVER } from './recovery';
+import type { Server } from './server';
 import { escapeIcons } from './text';
 
 const FIELDS = ['state', 'summary', 'detail'] as const;
@@ -13,7 +14,7 @@ const STARTING: Display = { state: 'training', summary: 'Starting', detail: 'Rea
 const STOPPED: Display = {
   state: 'error',
   summary: 'Stopped',
-  detail: 'The language server is not running, so there are no suggestions. Click to see its log.',
+  detail: 'The language server is not running, so there are no suggestions. Click to start it.',
 };
 /** A status arrives just before a key's suggestions, and drawing it at once would hold those up by a frame. */
 const DELAY_MS = 150;
@@ -64,7 +65,7 @@ export class StatusBar implements Disposable {
     this.item.tooltip = detail;
     this.item.accessibilityInformation = { label: `Marginalia: ${summary}. ${detail}` };
     this.item.backgroundColor = state === 'error' ? new ThemeColor('statusBarItem.errorBackground') : undefined;
-    this.item.command = display === STOPPED ? SHOW_LOG : LIST_COMMANDS;
+    this.item.command = display === STOPPED ? RESTART_SERVER : LIST_COMMANDS;
     this.item.show();
   }
 }

@@ -12,6 +12,8 @@ export interface CodeServerOptions {
   vsix?: string;
   /** `none` is for short-lived tests only. */
   auth: 'password' | 'none';
+  /** Folders open in Restricted Mode, until they are trusted. */
+  isRestricted?: boolean;
 }
 
 export interface CodeServer {
@@ -27,11 +29,10 @@ const FLAGS = [
   '--disable-proxy',
   '--disable-telemetry',
   '--disable-update-check',
-  '--disable-workspace-trust',
   '--ignore-last-opened',
 ];
 
-export async function startCodeServer({ profile, vsix, auth }: CodeServerOptions): Promise<CodeServer> {
+export async function startCodeServer({ profile, vsix, auth, isRestricted }: CodeServerOptions): Promise<CodeServer> {
   const { node, entry } = ensureCodeServer();
   const config = join(profile, 'config.yaml');
   const args = [entry, `--config=${config}`, ...prepareProfile(profile)];
@@ -39,7 +40,8 @@ export async function startCodeServer({ profile, vsix, auth }: CodeServerOptions
   if (vsix) execFileSync(node, [...args, '--install-extension', vsix, '--force'], { env, stdio: 'pipe' });
 
   // In a process group of its own, so that its extension hosts and language servers end with it.
-  const child = spawn(node, [...args, ...FLAGS, `--auth=${auth}`], { env, detached: true });
+  const trust = isRestricted ? [] : ['--disable-workspace-trust'];
+  const child = spawn(node, [...args, ...FLAGS, ...trust, `--auth=${auth}`], { env, detached: true });
   const exited = once(child, 'exit');
   const kill = (): void => {
     if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');

@@ -8,6 +8,7 @@ const QUIET_SETTINGS = {
   'files.autoSave': 'off',
   'git.enabled': false,
   'json.schemaDownload.enable': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
   'workbench.editorLargeFileConfirmation': 1024,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',

@@ -52,13 +52,13 @@ export class Workbench {
   ) {}
 
   /** Opens `file` in a scratch copy of the folder `source`, in a new editor with only the .vsix installed. */
-  static async open(source: string, file: string): Promise<Workbench> {
+  static async open(source: string, file: string, isRestricted = false): Promise<Workbench> {
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'marginalia-')));
     const folder = join(scratch, basename(source));
     const profile = join(scratch, 'profile');
     cpSync(source, folder, { recursive: true });
     const browser = await launchBrowser();
-    const server = await startCodeServer({ profile, vsix: VSIX, auth: 'none' });
+    const server = await startCodeServer({ profile, vsix: VSIX, auth: 'none', isRestricted });
     const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
     const workbench = new Workbench(page, folder, async () => {
       await browser.close();

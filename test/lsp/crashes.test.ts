@@ -67,7 +67,8 @@ it('learns unsaved labels again after the server dies in training, and each key 
   client.injectFault('server dies training');
   await expect(run('refit')).rejects.toThrow();
   await client.restart();
-  expect(await file.suggested()).toEqual(LEARNED);
+  const { marks } = await new Keyboard(file, file.lineOf('Bob')).paint();
+  expect(marks.filter(({ kind }) => kind === 'suggestion').map(({ label }) => label)).toEqual(['PER', 'LOC']);
   expect(await keysOf()).toEqual(['1 LOC', '2 PER', '3 DATE']);
   expect(file.text).toBe(text);
 });

@@ -53,6 +53,7 @@ export class Session implements Disposable {
   /** Keys that were meant for a picker, or for ordinary editing, are dropped. */
   private isDeaf = false;
   private isDisposed = false;
+  private failures = 0;
   /** Stray text that was undone lies this far down the redo stack, and must stay there. */
   private safeRedos = Infinity;
   private snapTimer: NodeJS.Timeout | undefined;
@@ -89,7 +90,7 @@ export class Session implements Disposable {
     const shown = needsScreen && !isUnseen ? this.painter.shown(this.uri) : undefined;
     if (route.isActive && (action.kind === 'accept' || action.kind === 'skip'))
       await route.advance(this.uri, () => this.leaveSentence(action, shown), action.kind === 'skip');
-    else await this.enqueue(() => this.act(action, shown));
+    else await this.enqueueKey(action, shown);
   }
 
   goTo(position: Position): Promise<void> {
@@ -156,6 +157,21 @@ export class Session implements Disposable {
     return new Promise((resolve) => {
       this.jobs.push(() => this.removeStrays().then(job).catch(showError).finally(resolve));
       if (!this.isBusy) void this.drain();
+    });
+  }
+
+  /** The keys behind one that fails were meant for where it would have led, so they are dropped. */
+  private enqueueKey(action: Action, shown: Shown | undefined): Promise<void> {
+    const { failures } = this;
+    return this.enqueue(async () => {
+      if (this.failures !== failures) return;
+      let result: ActResult | undefined;
+      try {
+        result = await this.edit(action, shown, true);
+        this.conclude(result, true);
+      } finally {
+        if (!result || (action.kind === 'accept' && !result.isDone)) this.failures++;
+      }
     });
   }
 
@@ -236,11 +252,14 @@ export class Session implements Disposable {
     return undefined;
   }
 
-  private apply(edits: ActResult['edits']): Thenable<boolean> {
+  private async apply(edits: ActResult['edits']): Promise<boolean> {
     if (window.visibleTextEditors.includes(this.editor)) {
-      return this.editor.edit((builder) =>
+      const { version } = this.editor.document;
+      const isTaken = await this.editor.edit((builder) =>
         edits.forEach(({ range, newText }) => builder.replace(toRange(range), newText)),
       );
+      // A read-only editor says yes, and changes nothing.
+      return isTaken && this.editor.document.version !== version;
     }
     // The user has moved on to another tab, and the keys that were still waiting count all the same.
     const edit = new WorkspaceEdit();

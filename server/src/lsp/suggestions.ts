@@ -16,9 +16,11 @@ import { printable } from './wording';
 export async function suggestions({ workspace }: Session, params: SuggestionsParams): Promise<SuggestionsResult> {
   let member = workspace.member(params.textDocument.uri);
   // The file may move to another project while this waits.
-  for (let waited; params.settled && member !== waited; member = workspace.member(params.textDocument.uri)) {
+  for (let waited; member !== waited; member = workspace.member(params.textDocument.uri)) {
     waited = member;
-    await member?.project.settled();
+    if (params.settled) await member?.project.settled();
+    // Painted before the model has started, a sentence would seem to hold nothing, and Enter would accept that.
+    else if (params.focus) await member?.project.learner.firstModel;
   }
   if (!member) return { version: -1, modelRevision: 0, suggestions: [] };
   const range = params.view ? wholeSentences(member, params.range) : params.range;

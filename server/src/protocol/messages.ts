@@ -41,7 +41,7 @@ export interface SuggestionsParams {
   view?: boolean;
   /**
    * The cursor, in annotation mode. Its sentence is decoded with all that has been learned so far, and then held:
-   * only an edit to that sentence changes its suggestions.
+   * only an edit to that sentence changes its suggestions. The answer waits for the project's first model.
    */
   focus?: Position;
 }

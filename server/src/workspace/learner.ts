@@ -36,10 +36,13 @@ interface Run {
 
 /** Keeps one model in step with a changing set of labelled sentences: quick updates at once, and refits behind them. */
 export class Learner {
+  private endFirstWait: () => void = () => {};
   /** Grows with every change to the model. */
   revision: number = 0;
   /** Why the last refit or update failed. */
   failure?: string;
+  /** Resolves when there is a first model, however rough, or when none is coming. */
+  readonly firstModel: Promise<void> = new Promise((resolve) => (this.endFirstWait = resolve));
   private updater?: QuickUpdater;
   private readonly learned: Pool<Sentence> = new Pool();
   private backlog: Backlog = new Backlog();
@@ -87,6 +90,11 @@ export class Learner {
     this.run?.controller.abort();
     clearTimeout(this.updateTimer);
     this.cancelRefitTimer();
+  }
+
+  dispose(): void {
+    this.stop();
+    this.endFirstWait();
   }
 
   update(removed: readonly Sentence[], added: readonly Sentence[]): void {
@@ -173,6 +181,7 @@ export class Learner {
         throw error;
       } finally {
         if (this.run === run) this.run = undefined;
+        if (!this.run) this.endFirstWait();
         this.onChange();
       }
       this.scheduleRefit();
@@ -213,6 +222,7 @@ export class Learner {
     this.backlog = run.since.without(applied);
     for (const sentence of this.backlog.added) this.learned.delete(sentence);
     if (!updater.relabel() || this.backlog.size > 0) this.scheduleUpdates(UPDATE_DELAY_MS);
+    this.endFirstWait();
     this.failure = undefined;
     this.revision++;
     this.onChange();

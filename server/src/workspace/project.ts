@@ -107,7 +107,7 @@ export class Project {
 
   dispose(): void {
     this.isStarted = false;
-    this.learner.stop();
+    this.learner.dispose();
   }
 
   /** Has the editor show the project afresh. */

@@ -1,0 +1,44 @@
+// Checks on the edits that the server asks for, since VS Code lets some of them go wrong without a word.
+import { createHash } from 'node:crypto';
+import { Uri, window, workspace } from 'vscode';
+import type { ClosedFiles } from '../../server/src/protocol/messages';
+import { roundTrip } from './annotation/round-trip';
+import { breakLinks } from './text';
+
+/**
+ * The server reads some files from disk. The editor may hold other text for one: unsaved changes in a tab of another
+ * language, or the same bytes in another encoding. Edits would then land in the wrong places, so this says why not.
+ */
+export async function findChangedFile({ digests = {} }: ClosedFiles): Promise<string | undefined> {
+  const reasons = Object.entries(digests).map(async ([uri, digest]) => {
+    const document = await workspace.openTextDocument(Uri.parse(uri));
+    const text = document.getText().replaceAll('\r\n', '\n');
+    if (createHash('sha1').update(text).digest('hex') === digest) return undefined;
+    const name = workspace.asRelativePath(document.uri);
+    return document.isDirty
+      ? `${name} has unsaved changes. Save it first.`
+      : `The editor reads ${name} differently from the project. Check that "files.encoding" is the project's encoding.`;
+  });
+  return (await Promise.all(reasons)).find(Boolean);
+}
+
+/** Runs `apply`, which edits these documents. One that is read-only takes the edit, but never offers to save it. */
+export async function warnOfReadOnly(uris: string[], apply: () => Promise<boolean>): Promise<boolean> {
+  const clean = new Set(uris);
+  const listener = workspace.onDidChangeTextDocument(({ document }) => {
+    if (document.isDirty) clean.delete(document.uri.toString());
+  });
+  try {
+    if (!(await apply())) return false;
+    if (clean.size > 0) await roundTrip();
+  } finally {
+    listener.dispose();
+  }
+  const [uri] = clean;
+  if (uri) {
+    const name = workspace.asRelativePath(Uri.parse(uri));
+    const advice = 'Undo it, make the file writable, and try again.';
+    void window.showErrorMessage(breakLinks(`${name} is read-only, so the change to it cannot be saved. ${advice}`));
+  }
+  return true;
+}
