@@ -16,13 +16,7 @@ export async function keys() {
     await workbench.goTo(25_000);
     await workbench.press('Alt+a');
     await workbench.annotating();
-    const times = [];
-    for (let sample = 0; sample < SAMPLES; sample++) {
-      await workbench.page.waitForTimeout(PAUSE_MS);
-      const watch = await workbench.editor.evaluateHandle(watchNextKey);
-      await workbench.press(sample % 2 ? 'Enter' : '1');
-      times.push(await watch.evaluate(({ time }) => time));
-    }
+    const times = await timeKeys(workbench, SAMPLES);
     const ms = (share) => percentile(times, share).toFixed(0);
     report(
       'key to repainted suggestions in the editor, 50,000 sentences, 95th percentile',
@@ -33,6 +27,18 @@ export async function keys() {
     await workbench.close();
     disk.remove();
   }
+}
+
+/** Labels a token and accepts the sentence, over and over. */
+export async function timeKeys(workbench, count) {
+  const times = [];
+  for (let sample = 0; sample < count; sample++) {
+    await workbench.page.waitForTimeout(PAUSE_MS);
+    const watch = await workbench.editor.evaluateHandle(watchNextKey);
+    await workbench.press(sample % 2 ? 'Enter' : '1');
+    times.push(await watch.evaluate(({ time }) => time));
+  }
+  return times;
 }
 
 /** WikiGold's sentences, over and over. The first time round they are reviewed. */

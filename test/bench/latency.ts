@@ -2,7 +2,7 @@ import { readCorpus } from '../support/files';
 import { Client, lines, until } from '../support/lsp-client';
 import { percentile, report, timed } from './tools';
 import { Keyboard } from '../support/keyboard';
-import { renderLine } from '../../server/src/corpus/tags-markup';
+import { tagsLine } from './features/project';
 import { Document } from '../../server/src/workspace/document';
 
 const SAMPLES = 300;
@@ -50,7 +50,7 @@ export async function latency() {
 
 /** Annotation mode at the server, in a .tags file of 50,000 sentences of which 3,000 are reviewed. */
 export async function keysAtServer() {
-  const gold = tagsLines('wnut17/wnut17train.conll');
+  const gold = bothWays('wnut17/wnut17train.conll');
   const text = Array.from({ length: 50_000 }, (_, line) =>
     line < 3000 ? gold[line].marked : gold[line % gold.length].plain,
   ).join('\n');
@@ -71,17 +71,9 @@ export async function keysAtServer() {
 }
 
 /** Each sentence of a column corpus as a reviewed .tags line and as a bare one. */
-function tagsLines(path) {
+function bothWays(path) {
   return new Document({ formatName: 'conll', options: {}, text: readCorpus(path) }).sentences.map(
-    ({ columns: [tokens], spans }) => {
-      const offset = (token) => tokens.slice(0, token).reduce((sum, each) => sum + each.length + 1, 0);
-      const marks = spans
-        .filter(({ label }) => label !== 'O')
-        .map(({ start, end, label }) => ({ start: offset(start), end: offset(end) - 1, label }));
-      const render = (reviewed) =>
-        renderLine({ text: tokens.join(' '), reviewed, marks: reviewed ? marks : [], gaps: [] }, false);
-      return { marked: render(true), plain: render(false) };
-    },
+    ({ columns: [tokens], spans }) => ({ marked: tagsLine(tokens, spans), plain: tagsLine(tokens) }),
   );
 }
 

@@ -9,10 +9,12 @@ import { queue, queueLatency } from './queue';
 import { disk } from './tools';
 import { accuracy } from './accuracy';
 import { fixes } from './fixes';
+import { features } from './features';
 import { formats } from './formats';
 import { lbfgs, peerMarginals, scale, tagging, training } from './toolkit';
 
 const BENCHMARKS = {
+  features,
   fixes,
   accuracy,
   chunking,
