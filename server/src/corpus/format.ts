@@ -21,6 +21,8 @@ export interface Problem extends Place {
   severity: 'error' | 'warning';
 }
 
+export const NO_PROBLEMS: readonly Problem[] = [];
+
 export interface PlacedSentence extends Sentence {
   /** The first line. It is the one field that changes, when lines are added or removed above. */
   line: number;
@@ -58,8 +60,8 @@ export interface Format extends Shape {
   readonly standardLabels?: readonly string[];
   /** Two formats with the same signature read any lines in the same way. */
   readonly signature: string;
-  /** `from` and `to` lie on sentence boundaries. */
-  parse(lines: Lines, from: number, to: number): PlacedSentence[];
+  /** `from` and `to` lie on sentence boundaries. Sentences that are only passing through need not be made compact. */
+  parse(lines: Lines, from: number, to: number, isPassing?: boolean): PlacedSentence[];
   locate(lines: Lines, sentence: PlacedSentence): TokenPlace[];
   /** The smallest edits that make the sentence say `next`. Broken tags inside `target` are overwritten too. */
   write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: Extent): Edit[];

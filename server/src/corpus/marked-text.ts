@@ -34,30 +34,40 @@ export function tokenizeMarked(
   tokens: Tokenizer | Extent[],
 ): Tokenized {
   let bounds = typeof tokens === 'string' ? tokenize(text, task === 'segment' ? 'characters' : tokens) : tokens;
-  if (marks.length + gapMarks.length > 0) {
+  if (task === 'segment')
     bounds = splitAt(
       bounds,
-      task === 'segment' ? gapMarks.map(({ at }) => at) : marks.flatMap(({ start, end }) => [start, end]),
+      gapMarks.map(({ at }) => at),
     );
+  let markExtents = tokensUnder(marks, bounds);
+  const isAligned = ({ start, end }: Extent, index: number): boolean =>
+    start < end &&
+    (task !== 'tags' || end === start + 1) &&
+    bounds[start].start === marks[index].start &&
+    bounds[end - 1].end === marks[index].end;
+  if (!markExtents.every(isAligned)) {
+    bounds = splitAt(
+      bounds,
+      marks.flatMap(({ start, end }) => [start, end]),
+    );
+    if (task === 'tags') bounds = oneTokenEach(bounds, marks);
+    markExtents = tokensUnder(marks, bounds);
   }
-  if (task === 'tags') bounds = oneTokenEach(bounds, marks);
-  let token = 0;
-  const tokenFrom = (offset: number): number => {
-    while (token < bounds.length && bounds[token].start < offset) token++;
-    return token;
-  };
   const columns = [bounds.map(({ start, end }) => text.slice(start, end))];
-  const markExtents = marks.map(({ start, end }) => ({ start: tokenFrom(start), end: tokenFrom(end) }));
   const reviewed = isChecked && !marks.some((mark) => mark.isGuess) && !gapMarks.some(({ gap }) => gap === Gap.Guess);
 
   if (task === 'segment') {
-    const gaps = Array.from({ length: bounds.length + 1 }, (_, k): Gap =>
-      k === 0 || bounds[k - 1].end !== bounds[k]?.start ? Gap.Space : reviewed ? Gap.Join : Gap.Unknown,
-    );
-    for (const { at, gap } of gapMarks) if (gaps[tokenFrom(at)] !== Gap.Space) gaps[token] = gap;
+    const gaps = new Array<Gap>(bounds.length + 1).fill(Gap.Space);
+    for (let k = 1, next = 0; k < bounds.length; k++) {
+      const isSpace = bounds[k - 1].end !== bounds[k].start;
+      if (!isSpace) gaps[k] = reviewed ? Gap.Join : Gap.Unknown;
+      for (; next < gapMarks.length && gapMarks[next].at <= bounds[k].start; next++)
+        if (!isSpace && gapMarks[next].at === bounds[k].start) gaps[k] = gapMarks[next].gap;
+    }
     return { columns, spans: wordsOf(gaps, reviewed), guesses: [], reviewed, gaps, bounds, markExtents };
   }
-  const [spans, guesses]: Span[][] = [[], []];
+  const spans: Span[] = [];
+  const guesses: Span[] = [];
   marks.forEach(({ label, isGuess }, index) => {
     const { start, end } = markExtents[index];
     if (start < end) (isGuess ? guesses : spans).push({ start, end, label });
@@ -66,6 +76,17 @@ export function tokenizeMarked(
     return { columns, spans, guesses, reviewed: reviewed && spans.length === bounds.length, bounds, markExtents };
   const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
   return { columns, spans: all, guesses, reviewed, bounds, markExtents };
+}
+
+/** For each mark, the tokens that start inside it. */
+function tokensUnder(marks: TextMark[], bounds: Extent[]): Extent[] {
+  let token = 0;
+  return marks.map((mark) => {
+    while (token < bounds.length && bounds[token].start < mark.start) token++;
+    const start = token;
+    while (token < bounds.length && bounds[token].start < mark.end) token++;
+    return { start, end: token };
+  });
 }
 
 /** Where every token has a tag, a mark is one token whatever it holds. */

@@ -1,6 +1,15 @@
 // What the formats with one sentence a line share.
 import type { Task } from '../protocol/messages';
-import type { Edit, Format, Lines, PlacedSentence, Problem, TokenPlace } from './format';
+import { compact } from './compact';
+import {
+  NO_PROBLEMS,
+  type Edit,
+  type Format,
+  type Lines,
+  type PlacedSentence,
+  type Problem,
+  type TokenPlace,
+} from './format';
 import { InputError } from './input-error';
 import { tokenizeMarked, type MarkedText, type Tokenized } from './marked-text';
 import type { Spelling } from './schemes';
@@ -36,16 +45,16 @@ export abstract class RunningFormat implements Format {
       const read = this.readLine(lines, line);
       if (!read) continue;
       const { columns, spans, guesses, reviewed, gaps } = this.tokenize(read);
-      const problems: Problem[] = read.problem ? [{ ...read.problem, line: 0 }] : [];
+      let problems = read.problem ? [{ ...read.problem, line: 0 }] : NO_PROBLEMS;
       if (read.marked.text.length > LONGEST_SENTENCE || columns[0].length > MOST_TOKENS_IN_A_SENTENCE) {
         const message = `this line is past the limit of ${LONGEST_SENTENCE} characters or ${MOST_TOKENS_IN_A_SENTENCE} tokens; put one sentence on each line`;
-        problems.unshift({ line: 0, start: 0, end: 1, message, severity: 'error' });
+        problems = [{ line: 0, start: 0, end: 1, message, severity: 'error' }, ...problems];
       }
       if (columns[0].length === 0) continue;
       const isBroken = problems[0]?.severity === 'error';
       sentences.push({ columns, spans, guesses, reviewed: reviewed && !isBroken, gaps, line, lineCount: 1, problems });
     }
-    return sentences;
+    return sentences.map(compact);
   }
 
   locate(lines: Lines, { line }: PlacedSentence): TokenPlace[] {

@@ -63,23 +63,34 @@ export function coveredTokens(spans: readonly Extent[]): number {
 export function uncovered(spans: readonly Extent[], within: Extent): Extent[] {
   const runs: Extent[] = [];
   let start = within.start;
-  for (const span of [...spans, { start: within.end, end: within.end }]) {
+  for (const span of spans) {
     const end = Math.min(span.start, within.end);
     if (start < end) runs.push({ start, end });
     start = Math.max(start, span.end);
   }
+  if (start < within.end) runs.push({ start, end: within.end });
   return runs;
 }
 
-/** Adds `O` spans for the tokens of `within` that have no span. */
+/** Adds `O` spans for the tokens of `within` that have no span. The spans are in order. */
 export function withOutside(spans: readonly Span[], within: Extent): Span[] {
-  return [...spans, ...uncovered(spans, within).map((run) => ({ ...run, label: OUTSIDE }))].sort(byStart);
+  const runs = uncovered(spans, within);
+  const all = new Array<Span>(spans.length + runs.length);
+  for (let at = 0, run = 0; at < all.length; at++) {
+    const isRunNext = run < runs.length && (at - run === spans.length || runs[run].start < spans[at - run].start);
+    all[at] = isRunNext ? outside(runs[run++]) : spans[at - run];
+  }
+  return all;
 }
 
 /** Takes out every span that overlaps the extent, whole. `O` is a fact about single tokens, so it is only trimmed. */
 export function without(spans: readonly Span[], extent: Extent): Span[] {
   return spans.flatMap((span) => {
     if (!overlaps(span, extent)) return [span];
-    return span.label === OUTSIDE ? uncovered([extent], span).map((run) => ({ ...run, label: OUTSIDE })) : [];
+    return span.label === OUTSIDE ? uncovered([extent], span).map(outside) : [];
   });
+}
+
+function outside({ start, end }: Extent): Span {
+  return { start, end, label: OUTSIDE };
 }

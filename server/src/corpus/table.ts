@@ -1,5 +1,14 @@
 // What column files and CoNLL-U share: one token a row, and a blank line between sentences.
-import type { Edit, Format, Lines, PlacedSentence, Problem, TokenPlace } from './format';
+import { compact } from './compact';
+import {
+  NO_PROBLEMS,
+  type Edit,
+  type Format,
+  type Lines,
+  type PlacedSentence,
+  type Problem,
+  type TokenPlace,
+} from './format';
 import { readTags, spellTags, type Spelling, type TagProblem } from './schemes';
 import { MOST_TOKENS_IN_A_SENTENCE, contains, coveredTokens, lengthOf, type Annotation, type Extent } from './sentence';
 
@@ -9,8 +18,6 @@ export interface Rows {
   tags: (string | undefined)[];
   guesses: (string | undefined)[];
 }
-
-const NO_PROBLEMS: readonly Problem[] = [];
 
 /** Blank lines include those that a spreadsheet leaves, with nothing but tabs. */
 export function isBlank(line: string): boolean {
@@ -35,12 +42,12 @@ export abstract class TableFormat implements Format {
   protected abstract placeRow(lines: Lines, line: number): TokenPlace;
   protected abstract writeRow(lines: Lines, line: number, tag: string | undefined, guess: string | undefined): Edit[];
 
-  parse(lines: Lines, from: number, to: number): PlacedSentence[] {
+  parse(lines: Lines, from: number, to: number, isPassing: boolean = false): PlacedSentence[] {
     const sentences: PlacedSentence[] = [];
     for (let start = from, end = from; start < to; start = ++end) {
       while (end < to && !this.isBoundary(lines[end])) end++;
       const sentence = start < end && this.parseSentence(lines, start, end);
-      if (sentence) sentences.push(sentence);
+      if (sentence) sentences.push(isPassing ? sentence : compact(sentence));
     }
     return sentences;
   }

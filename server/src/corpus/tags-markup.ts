@@ -26,9 +26,12 @@ export interface ParsedLine extends MarkedText {
 }
 
 const ESCAPE = String.raw`\\(?:u\{[0-9a-fA-F]{1,4}\}|[ \t]*$|.)`;
-const CLOSE = String.raw`\](?:\(((?:[^\\()\[\]]|\\.){1,400})\))?`;
-const SPAN_MARKUP = new RegExp(String.raw`${ESCAPE}|\[|${CLOSE}|${CHECK}`, 'gs');
-const GAP_MARKUP = new RegExp(String.raw`${ESCAPE}|\|\??|\+|${CHECK}`, 'gs');
+const CLOSE = String.raw`\](?:\((?:[^\\()\[\]]|\\.){1,400}\))?`;
+const SPAN_MARKUP = new RegExp(String.raw`${ESCAPE}|\[|${CLOSE}|${CHECK}`, 'sy');
+const GAP_MARKUP = new RegExp(String.raw`${ESCAPE}|\|\??|\+|${CHECK}`, 'sy');
+/** The first character of any markup. Testing for it builds no match, which would cost more than all the rest. */
+const SPAN_SIGN = new RegExp(String.raw`[\\[\]${CHECK}]`, 'g');
+const GAP_SIGN = new RegExp(String.raw`[\\|+${CHECK}]`, 'g');
 
 /** Reads on past any problem, so that the line still has its text. */
 export function parseLine(line: string, from: number, isSegmentation: boolean): ParsedLine {
@@ -36,14 +39,17 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
   const fail = ({ start, end }: Extent, message: string, severity: 'error' | 'warning' = 'error'): void => {
     if (parsed.problem?.severity !== 'error') parsed.problem = { start, end, message, severity };
   };
+  const finder = isSegmentation ? GAP_SIGN : SPAN_SIGN;
   const pattern = isSegmentation ? GAP_MARKUP : SPAN_MARKUP;
-  let done = (pattern.lastIndex = from);
+  let done = (finder.lastIndex = from);
   let open: Piece | undefined;
   if (from > 0) parsed.pieces.push({ start: 0, end: from, at: 0, length: 0 });
-  for (let match = pattern.exec(line); match; match = pattern.exec(line)) {
-    const { 0: sign, 1: label, index } = match;
+  while (finder.test(line)) {
+    const index = (pattern.lastIndex = finder.lastIndex - 1);
+    const end = line[index] !== '[' && pattern.test(line) ? pattern.lastIndex : index + 1;
+    const sign = line[index];
     parsed.text += line.slice(done, index);
-    const piece: Piece = { start: index, end: index + sign.length, at: parsed.text.length, length: 0 };
+    const piece: Piece = { start: index, end, at: parsed.text.length, length: 0 };
     if (sign === CHECK && index > from) {
       fail(
         piece,
@@ -55,18 +61,22 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
     }
     if (sign === CHECK) {
       if (line[piece.end] === ' ') piece.end++;
-      [parsed.reviewed, parsed.check] = [true, piece];
-    } else if (sign[0] === '\\') {
-      const character = piece.end === line.length && sign.trim() === '\\' ? '' : unescape(sign);
-      if (character === undefined) fail(piece, `${sign} is not an escape; write a backslash as \\\\`);
+      parsed.reviewed = true;
+      parsed.check = piece;
+    } else if (sign === '\\') {
+      const escape = line.slice(index, end);
+      const character = end === line.length && escape.trim() === '\\' ? '' : unescape(escape);
+      if (character === undefined) fail(piece, `${escape} is not an escape; write a backslash as \\\\`);
       parsed.continues = character === '';
-      parsed.text += character ?? sign;
+      parsed.text += character ?? escape;
       piece.length = parsed.text.length - piece.at;
     } else if (sign === '[') {
       if (open) fail(piece, 'spans cannot nest; write a bracket that is text as \\[');
       open = piece;
-    } else if (sign[0] === ']') {
-      const name = label?.replace(/\\.|\?$/gs, (found) => found.slice(1)).trim();
+    } else if (sign === ']') {
+      const label = line.slice(index + 2, end - 1);
+      const isPlain = !label.includes('\\') && !label.endsWith('?');
+      const name = (isPlain ? label : label.replace(/\\.|\?$/gs, (found) => found.slice(1))).trim();
       if (!open) fail(piece, 'this ] has no [ before it; write a bracket that is text as \\]');
       else if (!name)
         fail(
@@ -79,7 +89,7 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
           start: open.at,
           end: piece.at,
           label: name,
-          isGuess: label.replace(/\\./gs, '_').endsWith('?'),
+          isGuess: !isPlain && label.replace(/\\./gs, '_').endsWith('?'),
           open,
           close: piece,
         });
@@ -89,12 +99,12 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
         fail(piece, 'this gap is marked twice; write a sign that is text as \\| or \\+');
       parsed.gaps.push({
         at: piece.at,
-        gap: sign === '+' ? Gap.Join : sign === '|' ? Gap.Boundary : Gap.Guess,
+        gap: sign === '+' ? Gap.Join : end === index + 1 ? Gap.Boundary : Gap.Guess,
         sign: piece,
       });
     }
     parsed.pieces.push(piece);
-    done = pattern.lastIndex = piece.end;
+    done = finder.lastIndex = piece.end;
   }
   if (open) fail(open, 'this [ is never closed; write a bracket that is text as \\[');
   parsed.text += line.slice(done);
@@ -116,7 +126,8 @@ export function placeInLine(extents: readonly Extent[], pieces: readonly Piece[]
 }
 
 export function closingOf({ label, isGuess }: Pick<TextMark, 'label' | 'isGuess'>): string {
-  return `](${label.replace(/[\\()[\]]|\?$/g, '\\$&')}${isGuess ? '?' : ''})`;
+  const escaped = label.search(LABEL_SPECIALS) < 0 ? label : label.replace(LABEL_SPECIALS, '\\$&');
+  return `](${escaped}${isGuess ? '?' : ''})`;
 }
 
 export function renderLine(
@@ -124,19 +135,23 @@ export function renderLine(
   isSegmentation: boolean,
   continues: boolean = false,
 ): string {
-  const signs: [number, string][] = isSegmentation
-    ? gaps.filter(({ gap }) => !reviewed || gap !== Gap.Join).map(({ at, gap }) => [at, GAP_SIGNS[gap] ?? ''])
-    : marks.flatMap((mark): [number, string][] => [
-        [mark.start, '['],
-        [mark.end, closingOf(mark)],
-      ]);
+  const specials = isSegmentation ? GAP_SPECIALS : SPAN_SPECIALS;
+  // A mark inside a surrogate pair leaves halves that need escapes, although the whole text needs none.
+  const isPlain = text.search(specials) < 0 && !/[\ud800-\udbff]/.test(text);
   let line = reviewed ? `${CHECK} ` : '';
   let done = 0;
-  for (const [at, sign] of [...signs, [text.length, continues ? '\\' : ''] as const]) {
-    const piece = escapeText(text.slice(done, at), isSegmentation);
+  const add = (at: number, sign: string): void => {
+    const piece = isPlain ? text.slice(done, at) : text.slice(done, at).replace(specials, escapeCharacter);
     line += (isSegmentation && piece[0] === '?' && done > 0 ? '\\' : '') + piece + sign;
     done = at;
+  };
+  for (const { at, gap } of isSegmentation ? gaps : [])
+    if (!reviewed || gap !== Gap.Join) add(at, GAP_SIGNS[gap] ?? '');
+  for (const mark of isSegmentation ? [] : marks) {
+    add(mark.start, '[');
+    add(mark.end, closingOf(mark));
   }
+  add(text.length, continues ? '\\' : '');
   if (isConflictMarker(line)) return escapeCode(line[0]) + line.slice(1);
   return line.startsWith(METADATA) ? `\\${line}` : line;
 }
@@ -151,12 +166,11 @@ export function parseMetadata(line: string): { key: string; value: string } | un
 const HIDDEN = String.raw`[\0-\x08\n-\x1f\x7f\x85\u2028\u2029\ufeff\p{Cs}]`;
 const SPAN_SPECIALS = new RegExp(String.raw`[\\[\]${CHECK}]|${HIDDEN}`, 'gu');
 const GAP_SPECIALS = new RegExp(String.raw`[\\|+${CHECK}]|${HIDDEN}`, 'gu');
+const LABEL_SPECIALS = /[\\()[\]]|\?$/g;
 
-function escapeText(text: string, isSegmentation: boolean): string {
-  return text.replace(isSegmentation ? GAP_SPECIALS : SPAN_SPECIALS, (character) => {
-    if (character === '\n' || character === '\r') return character === '\n' ? '\\n' : '\\r';
-    return `\\[]|+${CHECK}`.includes(character) ? `\\${character}` : escapeCode(character);
-  });
+function escapeCharacter(character: string): string {
+  if (character === '\n' || character === '\r') return character === '\n' ? '\\n' : '\\r';
+  return `\\[]|+${CHECK}`.includes(character) ? `\\${character}` : escapeCode(character);
 }
 
 function escapeCode(character: string): string {

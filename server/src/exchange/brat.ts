@@ -14,7 +14,7 @@ import {
   type SourceSpan,
   type Standoff,
 } from './standoff';
-import { originIn } from './token-rows';
+import { originIn, withoutSpaces } from './token-rows';
 
 interface BratOrigin {
   name: string;
@@ -22,7 +22,7 @@ interface BratOrigin {
 }
 
 const FORMAT: Standoff = { name: 'brat', unit: 'code-points', marksPartial: true };
-const SPAN = /^T\S*[\t ]+(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:[\t ](.*))?$/s;
+const SPAN = /^T\S*[\t ]+(\S+) (\d+) (\d+)((?:;\d+ \d+)*)(?:[\t ](.*))?$/s;
 const KINDS: Record<string, string> = {
   R: 'relations',
   '*': 'relations',
@@ -106,31 +106,32 @@ function decode(text: string, lines: string[], file: string): Decoded<string> {
     if (!match && !KINDS[raw[0]])
       throw new InputError('expected a brat annotation, such as "T1<tab>PER 0 3<tab>Bob"', file, line);
     if (!match) return void extras.push({ kind: KINDS[raw[0]], detail: raw.replaceAll('\t', ' ').slice(0, 80) });
-    const edges = match[2].split(/[ ;]/).map(Number);
-    // Some corpora write each word of a span as a fragment, so only a gap with text in it breaks a span.
-    const hasGap = edges.some((start, at) => {
-      const between = at % 2 === 1 && at + 1 < edges.length ? offsets.read({ start, end: edges[at + 1] }) : undefined;
-      return between && (between.end < between.start || text.slice(between.start, between.end).trim() !== '');
-    });
-    spans.push({
-      start: edges.reduce((a, b) => Math.min(a, b)),
-      end: edges.reduce((a, b) => Math.max(a, b)),
-      label: match[1],
-      isGuess: false,
-      quote: hasGap ? undefined : match[3],
-      raw,
-      extra: hasGap ? 'discontinuous spans' : undefined,
-    });
+    const [start, end] = [Number(match[2]), Number(match[3])];
+    const span = { start, end, label: match[1], isGuess: false, quote: match[5], raw };
+    spans.push(match[4] === '' && start <= end ? span : withFragments(span, match[4], text, offsets));
   });
   return { text, spans, extras, reviewed: isPartial ? false : spans.length > 0 || undefined };
+}
+
+/** `more` is the rest of the span's fragments, each after a semicolon. */
+function withFragments(span: SourceSpan<string>, more: string, text: string, offsets: Offsets): SourceSpan<string> {
+  const edges = [span.start, span.end, ...more.split(/[ ;]/).slice(1).map(Number)];
+  // Some corpora write each word of a span as a fragment, so only a gap with text in it breaks a span.
+  const hasGap = edges.some((start, at) => {
+    const between = at % 2 === 1 && at + 1 < edges.length ? offsets.read({ start, end: edges[at + 1] }) : undefined;
+    return between && (between.end < between.start || text.slice(between.start, between.end).trim() !== '');
+  });
+  const [start, end] = [edges.reduce((a, b) => Math.min(a, b)), edges.reduce((a, b) => Math.max(a, b))];
+  return { ...span, start, end, ...(hasGap && { quote: undefined, extra: 'discontinuous spans' }) };
 }
 
 function encode({ spans, reviewed, isIntact, unit }: Encodable<string>, old: string[]): string[] {
   const idOf = (line: string): string => line.split(/\s/, 1)[0];
   let lastId = old.reduce((most, line) => Math.max(most, Number(/^T(\d+)/.exec(line)?.[1] ?? 0)), 0);
-  const written = spans.map(({ raw, start, label, quote }) => {
-    const type = label.replace(/\s/g, '_');
+  const written = spans.map(({ raw, start, end, label, quote }) => {
+    const type = withoutSpaces(label);
     if (raw) return raw.replace(/(?<=^\S+\s+)\S+/, () => type);
+    if (!/[\r\n]/.test(quote)) return `T${++lastId}\t${type} ${start} ${end}\t${quote}`;
     // A fragment cannot hold a line break.
     const offsets = new Offsets(quote, unit);
     const fragments = Array.from(quote.matchAll(/[^\r\n]+/g), ({ 0: part, index }) => {
@@ -141,7 +142,7 @@ function encode({ spans, reviewed, isIntact, unit }: Encodable<string>, old: str
   });
   // An annotation goes when anything that it refers to has gone.
   let others = isIntact ? old.filter((line) => !SPAN.test(line) && !STATE_NOTE.test(line)) : [];
-  for (let count = -1; count !== others.length;) {
+  for (let count = -1; others.length > 0 && count !== others.length;) {
     const ids = new Set([...written, ...others].map(idOf));
     count = others.length;
     others = others.filter((line) =>

@@ -52,10 +52,9 @@ export const csv: Codec = {
         for (const cell of record) if (cell.includes('\n')) next += cell.split('\n').length - 1;
         if (record.every((cell) => /^[ \t]*$/.test(cell))) continue;
         if (record.length !== header.length) fit(record, header.length, source, line);
-        record.forEach(
-          (cell, column) => (record[column] = cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell),
-        );
-        const own = record[sentence].replace(/\s/g, '');
+        for (let column = 0; column < record.length; column++)
+          if (record[column][0] === "'" && FORMULA.test(record[column])) record[column] = record[column].slice(1);
+        const own = record[sentence] === records[0]?.[sentence] ? id : record[sentence].replace(/\s/g, '');
         if (own === '' && id === '')
           throw new InputError(
             `the "${header[sentence]}" cell is empty, so this row is in no sentence`,
@@ -118,7 +117,8 @@ export const csv: Codec = {
             const old = own?.length === cells.length ? own[k] : undefined;
             const record = header.map((_, column) => (old ? old[column] : columns[column - token]?.[k]) ?? '');
             if (!old || !isOwnId) record[sentence] = id;
-            [record[token], record[label]] = [columns[0][k], cell === UNLABELLED ? '' : cell];
+            record[token] = columns[0][k];
+            record[label] = cell === UNLABELLED ? '' : cell;
             records.push(record);
           });
         }
@@ -144,7 +144,7 @@ async function* tablesOf(
     try {
       const options = {
         delimiter: layout!.delimiter,
-        record_delimiter: ['\r\n', '\n', '\r'],
+        record_delimiter: text.includes('\r') ? ['\r\n', '\n', '\r'] : '\n',
         relax_column_count: true,
         ltrim: layout!.isPadded,
       };

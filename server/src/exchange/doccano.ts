@@ -17,10 +17,8 @@ export const doccano = jsonCodec<unknown>({
     const spans = items.map((raw) => {
       if (Array.isArray(raw)) return spanOf(raw, raw.slice(0, 3), fail);
       const { start_offset, end_offset, label, user } = (raw ?? {}) as JsonObject;
-      return {
-        ...spanOf(raw, [start_offset, end_offset, label], fail),
-        extra: user === firstUser ? undefined : 'spans by a second annotator',
-      };
+      const extra = user === firstUser ? undefined : 'spans by a second annotator';
+      return spanOf(raw, [start_offset, end_offset, label], fail, false, extra);
     });
     return {
       text: textAt(record, 'text' in record || !('data' in record) ? 'text' : 'data', fail),

@@ -129,12 +129,13 @@ export function marksOf(passage: Passage, document: CorpusDocument): TextMark[] 
 }
 
 export function spansOf(document: CorpusDocument): TextMark[] {
+  const spans: TextMark[] = [];
   let offset = 0;
-  return document.passages.flatMap((passage) => {
-    const start = offset;
+  for (const passage of document.passages) {
+    for (const mark of marksOf(passage, document)) spans.push(shifted(mark, offset));
     offset += passage.text.length + passage.ending.length;
-    return marksOf(passage, document).map((mark) => shifted(mark, start));
-  });
+  }
+  return spans;
 }
 
 export interface SpanText {
@@ -157,6 +158,7 @@ export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Ta
     const reach = Math.max(marks[nextMark - 1]?.end ?? 0, tokens?.[nextToken - 1]?.end ?? 0);
     if (reach > end - ending.length && end < text.length) continue;
     const stop = reach > end - ending.length ? end : end - ending.length;
+    const from = start;
     const own = marks.slice(firstMark, nextMark).map((mark) => shifted(mark, -start));
     const passage: Passage = {
       text: text.slice(start, stop),
@@ -166,8 +168,10 @@ export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Ta
       marks: own,
       gaps: [],
     };
-    if (tokens) passage.tokens = tokens.slice(firstToken, nextToken).map((token) => shifted(token, -start));
-    const from = start;
+    if (tokens)
+      passage.tokens = tokens
+        .slice(firstToken, nextToken)
+        .map((token) => ({ start: token.start - from, end: token.end - from }));
     const isChecked =
       typeof reviewed === 'boolean' ? reviewed : reviewed.some((part) => part.start <= from && stop <= part.end);
     passage.reviewed = isChecked && !isBlank(passage) && !own.some((mark) => mark.isGuess);
@@ -182,18 +186,25 @@ export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Ta
   return passages;
 }
 
-export function shifted<T extends Extent>(extent: T, by: number): T {
-  return { ...extent, start: extent.start + by, end: extent.end + by };
+function shifted({ start, end, label, isGuess }: TextMark, by: number): TextMark {
+  return { start: start + by, end: end + by, label, isGuess };
 }
 
 function gapsOf(words: readonly TextMark[], bounds: readonly Extent[], reviewed: boolean): GapMark[] {
-  let next = 0;
-  return bounds.flatMap(({ start: at }, k) => {
+  const gaps: GapMark[] = [];
+  for (let k = 1, next = 0; k < bounds.length; k++) {
+    const at = bounds[k].start;
     while (next < words.length && words[next].end <= at) next++;
-    const [before, word] = [words[next - 1], words[next]];
-    if (k === 0 || bounds[k - 1].end !== at) return [];
-    if (word?.start < at) return reviewed || word.isGuess ? [] : { at, gap: Gap.Join };
-    const edges = [before?.end === at ? before : [], word?.start === at ? word : []].flat();
-    return edges.length === 0 ? [] : { at, gap: edges.every((edge) => edge.isGuess) ? Gap.Guess : Gap.Boundary };
-  });
+    if (bounds[k - 1].end !== at) continue;
+    const word = words.at(next);
+    if (word && word.start < at) {
+      if (!reviewed && !word.isGuess) gaps.push({ at, gap: Gap.Join });
+      continue;
+    }
+    const before = next > 0 && words[next - 1].end === at ? words[next - 1] : undefined;
+    const after = word?.start === at ? word : undefined;
+    const isKnown = before?.isGuess === false || after?.isGuess === false;
+    if (before ?? after) gaps.push({ at, gap: isKnown ? Gap.Boundary : Gap.Guess });
+  }
+  return gaps;
 }

@@ -78,6 +78,8 @@ export function spanOf<Raw>(
   raw: Raw,
   [start, end, label, quote]: unknown[],
   fail: JsonRecord['fail'],
+  isGuess: boolean = false,
+  extra?: string,
 ): SourceSpan<Raw> {
   const name = typeof label === 'number' ? String(label) : label;
   if (!Number.isInteger(start) || !Number.isInteger(end) || typeof name !== 'string' || name.trim() === '')
@@ -86,7 +88,8 @@ export function spanOf<Raw>(
     start: start as number,
     end: end as number,
     label: name,
-    isGuess: false,
+    isGuess,
+    extra,
     raw,
     quote: typeof quote === 'string' ? quote : undefined,
   };

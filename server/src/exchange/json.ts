@@ -9,10 +9,13 @@ export type JsonObject = Record<string, unknown>;
 /** Set once any long number has been read, since the exact writer is slower. */
 let hasLongNumbers = false;
 
+/** It starts with the digits, which lets a search skip most of a text. */
+const LONG_NUMBER = /\d\d\d\d\d\d\d\d(?<=[:,[]\s*-?\d{8})\d{8}/;
+
 export function parseJson(text: string, file: string, firstLine: number): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    if (!/[:,[]\s*-?\d{16}/.test(text)) return value;
+    if (!LONG_NUMBER.test(text)) return value;
     hasLongNumbers = true;
     return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
   } catch (error) {
@@ -73,6 +76,11 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A source's own object with new values. Most have no source, and then a slow spread is spared. */
+export function withKeys<T extends JsonObject>(own: JsonObject | undefined, values: T): T {
+  return own ? { ...own, ...values } : values;
+}
+
 /** A value of any type, for a message. */
 export function shown(value: unknown): string {
   return typeof value === 'string' ? value : stringifyJson(value ?? null);
@@ -85,7 +93,8 @@ export function listAt(object: JsonObject, key: string, fail: JsonRecord['fail']
 }
 
 export function objectsAt(object: JsonObject, key: string, fail: JsonRecord['fail']): JsonObject[] {
-  return listAt(object, key, fail).map((item) => (isObject(item) ? item : fail(`"${key}" must be a list of objects`)));
+  const items = listAt(object, key, fail);
+  return items.every(isObject) ? items : fail(`"${key}" must be a list of objects`);
 }
 
 /** Writes records one to a line, inside an array if asked. */

@@ -1,6 +1,6 @@
 // Marginalia's own JSONL: {"text", "spans": [{"start", "end", "label"}]}, with offsets in code points.
 import type { Extent } from '../corpus/sentence';
-import { listAt, objectsAt, type JsonObject } from './json';
+import { listAt, objectsAt, withKeys, type JsonObject } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 
 export const jsonl = jsonCodec<JsonObject>({
@@ -11,10 +11,9 @@ export const jsonl = jsonCodec<JsonObject>({
   marksPartial: true,
   hasOneUnit: true,
   decode(record, fail) {
-    const spans = objectsAt(record, 'spans', fail).map((raw) => ({
-      ...spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail),
-      isGuess: Boolean(raw.guess),
-    }));
+    const spans = objectsAt(record, 'spans', fail).map((raw) =>
+      spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, Boolean(raw.guess)),
+    );
     const parts = (): Extent[] =>
       listAt(record, 'reviewed', fail).map((part) =>
         Array.isArray(part) && Number.isInteger(part[0]) && Number.isInteger(part[1])
@@ -32,13 +31,9 @@ export const jsonl = jsonCodec<JsonObject>({
   },
   encode: (record, { spans, reviewed, task }) => ({
     ...record,
-    spans: spans.map(({ raw, start, end, label, isGuess }) => ({
-      ...raw,
-      start,
-      end,
-      label,
-      guess: isGuess || undefined,
-    })),
+    spans: spans.map(({ raw, start, end, label, isGuess }) =>
+      withKeys(raw, { start, end, label, guess: isGuess || undefined }),
+    ),
     // Spans alone mean "reviewed", so the key is needed only where that would mislead.
     reviewed: Array.isArray(reviewed)
       ? reviewed.map(({ start, end }) => [start, end])

@@ -1,7 +1,7 @@
 // Label Studio's JSON tasks. Offsets are code points, and were UTF-16 units in early versions:
 // https://github.com/HumanSignal/label-studio/pull/1559
 import type { Extra } from './document';
-import { isObject, objectsAt, shown, type JsonObject, type JsonRecord } from './json';
+import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 import { failInMetadata, type SourceSpan } from './standoff';
 
@@ -48,12 +48,9 @@ export const labelStudio = jsonCodec<JsonObject>({
         return [];
       }
       const { start, end, labels, text } = raw.value as JsonObject & { labels: unknown[] };
-      extras.push(
-        ...labels
-          .slice(1)
-          .map((label) => ({ kind: 'second labels of a span', detail: `${shown(label)} ${JSON.stringify(text)}` })),
-      );
-      return [{ ...spanOf(raw, [start, end, labels[0], text], fail), isGuess: !first }];
+      for (const label of labels.slice(1))
+        extras.push({ kind: 'second labels of a span', detail: `${shown(label)} ${JSON.stringify(text)}` });
+      return [spanOf(raw, [start, end, labels[0], text], fail, !first)];
     });
     const data = isObject(record.data) ? record.data : fail('the task has no "data"; export as JSON, not JSON-MIN');
     // Predictions stay guesses, whatever is assumed about tasks that nobody touched.
@@ -71,17 +68,12 @@ export const labelStudio = jsonCodec<JsonObject>({
     const { from_name = 'label', to_name = 'text' } = before.find(isSpan) ?? {};
     const regions = spans
       .filter(({ extra, isGuess }) => !(extra && isGuess && reviewed === true))
-      .map(({ raw, start, end, label, quote }) => ({
-        ...(raw ?? { id: `m${start}-${end}`, from_name, to_name, type: 'labels' }),
-        value: {
-          ...(raw?.value as object),
-          start,
-          end,
-          text: quote,
-          labels: [label, ...((raw?.value as { labels: unknown[] } | undefined)?.labels.slice(1) ?? [])],
-        },
-      }));
-    const ids = new Set(regions.map((region) => (region as JsonObject).id));
+      .map(({ raw, start, end, label, quote }) => {
+        const old = raw?.value as { labels: unknown[] } | undefined;
+        const value = withKeys(old, { start, end, text: quote, labels: old?.labels.with(0, label) ?? [label] });
+        return raw ? { ...raw, value } : { id: `m${start}-${end}`, from_name, to_name, type: 'labels', value };
+      });
+    const ids = new Set(before.length > 0 ? regions.map((region) => (region as JsonObject).id) : []);
     const others = before.filter(
       (item) => !isSpan(item) && (item.type !== 'relation' || (ids.has(item.from_id) && ids.has(item.to_id))),
     );

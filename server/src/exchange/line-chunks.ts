@@ -35,7 +35,7 @@ export async function* readChunks(
       detector.count(lines, 0, count, 1);
       format = checkFormat(detector.format(), lines, source, context);
     }
-    const chunk = { format, lines, firstLine, sentences: format.parse(lines, 0, count) };
+    const chunk = { format, lines, firstLine, sentences: format.parse(lines, 0, count, true) };
     for (const { spans, line } of chunk.sentences) limits.checkLabels(spans, firstLine + line);
     [firstLine, boundary] = [firstLine + count, 0];
     return checkSentences(chunk, source, context);

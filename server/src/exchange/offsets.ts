@@ -9,7 +9,8 @@ export class Offsets {
   private readonly pairs: number[];
 
   constructor(text: string, unit: OffsetUnit) {
-    this.pairs = unit === 'utf-16' ? [] : Array.from(text.matchAll(PAIR), (match) => match.index);
+    this.pairs =
+      unit === 'utf-16' || text.search(PAIR) < 0 ? [] : Array.from(text.matchAll(PAIR), (match) => match.index);
   }
 
   read<T extends Extent>(extent: T): T {

@@ -1,5 +1,5 @@
 // Prodigy tasks. Offsets are Python's, so code points. Only an accepted task is reviewed; any other's spans are guesses.
-import { isObject, objectsAt, shown, type JsonObject } from './json';
+import { isObject, objectsAt, shown, withKeys, type JsonObject } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 
 export const prodigy = jsonCodec<JsonObject>({
@@ -13,11 +13,10 @@ export const prodigy = jsonCodec<JsonObject>({
     const isWhole = isAccepted && record._is_binary !== true && record._view_id !== 'ner';
     return {
       text: textAt(record, 'text', fail),
-      spans: objectsAt(record, 'spans', fail).map((raw) => ({
-        ...spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail),
-        isGuess: !isAccepted,
-        extra: record.answer === 'reject' || raw.answer === 'reject' ? 'rejected spans' : undefined,
-      })),
+      spans: objectsAt(record, 'spans', fail).map((raw) => {
+        const extra = record.answer === 'reject' || raw.answer === 'reject' ? 'rejected spans' : undefined;
+        return spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, !isAccepted, extra);
+      }),
       reviewed: isWhole || undefined,
       tokens: objectsAt(record, 'tokens', fail).map(({ start, end }) => ({
         start: start as number,
@@ -37,7 +36,7 @@ export const prodigy = jsonCodec<JsonObject>({
         while (next < tokens.length - 1 && tokens[next].end <= start) next++;
         let last = next;
         while (tokens[last + 1]?.start < end) last++;
-        return { ...raw, start, end, token_start: next, token_end: last, label };
+        return withKeys(raw, { start, end, token_start: next, token_end: last, label });
       });
     // A relation may join bare tokens, which have no label.
     const stands = (side: unknown): boolean =>

@@ -107,22 +107,17 @@ function paragraphOf(document: CorpusDocument, context: WriteContext): JsonObjec
         text.slice(bounds[k - 1]?.end ?? 0, start),
         /^[IL]-/.test(cell ?? '') && outside ? `I${cell!.slice(1)}` : outside,
       );
-      const label =
-        document.task === 'spans'
-          ? { ner: cell ?? MISSING }
-          : document.task === 'tags'
-            ? { tag: cell ?? '', pos: UNIVERSAL_TAGS.includes(cell!) ? cell : '' }
-            : {};
-      tokens.push(
-        (last = {
-          ...label,
-          ...(own?.length === bounds.length && own[k]),
-          ...(own && document.task === 'tags' ? { tag: cell ?? '' } : label),
-          id: id++,
-          orth: text.slice(start, end),
-          space: false,
-        }),
-      );
+      const given = own?.length === bounds.length ? own[k] : undefined;
+      const token: JsonObject = given ? { ...given } : {};
+      if (document.task === 'spans') token.ner = cell ?? MISSING;
+      if (document.task === 'tags') {
+        token.tag = cell ?? '';
+        token.pos ??= UNIVERSAL_TAGS.includes(cell!) ? cell : '';
+      }
+      token.id = id++;
+      token.orth = text.slice(start, end);
+      token.space = false;
+      tokens.push((last = token));
     });
     addSpace(tokens, text.slice(bounds.at(-1)?.end ?? 0) + ending, outside);
   }

@@ -9,7 +9,6 @@ import {
   isBlank,
   passagesOf,
   sentenceOf,
-  shifted,
   spansOf,
   textOf,
   type CorpusDocument,
@@ -153,7 +152,9 @@ export function prepareStandoff<Raw>(
 
   const marks = writable(format, spansOf(document), task, context.notes);
   const { spans: merged, isChanged } = own ? merge(own, marks) : { spans: marks, isChanged: true };
-  const spans = merged.map((span) => offsets.write({ ...span, quote: text.slice(span.start, span.end) }));
+  const spans = merged.map((span) =>
+    offsets.write(copyOf<Raw, string>(span, span.label, text.slice(span.start, span.end))),
+  );
 
   const starts: number[] = [0];
   for (const passage of passages) starts.push(starts.at(-1)! + passage.text.length + passage.ending.length);
@@ -169,12 +170,15 @@ export function prepareStandoff<Raw>(
       undefined,
       marks.filter((mark) => !mark.isGuess).length,
     );
-  const tokens = (): (Extent & { text: string })[] =>
-    passages.flatMap((passage, index) =>
-      sentenceOf(passage, document).bounds.map((token) =>
-        offsets.write(shifted({ ...token, text: passage.text.slice(token.start, token.end) }, starts[index])),
-      ),
-    );
+  const tokens: Encodable<Raw>['tokens'] = () => {
+    const all: ReturnType<Encodable<Raw>['tokens']> = [];
+    passages.forEach((passage, index) => {
+      const shift = starts[index];
+      for (const { start, end } of sentenceOf(passage, document).bounds)
+        all.push(offsets.write({ start: start + shift, end: end + shift, text: passage.text.slice(start, end) }));
+    });
+    return all;
+  };
   return { text, spans, reviewed, unit, task, isIntact, isSame, tokens };
 }
 
@@ -206,6 +210,15 @@ export function noteExtras<Raw>(
 
 export function failInMetadata(reason: string): never {
   throw new InputError(`the metadata of a document is damaged: ${reason}`);
+}
+
+/** Every copy has one shape. A spread that adds a key takes many times as long. */
+function copyOf<Raw, Quote extends string | undefined>(
+  { start, end, isGuess, raw, extra, lostTo }: SourceSpan<Raw>,
+  label: string,
+  quote: Quote,
+): SourceSpan<Raw> & { quote: Quote } {
+  return { start, end, label, isGuess, quote, raw, extra, lostTo };
 }
 
 function placeOf({ passages }: CorpusDocument): string {
@@ -251,15 +264,17 @@ function resolve<Raw>(
   offsets: Offsets,
   fail: (reason: string) => never,
 ): SourceSpan<Raw>[] {
-  const spans = given.map((span) => ({ ...offsets.read(span), label: span.label.trim() }));
+  const spans = given.map((span) => copyOf(offsets.read(span), span.label.trim(), span.quote));
   const areApart = spans.every((span, k) => k === 0 || spans[k - 1].end <= span.start);
   /** For each character, one more than the index of the span that holds it. */
   const holders = new Uint32Array(areApart ? 0 : text.length);
-  const inOrder = [...spans.keys()].sort(
-    (a, b) =>
-      Number(spans[a].isGuess) - Number(spans[b].isGuess) ||
-      spans[b].end - spans[b].start - (spans[a].end - spans[a].start),
-  );
+  const inOrder = spans.map((_, index) => index);
+  if (!areApart)
+    inOrder.sort(
+      (a, b) =>
+        Number(spans[a].isGuess) - Number(spans[b].isGuess) ||
+        spans[b].end - spans[b].start - (spans[a].end - spans[a].start),
+    );
   for (const index of inOrder) {
     const span = spans[index];
     const { start, end, quote } = span;

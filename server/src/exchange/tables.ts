@@ -22,6 +22,7 @@ const XPOS = 4;
 /** A longer document is passed on in parts, so that memory stays flat. */
 const MOST_PASSAGES = 5000;
 const NEW_DOCUMENT = /^#\s*newdoc\b/;
+const PLAIN_WORD = /^\d+\t/;
 
 /** Labels that were read and not touched since, so that their lines can be written as they are. */
 const untouched = new WeakSet<Passage['marks']>();
@@ -85,16 +86,19 @@ function spacesOf(lines: string[]): string[] {
   const spaces: string[] = [];
   let group = { last: 0, rest: '', space: '' };
   for (const line of lines) {
-    const [id, form = ''] = line.trimStart().split('\t', 2);
     const space = line.includes('SpaceAfter=No') ? '' : ' ';
+    if (group.last === 0 && PLAIN_WORD.test(line)) {
+      spaces.push(space);
+      continue;
+    }
+    const [id, form = ''] = line.trimStart().split('\t', 2);
     if (/^\d+-\d+$/.test(id)) group = { last: Number(id.split('-')[1]), rest: form, space };
     if (!/^\d+(?![-.\d])/.test(id)) continue;
     const number = parseInt(id);
     const spellsIt = number < group.last && group.rest.startsWith(form);
-    spaces.push(
-      number > group.last || Number.isNaN(number) ? space : number === group.last ? group.space : spellsIt ? '' : ' ',
-    );
+    spaces.push(number > group.last ? space : number === group.last ? group.space : spellsIt ? '' : ' ');
     group.rest = spellsIt ? group.rest.slice(form.length) : '';
+    if (number >= group.last) group.last = 0;
   }
   return spaces.fill('', -1);
 }
@@ -158,7 +162,7 @@ class TableWriter implements Writer {
         : new ConlluFormat(spelling, layout.labelColumn, []);
     // A blank line goes first, since the first line of a file may be a header.
     const lines = ['', ...given];
-    const [old] = format.parse(lines, 0, lines.length);
+    const [old] = format.parse(lines, 0, lines.length, true);
     const next = sentenceOf(passage, document);
     if (old?.columns[0].join('\n') !== next.columns[0].join('\n')) {
       this.context.notes.add(

@@ -5,6 +5,7 @@
 //   %% sentence: {...}        the next sentence's own tokens and source lines, which hold while its text is unchanged
 import type { Lines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import { tokenizeMarked } from '../corpus/marked-text';
 import { TagsDetector, type TagsFormat } from '../corpus/tags';
 import { METADATA, parseLine, parseMetadata, renderLine } from '../corpus/tags-markup';
 import { joinLines, linesOf, type Codec, type WriteContext, type Writer } from './codec';
@@ -65,7 +66,7 @@ export const tags: Codec = {
             );
           }
           // The source's tokens may include white space, which needs no tag.
-          if (passage.tokens && reviewed) passage.reviewed = sentenceOf(passage, document).reviewed;
+          if (task === 'tags' && passage.tokens && reviewed) passage.reviewed = sentenceOf(passage, document).reviewed;
           document.passages.push(passage);
           [data, comments] = [undefined, []];
           if (document.isRun && !continues && document.passages.length >= MOST_PASSAGES_IN_A_RUN) {
@@ -124,11 +125,10 @@ export function staleDocuments(lines: Lines, first: number, last: number, isSegm
 }
 
 function restore(passage: Passage, { tokens, origin, features }: SentenceData): void {
-  passage.tokens = Array.from({ length: tokens.length / 2 }, (_, k) => ({
-    start: tokens[2 * k],
-    end: tokens[2 * k + 1],
-  }));
-  Object.assign(passage, { origin, features });
+  passage.tokens = [];
+  for (let at = 0; at < tokens.length; at += 2) passage.tokens.push({ start: tokens[at], end: tokens[at + 1] });
+  passage.origin = origin;
+  passage.features = features;
 }
 
 function close(document: CorpusDocument): CorpusDocument {
@@ -182,7 +182,7 @@ class TagsWriter implements Writer {
   private dataOf(passage: Passage, document: CorpusDocument): SentenceData | undefined {
     const { tokens, origin, features, text } = passage;
     if (!tokens) return undefined;
-    const usual = sentenceOf({ ...passage, tokens: undefined }, document).bounds;
+    const usual = tokenizeMarked(passage, document.task, document.tokenizer ?? 'auto').bounds;
     const isUsual =
       usual.length === tokens.length &&
       usual.every(({ start, end }, k) => start === tokens[k].start && end === tokens[k].end);
@@ -196,6 +196,8 @@ class TagsWriter implements Writer {
         (passage.reviewed || passage.marks.length === 0));
     if (isUsual && isPlain && !features?.length && !text.includes(EMPTY_TOKEN)) return undefined;
     const source = isPlain && !features?.length ? {} : { origin, features: features?.length ? features : undefined };
-    return { digest: digestOf(text), tokens: tokens.flatMap(({ start, end }) => [start, end]), ...source };
+    const edges: number[] = [];
+    for (const { start, end } of tokens) edges.push(start, end);
+    return { digest: digestOf(text), tokens: edges, ...source };
   }
 }

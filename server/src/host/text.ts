@@ -1,5 +1,6 @@
 // Bytes to text, with errors that name the file and the line.
-import { createReadStream, readFileSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { TextDecoder } from 'node:util';
 import { refuseConflicts } from '../corpus/conflicts';
 import { splitLines } from '../corpus/format';
@@ -56,22 +57,21 @@ async function* streamLines(
   // Bytes cut at a line break decode on their own, which is much faster than a decoder that keeps state.
   const isWide = decoder.encoding.startsWith('utf-16');
   let waiting: Buffer[] = [];
-  let [rest, line] = ['', 0];
+  let [waitingBytes, rest, line] = [0, '', 0];
   try {
-    const stream = path === STDIN ? process.stdin : createReadStream(reachable(path), { highWaterMark: CHUNK_BYTES });
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
-      const isFirstFull =
-        isEager || line > 0 || waiting.reduce((bytes, part) => bytes + part.length, chunk.length) >= FIRST_CHUNK_BYTES;
+    for await (const chunk of bytesOf(path)) {
+      const isFirstFull = isEager || line > 0 || waitingBytes + chunk.length >= FIRST_CHUNK_BYTES;
       const cut = !isFirstFull ? 0 : isWide ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
       if (cut > 0) {
         const text = rest + decode(decoder, Buffer.concat([...waiting, chunk.subarray(0, cut)]), isWide, path, line);
         const end = text.lastIndexOf('\n') + 1;
-        [waiting, rest] = [[], text.slice(end)];
+        [waiting, waitingBytes, rest] = [[], 0, text.slice(end)];
         if (end > 0) yield refuseConflicts(text.slice(0, end), nameOf(path), line);
         for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) line++;
       }
       waiting.push(chunk.subarray(cut));
-      if (rest.length + waiting.reduce((bytes, part) => bytes + part.length, 0) > longestLineMb * 1e6) {
+      waitingBytes += chunk.length - cut;
+      if (rest.length + waitingBytes > longestLineMb * 1e6) {
         throw new InputError(`this line is past the limit of ${longestLineMb} MB`, nameOf(path), line);
       }
     }
@@ -80,6 +80,18 @@ async function* streamLines(
   }
   const last = rest + decode(decoder, Buffer.concat(waiting), false, path, line);
   if (last !== '') yield refuseConflicts(last, nameOf(path), line);
+}
+
+async function* bytesOf(path: string): AsyncGenerator<Buffer> {
+  if (path === STDIN) return yield* process.stdin;
+  const stats = statSync(reachable(path));
+  if (stats.isFile() && stats.size < FIRST_CHUNK_BYTES) {
+    // A stream costs more than parsing a small file does. The pause lets a cancellation in.
+    await setImmediate();
+    return yield readFileSync(path);
+  }
+  for await (const block of createReadStream(path, { highWaterMark: FIRST_CHUNK_BYTES }) as AsyncIterable<Buffer>)
+    for (let at = 0; at < block.length; at += CHUNK_BYTES) yield block.subarray(at, at + CHUNK_BYTES);
 }
 
 const FILE_ERRORS: Record<string, string> = {
