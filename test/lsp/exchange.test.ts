@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { afterEach, describe, expect, it } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
-import { columns } from '../support/files';
+import { columns, scratch } from '../support/files';
 import { Client, at, cursor, until } from '../support/lsp-client';
 
 let client;
@@ -281,6 +281,15 @@ describe('export', () => {
     for (const target of ['marginalia.json', 'a.txt', 'names.txt', 'link/t.conll', 'loose/b.conll'])
       await expect(exportTo('', target, 'conll', { replace: true })).rejects.toThrow('never written over');
     expect(Object.keys(files).map(client.disk.read)).toEqual(Object.values(files));
+  });
+
+  it('makes nothing outside a workspace that is not trusted', async () => {
+    client = new Client(scratch({ 'in/a.tags': '✓ Ada left.\n' }));
+    await client.initialize({ untrustedFolders: [client.uri('in')] });
+    await expect(exportTo('in/a.tags', 'out/a.jsonl', 'jsonl')).rejects.toThrow(
+      /a\.jsonl: this is outside the workspace/,
+    );
+    expect(existsSync(client.disk.path('out'))).toBe(false);
   });
 
   it('keeps an earlier export when there is nothing to write, or a conflict in the editor', async () => {

@@ -3,7 +3,7 @@ import { Cells } from './cells';
 import { textStart, type Edit, type Lines, type TokenPlace } from './format';
 import { parseTag, type Spelling } from './schemes';
 import { TableFormat, isBlank, type Rows } from './table';
-import { UNLABELLED, guessIn } from './tag-census';
+import { UNLABELLED, cellOf, guessIn } from './tag-census';
 
 export interface ColumnLayout {
   tabbed: boolean;
@@ -132,7 +132,7 @@ export class ColumnFormat extends TableFormat {
 
   protected writeRow(lines: Lines, line: number, tag: string | undefined, guess: string | undefined): Edit[] {
     const cell = this.placeRow(lines, line).cell!;
-    const text = tag ?? (guess === undefined ? UNLABELLED : `?${guess}`);
+    const text = cellOf(tag, guess);
     if (text === UNLABELLED && cell.start === cell.end) return [];
     if (this.isFull(lines, line)) return [{ ...cell, text }];
     return [{ ...cell, text: this.labelColumn === 0 ? text + this.separator : this.separator + text }];

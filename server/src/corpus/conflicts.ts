@@ -2,7 +2,7 @@
 import { splitLines } from './format';
 import { InputError } from './input-error';
 
-export const CONFLICT_REASON = 'this is a merge conflict marker; resolve the conflict first';
+const CONFLICT_REASON = 'this is a merge conflict marker; resolve the conflict first';
 
 /** `=======` says nothing by itself, since it is also a token and an underline. It only comes between these two. */
 const MARKER = /^\ufeff?(?:<{7,}|>{7,}) (\S.*)/;

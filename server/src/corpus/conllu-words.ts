@@ -1,13 +1,13 @@
 import type { ConlluFormat } from './conllu';
 import type { Edit, Format, Lines, PlacedSentence, TokenPlace } from './format';
 import { InputError } from './input-error';
-import type { Spelling } from './schemes';
+import { usualSpelling, type Spelling } from './schemes';
 import { WORD, type Extent } from './sentence';
 import { tokenize } from './tokenizer';
 
 /** A CoNLL-U file read as a segmentation: its characters are the tokens, and its forms are the words. */
 export class ConlluWords implements Format {
-  readonly spelling: Spelling = { task: 'segment', scheme: 'BMES', bare: true };
+  readonly spelling: Spelling = usualSpelling('segment');
   readonly inputCount: number = 1;
   readonly signature: string = 'words';
 

@@ -10,7 +10,7 @@ import {
   type Shape,
   type TokenPlace,
 } from './format';
-import type { Spelling } from './schemes';
+import { usualSpelling, type Spelling } from './schemes';
 import { TableFormat, isBlank, type Rows } from './table';
 import { TagCensus, UNLABELLED } from './tag-census';
 import { ConlluWords } from './conllu-words';
@@ -20,13 +20,18 @@ export const UPOS = 3;
 const MISC = 9;
 const WIDTH = 10;
 const GUESS = 'Guess=';
-const PLAIN_TAGS: Spelling = { task: 'tags', scheme: 'IOB2', bare: false };
+const PLAIN_TAGS = usualSpelling('tags');
 
 // prettier-ignore
 export const UNIVERSAL_TAGS = [
   'ADJ', 'ADP', 'ADV', 'AUX', 'CCONJ', 'DET', 'INTJ', 'NOUN', 'NUM', 'PART', 'PRON', 'PROPN', 'PUNCT', 'SCONJ', 'SYM',
   'VERB', 'X',
 ];
+
+/** A guess as an entry of MISC. */
+export function guessEntry(guess: string): string {
+  return GUESS + guess.replaceAll('|', '\\p');
+}
 
 /** Comments, multiword tokens (`1-2`) and empty nodes (`1.1`) take no label. */
 function isWord(lines: Lines, line: number): boolean {
@@ -100,7 +105,7 @@ export class ConlluFormat extends TableFormat {
   protected writeRow(lines: Lines, line: number, tag: string | undefined, guess: string | undefined): Edit[] {
     const misc = splitRow(this.cells, lines, line).at(MISC).split('|');
     const kept = misc.filter((entry) => entry !== UNLABELLED && entry !== '' && !entry.startsWith(GUESS));
-    if (guess !== undefined) kept.push(GUESS + guess.replaceAll('|', '\\p'));
+    if (guess !== undefined) kept.push(guessEntry(guess));
     return [
       { ...this.placeCell(line, this.labelColumn), text: tag ?? UNLABELLED },
       { ...this.placeCell(line, MISC), text: kept.join('|') || UNLABELLED },

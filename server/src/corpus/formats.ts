@@ -4,8 +4,7 @@ import type { Detector, ReadOptions } from './format';
 import { TagsDetector } from './tags';
 import { textDetector } from './text';
 
-export const LINE_FORMATS = ['conll', 'conllu', 'tags', 'text', 'segmented'] as const;
-export type LineFormatName = (typeof LINE_FORMATS)[number];
+export type LineFormatName = 'conll' | 'conllu' | 'tags' | 'text' | 'segmented';
 
 const LANGUAGES = new Map<string, LineFormatName>([
   ['conll', 'conll'],

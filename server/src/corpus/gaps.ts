@@ -11,7 +11,7 @@ export enum Gap {
   Space,
 }
 
-export function isKnownBoundary(gap: Gap): boolean {
+function isKnownBoundary(gap: Gap): boolean {
   return gap === Gap.Boundary || gap === Gap.Space;
 }
 

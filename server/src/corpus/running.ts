@@ -12,7 +12,7 @@ import {
 } from './format';
 import { InputError } from './input-error';
 import { tokenizeMarked, type MarkedText, type Tokenized } from './marked-text';
-import type { Spelling } from './schemes';
+import { usualSpelling, type Spelling } from './schemes';
 import { LONGEST_SENTENCE, MOST_TOKENS_IN_A_SENTENCE, type Annotation, type Extent } from './sentence';
 import type { Tokenizer } from './tokenizer';
 
@@ -32,7 +32,7 @@ export abstract class RunningFormat implements Format {
     readonly task: Task,
     readonly tokenizer: Tokenizer,
   ) {
-    this.spelling = { task, scheme: task === 'segment' ? 'BMES' : 'IOB2', bare: task === 'segment' };
+    this.spelling = usualSpelling(task);
     this.signature = `${task} ${tokenizer}`;
   }
 

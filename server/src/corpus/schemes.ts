@@ -13,8 +13,13 @@ export interface Spelling {
   bare: boolean;
 }
 
+/** For a file that shows no spelling of its own. */
+export function usualSpelling(task: Task): Spelling {
+  return { task, scheme: task === 'segment' ? 'BMES' : 'IOB2', bare: task === 'segment' };
+}
+
 /** The label of spans whose tags have no type. */
-export const UNTYPED = 'SPAN';
+const UNTYPED = 'SPAN';
 
 export type Role = 'begin' | 'inside' | 'end' | 'single' | 'outside';
 

@@ -8,6 +8,10 @@ export function guessIn(cell: string): string | undefined {
   return cell.length > 1 && cell[0] === '?' ? cell.slice(1) : undefined;
 }
 
+export function cellOf(tag: string | undefined, guess: string | undefined): string {
+  return tag ?? (guess === undefined ? UNLABELLED : `?${guess}`);
+}
+
 interface Counts {
   cells: number;
   /** How often the tag opens a span after a known label or at the start, and after an unlabelled token. */

@@ -4,7 +4,7 @@ import { Gap } from './gaps';
 import { RunningFormat, type Line } from './running';
 import { tokenize } from './tokenizer';
 
-export class TextFormat extends RunningFormat {
+class TextFormat extends RunningFormat {
   readLine(lines: Lines, line: number): Line {
     return { marked: { text: lines[line], reviewed: false, marks: [], gaps: [] }, place: (bounds) => bounds };
   }

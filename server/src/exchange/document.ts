@@ -138,7 +138,7 @@ export function spansOf(document: CorpusDocument): TextMark[] {
   return spans;
 }
 
-export interface SpanText {
+interface SpanText {
   text: string;
   /** In order, and free of overlaps. */
   marks: TextMark[];

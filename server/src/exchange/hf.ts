@@ -2,6 +2,7 @@
 // and labels.json lists them in a stable order for a ClassLabel. Numbers are read through that list.
 import { InputError } from '../corpus/input-error';
 import { spellTags } from '../corpus/schemes';
+import { WORD } from '../corpus/sentence';
 import { UNLABELLED } from '../corpus/tag-census';
 import { OUTSIDE } from '../protocol/messages';
 import { wholeText, type Codec, type Source } from './codec';
@@ -110,7 +111,7 @@ export const hf: Codec = {
         // Every tag of a type is listed whether or not it occurs, so the numbers depend on the label set alone.
         const types =
           spelling.task === 'segment'
-            ? ['WORD']
+            ? [WORD]
             : [...labels]
                 .map(withoutSpaces)
                 .filter((label) => spelling.task === 'tags' || label !== OUTSIDE)

@@ -13,7 +13,7 @@ import {
 } from './standoff';
 import { originIn } from './token-rows';
 
-export interface JsonStandoff<Raw> extends Standoff {
+interface JsonStandoff<Raw> extends Standoff {
   isArray?: boolean;
   decode(record: JsonObject, fail: JsonRecord['fail']): Decoded<Raw>;
   /** `record` is the source's own, or empty. */

@@ -1,6 +1,6 @@
 // Column files and CoNLL-U. A sentence that came from one keeps its own lines, and only its label cells are rewritten.
 import { ColumnFormat, isDocumentMark, mayBeRemark, type ColumnLayout } from '../corpus/columns';
-import { ConlluFormat, UNIVERSAL_TAGS, UPOS } from '../corpus/conllu';
+import { ConlluFormat, UNIVERSAL_TAGS, UPOS, guessEntry } from '../corpus/conllu';
 import { applyEdits, type ReadOptions } from '../corpus/format';
 import type { Spelling } from '../corpus/schemes';
 import { TableFormat, isBlank as isBlankLine } from '../corpus/table';
@@ -215,7 +215,7 @@ class TableWriter implements Writer {
     const rows = forms.map((form, k) => {
       const guess = guessIn(cells[k]);
       const space = bounds[k + 1]?.start === bounds[k].end ? 'SpaceAfter=No' : '';
-      const misc = guess ? `Guess=${guess.replaceAll('|', '\\p')}${space && '|'}${space}` : space || UNLABELLED;
+      const misc = guess ? `${guessEntry(guess)}${space && '|'}${space}` : space || UNLABELLED;
       return `${k + 1}\t${asCell(form, true, this.context) || EMPTY_TOKEN}${before}\t${guess ? UNLABELLED : cells[k]}${after}\t${misc}`;
     });
     const former = originIn<string[]>(passage, 'conllu') ?? formerOriginIn<string[]>(passage, 'conllu') ?? [];

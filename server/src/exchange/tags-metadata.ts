@@ -1,9 +1,10 @@
 // The JSON in a .tags file's metadata lines. Anyone can edit it, so its shape is checked before a writer relies on it.
+import * as z from 'zod/mini';
 import { InputError } from '../corpus/input-error';
 import { SCHEMES } from '../corpus/schemes';
 import { OFFSET_UNITS } from './codec';
 import type { CorpusDocument, Passage } from './document';
-import { isObject, parseJson } from './json';
+import { parseJson } from './json';
 
 export interface SentenceData extends Pick<Passage, 'origin' | 'features'> {
   digest: string;
@@ -11,72 +12,64 @@ export interface SentenceData extends Pick<Passage, 'origin' | 'features'> {
   tokens: number[];
 }
 
-type Check = (value: unknown) => boolean;
+const string = z.string();
+const strings = z.array(string);
+const anyObject = z.object({});
+const column = z.int().check(z.minimum(0), z.maximum(10_000));
 
-const string: Check = (value) => typeof value === 'string';
-const count: Check = (value) => Number.isInteger(value) && (value as number) >= 0;
-const column: Check = (value) => count(value) && (value as number) <= 10_000;
-const oneOf = (values: readonly unknown[]): Check => values.includes.bind(values);
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value);
-const list =
-  (check: Check): Check =>
-  (value) =>
-    Array.isArray(value) && value.every((item) => check(item));
-const strings = list(string);
-
-function object(fields: Record<string, Check>): Check {
-  const entries = Object.entries(fields);
-  return (value) => isObject(value) && entries.every(([key, check]) => check(value[key]));
+/** `data` is an object, unless `shapes` has another schema for its format. */
+function origin(shapes: Record<string, z.ZodMiniType>): z.ZodMiniType {
+  const schemas = new Map(Object.entries(shapes));
+  return z
+    .object({ format: string, data: z.unknown() })
+    .check(z.refine(({ format, data }) => (schemas.get(format) ?? anyObject).safeParse(data).success));
 }
 
-/** `data` is an object, unless `shapes` has another check for its format. */
-function origin(shapes: Record<string, Check>): Check {
-  const checks = new Map(Object.entries(shapes));
-  return (value) =>
-    isObject(value) && string(value.format) && (checks.get(value.format as string) ?? isObject)(value.data);
-}
-
-const spelling = object({ task: string, scheme: oneOf(SCHEMES) });
-const table = object({
-  layout: object({ spelling, labelColumn: column, width: optional(column) }),
-  lead: optional(strings),
+const spelling = z.object({ task: string, scheme: z.enum(SCHEMES) });
+const table = z.object({
+  layout: z.object({ spelling, labelColumn: column, width: z.optional(column) }),
+  lead: z.optional(strings),
 });
-const csv = object({
+const csv = z.object({
   header: strings,
-  delimiter: oneOf([',', ';', '\t', '|']),
+  delimiter: z.enum([',', ';', '\t', '|']),
   sentence: column,
   token: column,
   label: column,
-  spelling: optional(spelling),
+  spelling: z.optional(spelling),
 });
 
-const DOCUMENT: Check[] = [
+const DOCUMENT = [
   origin({
     conll: table,
     conllu: table,
     csv,
-    brat: object({ name: string, lines: strings }),
-    hf: object({ names: strings }),
+    brat: z.object({ name: string, lines: strings }),
+    hf: z.object({ names: strings }),
   }),
-  object({
-    digest: optional(string),
-    unit: optional(oneOf(OFFSET_UNITS)),
-    extras: optional(list(object({ kind: string, detail: string }))),
+  z.object({
+    digest: z.optional(string),
+    unit: z.optional(z.enum(OFFSET_UNITS)),
+    extras: z.optional(z.array(z.object({ kind: string, detail: string }))),
   }),
 ];
 
-const SENTENCE: Check[] = [
-  object({
+/** Pairs of offsets that are in order, and never empty. */
+function areEdges(edges: unknown): boolean {
+  return (
+    Array.isArray(edges) &&
+    edges.length % 2 === 0 &&
+    edges.every((at, k) => Number.isInteger(at) && at >= (k === 0 ? 0 : edges[k - 1] + (k % 2)))
+  );
+}
+
+const SENTENCE = [
+  z.object({
     digest: string,
-    tokens: (value) =>
-      list(count)(value) &&
-      (value as number[]).every((at, k, all) => all.length % 2 === 0 && (k === 0 || at >= all[k - 1] + (k % 2))),
-    features: optional(list(strings)),
-    origin: optional(
-      origin({ conll: strings, conllu: strings, csv: list(strings), 'word-tag': string, spacy: list(isObject) }),
+    tokens: z.custom(areEdges),
+    features: z.optional(z.array(strings)),
+    origin: z.optional(
+      origin({ conll: strings, conllu: strings, csv: z.array(strings), 'word-tag': string, spacy: z.array(anyObject) }),
     ),
   }),
 ];
@@ -89,8 +82,8 @@ export function parseSentenceData(json: string, file: string, line: number): Sen
   return parse(json, SENTENCE, file, line) as SentenceData;
 }
 
-function parse(json: string, checks: Check[], file: string, line: number): unknown {
+function parse(json: string, schemas: z.ZodMiniType[], file: string, line: number): unknown {
   const value = parseJson(json, file, line);
-  if (checks.every((check) => check(value))) return value;
+  if (schemas.every((schema) => schema.safeParse(value).success)) return value;
   throw new InputError('this metadata is damaged; undo the edit, or delete what follows the colon', file, line);
 }

@@ -1,7 +1,7 @@
 // What the formats with a tag for each token share.
-import { readTags, spellTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
+import { readTags, spellTags, usualSpelling, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
 import { coveredTokens, type Annotation, type Extent } from '../corpus/sentence';
-import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
+import { TagCensus, UNLABELLED, cellOf, guessIn } from '../corpus/tag-census';
 import type { Task } from '../protocol/messages';
 import type { ReadContext, Source, WriteContext } from './codec';
 import { EMPTY_TOKEN, labelsAt, sentenceOf, type CorpusDocument, type Origin, type Passage } from './document';
@@ -78,10 +78,7 @@ export function readCells(cells: string[], spelling: Spelling, problems?: TagPro
 }
 
 export function spellingFor(task: Task, scheme: Scheme | undefined, original?: Spelling): Spelling {
-  const usual: Spelling =
-    original?.task === task
-      ? original
-      : { task, scheme: task === 'segment' ? 'BMES' : 'IOB2', bare: task === 'segment' };
+  const usual = original?.task === task ? original : usualSpelling(task);
   return { ...usual, scheme: scheme ?? usual.scheme };
 }
 
@@ -102,7 +99,7 @@ export function rowOf(
     );
   });
   const [tags, guessed] = [spans, guesses].map((list) => spellTags(list, bounds.length, spelling));
-  const cells = tags.map((tag, k) => tag ?? (guessed[k] === undefined ? UNLABELLED : `?${guessed[k]}`));
+  const cells = tags.map((tag, k) => cellOf(tag, guessed[k]));
   const spaced = passage.marks.filter(({ label }) => withoutSpaces(label) !== label);
   for (const { label } of spaced) notes.add('Labels whose spaces became _', label);
   if (spaced.length > 0) return { columns, cells: cells.map(withoutSpaces), bounds };

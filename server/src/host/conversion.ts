@@ -48,7 +48,7 @@ interface Counts {
   leftOut: number;
 }
 
-export interface Converted extends Counts {
+interface Converted extends Counts {
   files: string[];
   summary: string;
 }

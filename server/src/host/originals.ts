@@ -8,6 +8,7 @@ import { isObject, parseJson, type JsonObject } from '../exchange/json';
 import { PROJECT_FILE } from '../protocol/messages';
 import { CONFIRMED_FILE } from '../protocol/review';
 import { parseProjectFile, roleMatcher } from '../workspace/project-file';
+import { reachable } from './confinement';
 import { writeWhole } from './files';
 import { readBytes, readText } from './text';
 
@@ -17,7 +18,7 @@ const SOURCES_FILE = '.marginalia-sources.json';
 export function recordSources(folder: string, paths: Iterable<string>): void {
   const sources = readSources(folder);
   for (const path of paths) sources[nameIn(folder, path)] = digestOf(path);
-  writeWhole(join(folder, SOURCES_FILE), `${JSON.stringify(sources, undefined, 2)}\n`);
+  writeWhole(reachable(join(folder, SOURCES_FILE)), `${JSON.stringify(sources, undefined, 2)}\n`);
 }
 
 /** `path` is a file that exists. It is looked for under its real name too, which sees through links and letter case. */

@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { refuseConflicts } from '../corpus/conflicts';
 import type { Source } from '../exchange/codec';
+import { reachable } from './confinement';
 import { STDIN, nameOf, streamText } from './text';
 
 /** A file as an editor has it. */
@@ -38,7 +39,7 @@ export function fileSource(path: string, encoding?: string, onOpen?: (path: stri
     },
     files: () =>
       path !== STDIN && kindOf(path) === 'folder'
-        ? readdir(path, { recursive: true }).then((names) =>
+        ? readdir(reachable(path), { recursive: true }).then((names) =>
             names.sort().map((name) => fileSource(join(path, name), encoding, onOpen)),
           )
         : undefined,

@@ -18,6 +18,7 @@ import {
 import { basename, dirname, join, resolve, toNamespacedPath } from 'node:path';
 import { InputError } from '../corpus/input-error';
 import { LABEL_LIST, mergeLabelLists } from '../exchange/hf';
+import { reachable } from './confinement';
 import { refuseOriginal } from './originals';
 import { STDIN, attempt, readText } from './text';
 
@@ -38,7 +39,7 @@ export class Target {
     private readonly isFolder: boolean,
     private readonly sources: Set<string>,
   ) {
-    for (const output of outputs) this.refuseToReplace(output);
+    for (const output of outputs) this.refuseToReplace(reachable(output));
     this.folder = dirname(resolve(outputs[0]));
     // Windows refuses to make the root of a drive, although it is there.
     if (!existsSync(this.folder)) this.created = mkdirSync(this.folder, { recursive: true });
