@@ -91,6 +91,7 @@ test('gives up on a server that keeps dying, and restarts it on request', async 
 
 test('says so when a key cannot be applied to a read-only file', async () => {
   await workbench.openFile('locked.tags');
+  await eventually(() => workbench.mode.textContent()).not.toContain('Annotating');
   await workbench.press('Alt+a');
   await workbench.annotating();
   await workbench.palette('File: Set Active Editor Read-only in Session');

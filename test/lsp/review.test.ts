@@ -37,7 +37,7 @@ describe('the review queue', () => {
     expect([remaining, ...items.map(({ text }) => text)]).toEqual([
       3,
       expect.stringContaining('Zork'),
-      'Ada went to Paris today .',
+      'Ada went to Paris today.',
     ]);
     expect(file.document.getText(items[0].range)).toBe(items[0].text);
     expect(items[0].expectedFixes).toBeGreaterThan(items[1].expectedFixes);

@@ -8,7 +8,7 @@ import type { ConversionInput } from '../host/conversion';
 import { refuseOriginal } from '../host/originals';
 import { pathsOf, type ConversionResult, type ExportParams, type ExportQuestion } from '../protocol/exchange';
 import type { Member } from '../workspace/project';
-import { isWithin } from '../workspace/workspace';
+import { isWithin } from '../workspace/keys';
 import { createNotes, runConversion } from './exchange';
 import type { Session } from './session';
 

@@ -6,10 +6,11 @@ import { InputError } from '../corpus/input-error';
 import { byStart, lengthOf, overlaps, type Annotation, type Extent, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Anchor } from '../protocol/messages';
 import type { OccurrencesIntent, OccurrencesResult } from '../protocol/projects';
+import { excerptOf, readable } from './excerpts';
 import { labelFor, resolveAnchor } from './intents';
 import { setLabel, spanAt } from './labelling';
 import { nameOfFile, type Member } from './project';
-import { rangeOf, textOf, type Selection } from './selection';
+import type { Selection } from './selection';
 import { inSlices } from './slices';
 
 export interface Plan {
@@ -22,7 +23,6 @@ export interface Plan {
 type Rewrite = (sentence: PlacedSentence, member: Member) => { next: Annotation; count: number } | undefined;
 
 const NOTHING: Extent = { start: 0, end: 0 };
-const CONTEXT_TOKENS = 8;
 
 export function findOccurrences(member: Member, anchor: Anchor): OccurrencesResult {
   const [selection] = resolveAnchor(member, anchor);
@@ -30,16 +30,13 @@ export function findOccurrences(member: Member, anchor: Anchor): OccurrencesResu
   const span = spanAt(source.spans, first) ?? spanAt(member.adviser.proposals(source), first);
   const occurrences = learningMembers(member).flatMap((each) =>
     each.document.sentences.flatMap((sentence) =>
-      matchesIn(sentence, selection).map(({ start, end }) => ({
-        id: idOf(each, sentence, start),
-        uri: each.uri ?? each.key,
-        range: rangeOf(each.document.locate(sentence), { start, end }),
-        before: textOf(sentence, { start: Math.max(0, start - CONTEXT_TOKENS), end: start }),
-        after: textOf(sentence, { start: end, end: end + CONTEXT_TOKENS }),
-      })),
+      matchesIn(sentence, selection).map((match) => {
+        const { uri, range, before, after } = excerptOf(each.uri ?? each.key, each.document, sentence, match);
+        return { id: idOf(each, sentence, match.start), uri, range, before, after };
+      }),
     ),
   );
-  return { text: textOf(source, selection), label: span?.label, occurrences };
+  return { text: readable(source, selection), label: span?.label, occurrences };
 }
 
 export function labelOccurrences(member: Member, intent: OccurrencesIntent): Plan {

@@ -1,6 +1,7 @@
 // Tokens as text to show in a list.
 import type { PlacedSentence } from '../corpus/format';
-import type { Extent, Sentence } from '../corpus/sentence';
+import { Gap } from '../corpus/gaps';
+import { uncovered, type Extent, type Sentence } from '../corpus/sentence';
 import type { Example } from '../protocol/reports';
 import type { Document } from './document';
 import { rangeOf } from './selection';
@@ -8,18 +9,32 @@ import { rangeOf } from './selection';
 const CONTEXT_TOKENS = 8;
 
 /** The tokens as a reader would write them: with no spaces between Chinese or Japanese characters. */
-export function readable(sentence: Sentence, { start, end }: Extent): string {
-  const text = sentence.columns[0].slice(start, end).join(' ');
-  return text.replace(/(?<=[\u2e80-\u9fff\uff00-\uffef]) | (?=[\u2e80-\u9fff\uff00-\uffef])/g, '');
+export function readable({ columns: [tokens], gaps }: Sentence, { start, end }: Extent): string {
+  const spaced = tokens
+    .slice(start, end)
+    .map((token, k) => (gaps && gaps[start + k] !== Gap.Space ? token : ` ${token}`));
+  return spaced
+    .join('')
+    .trimStart()
+    .replace(/(?<=[\u2e80-\u9fff\uff00-\uffef]) | (?=[\u2e80-\u9fff\uff00-\uffef])/g, '');
 }
 
+/** Running text is quoted as it is written, without its markup. */
 export function excerptOf(uri: string, document: Document, sentence: PlacedSentence, extent: Extent): Example {
+  const { lines, format } = document;
+  const places = document.locate(sentence);
+  const markup = format.markup?.(lines, sentence);
+  const quote = (start: number, end: number): string => {
+    if (!markup || start === end) return readable(sentence, { start, end });
+    const kept = uncovered(markup, { start: places[start].start, end: places[end - 1].end });
+    return kept.map((run) => lines[sentence.line].slice(run.start, run.end)).join('');
+  };
   const { start, end } = extent;
   return {
     uri,
-    range: rangeOf(document.locate(sentence), extent),
-    before: readable(sentence, { start: Math.max(0, start - CONTEXT_TOKENS), end: start }),
-    text: readable(sentence, extent),
-    after: readable(sentence, { start: end, end: end + CONTEXT_TOKENS }),
+    range: rangeOf(places, extent),
+    before: quote(Math.max(0, start - CONTEXT_TOKENS), start),
+    text: quote(start, end),
+    after: quote(end, Math.min(places.length, end + CONTEXT_TOKENS)),
   };
 }

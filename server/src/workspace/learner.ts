@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { lengthOf, type Sentence } from '../corpus/sentence';
 import type { Design } from '../tagger/design';
 import { QuickUpdater } from '../tagger/quick-update';
@@ -15,6 +16,7 @@ const MOST_URGENT_RELABELLING_MS = 15;
 const UPDATE_DELAY_MS = 10;
 /** A label that the model lacks may still be half typed, and adding one moves every weight. */
 const NEW_LABEL_DELAY_MS = 400;
+const LULL_MS = 50;
 const LEAST_REFIT_DELAY_MS = 1000;
 /** Growth alone earns a refit at this share of the training tokens. A retraction always does. */
 const REFIT_GROWTH = 0.03;
@@ -48,12 +50,13 @@ export class Learner {
   private backlog: Backlog = new Backlog();
   private run?: Run;
   private tokensSinceRefit: number = 0;
+  private changes: number = 0;
   private lastRefitMs: number = 0;
   private updateTimer?: NodeJS.Timeout;
   private refitTimer?: NodeJS.Timeout;
   private isStopped: boolean = true;
-  /** The runs of files that are being read now. */
-  private readings: Set<Promise<void>> = new Set();
+  /** Runs of changes that are still coming in. */
+  private readonly holds: Set<Promise<void>> = new Set();
   /** The last refit began before all the files were in. */
   private isPartial: boolean = false;
 
@@ -107,22 +110,23 @@ export class Learner {
     for (const sentence of added) this.tokensSinceRefit += lengthOf(sentence);
     if (isRetraction) this.tokensSinceRefit = Infinity;
 
-    if (this.isFarBehind() && this.readings.size === 0) return this.refitInBackground(true);
+    this.changes++;
+    if (this.isFarBehind() && this.holds.size === 0) return void this.holdRefits(() => this.lull());
     const hasNewLabel = added.some((sentence) => this.updater?.lacksLabelsOf(sentence));
     this.scheduleUpdates(hasNewLabel ? NEW_LABEL_DELAY_MS : UPDATE_DELAY_MS);
     this.scheduleRefit();
   }
 
-  /** Holds refits back while many files are read, or each file would start one afresh. */
-  async whileReading(read: () => Promise<void>): Promise<void> {
-    const reading = read().finally(() => {
-      this.readings.delete(reading);
-      if (this.isStopped || this.readings.size > 0) return;
+  /** Holds refits back while many files change, or each would start one afresh. */
+  async holdRefits(work: () => Promise<void>): Promise<void> {
+    const hold = work().finally(() => {
+      this.holds.delete(hold);
+      if (this.isStopped || this.holds.size > 0) return;
       if (this.isPartial || (this.isFarBehind() && this.backlog.size > 0)) this.refitInBackground(true);
       else this.scheduleRefit();
     });
-    this.readings.add(reading);
-    await reading;
+    this.holds.add(hold);
+    await hold;
   }
 
   /** Learns the last few changes now, unless a large model has to take on a new label first. */
@@ -135,7 +139,7 @@ export class Learner {
   /** Resolves when the model has learned every change so far. */
   async settled(): Promise<void> {
     for (;;) {
-      if (this.readings.size > 0) await Promise.allSettled(this.readings);
+      if (this.holds.size > 0) await Promise.allSettled(this.holds);
       else if (this.run?.isAwaited) await this.run.done.catch(() => {});
       else if (this.updateSome()) await new Promise(setImmediate);
       else return;
@@ -161,7 +165,7 @@ export class Learner {
     const work = async (): Promise<void> => {
       try {
         const isFirst = !this.updater || this.isPartial;
-        this.isPartial = isFirst && this.readings.size > 0;
+        this.isPartial = isFirst && this.holds.size > 0;
         const job = {
           ...this.createJob(this.updater?.tagger.design),
           isFirst,
@@ -189,6 +193,11 @@ export class Learner {
     run.done = work();
     this.onChange();
     return run.done;
+  }
+
+  /** One edit of many files arrives a file at a time. */
+  private async lull(): Promise<void> {
+    for (let seen; seen !== this.changes; await sleep(LULL_MS)) seen = this.changes;
   }
 
   private isFarBehind(): boolean {
@@ -276,7 +285,7 @@ export class Learner {
   /** Refits take at most a fifth of the time, however fast the labels change. */
   private scheduleRefit(): void {
     const isDue = this.tokensSinceRefit > REFIT_GROWTH * (this.updater?.tagger.tally.tokens ?? 0);
-    if (!isDue || this.run || this.refitTimer || this.readings.size > 0) return;
+    if (!isDue || this.run || this.refitTimer || this.holds.size > 0) return;
     this.refitTimer = setTimeout(
       () => this.refitInBackground(false),
       Math.max(LEAST_REFIT_DELAY_MS, 4 * this.lastRefitMs),
