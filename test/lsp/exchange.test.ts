@@ -85,6 +85,7 @@ describe('import', () => {
     ['text', '他在南京市长江大桥上。\n今天下雨了。\n'],
     ['segmented', '他 在 南京市 长江 大桥 上 。\n今天 下雨 了 。\n'],
     ['word-tag', '他/r 在/p [南京/ns 大桥/n]ns 。/w\n'],
+    ['word-tag', '1\t\t [嗯] /e ，/w 好/a 。/w\n2\t\t 是/v 的/u\n'],
     ['conll', columns('Ada/B-person left/O', 'Bob/B-person')],
     ['conll', 'Ada\tNNP\nleft\tVBD\n'],
     ['conll', '南\n京\n\n大\n'],

@@ -35,12 +35,22 @@ export async function guessFormat(source: Source): Promise<FormatName> {
   const rows = splitLines((await headOf(source)).slice(0, SAMPLE_UNITS))
     .filter((line) => line.trim() !== '' && !line.startsWith('# '))
     .map((line) => line.trim().split(line.includes('\t') ? /\t/ : /\s+/));
-  const words = rows.flat().flatMap((cell) => cell.split(' '));
-  if (mostly(words, (word) => /.\/[\w$.,:-]+(\]\w+)?$/.test(word))) return 'word-tag';
+  if (mostly(rows, isTaggedText)) return 'word-tag';
   if (mostly(rows, (row) => row.length === 10 && /^\d/.test(row[0]))) return 'conllu';
   if (looksLikeColumns(rows)) return 'conll';
+  const words = rows.flatMap(wordsIn);
   const han = words.filter((word) => /\p{sc=Han}/u.test(word));
   return han.length * 2 > words.length && mostly(han, (word) => word.length <= 4) ? 'segmented' : 'text';
+}
+
+function wordsIn(row: string[]): string[] {
+  return row.flatMap((cell) => cell.match(/\S+/g) ?? []);
+}
+
+/** A line may also have an id, and a space before some slashes. */
+function isTaggedText(row: string[]): boolean {
+  const words = wordsIn(row);
+  return words.filter((word) => /\/[\w$.,:-]+(\]\w+)?$/.test(word)).length * 2 > words.length;
 }
 
 /** Lines of prose differ in their number of words, and a few that happen not to differ hold no tags. */
