@@ -17,6 +17,7 @@ import {
   IMPORT,
   type ConversionResult,
   type ExportParams,
+  type ExportQuestion,
   type FormatName,
   type ImportParams,
   type ImportQuestion,
@@ -220,7 +221,7 @@ export class Server {
     return this.requestWithProgress(IMPORT, params, job);
   }
 
-  exportCorpus(params: ExportParams, job: Job): Promise<ConversionResult> {
+  exportCorpus(params: ExportParams, job: Job): Promise<ConversionResult | ExportQuestion> {
     return this.requestWithProgress(EXPORT, params, job);
   }
 

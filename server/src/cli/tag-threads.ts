@@ -97,7 +97,7 @@ function workerFor(
     if (lines.at(-1) === '') lines.pop();
     try {
       const chunk = checkSentences(
-        { format, lines, firstLine, sentences: format.parse(lines, 0, lines.length) },
+        { format, lines, firstLine, sentences: format.parse(lines, 0, lines.length, true) },
         { name },
         { notes: new Notes() },
       );

@@ -13,7 +13,7 @@ export function isConfined(): boolean {
   return folders !== undefined;
 }
 
-function isReachable(path: string): boolean {
+export function isReachable(path: string): boolean {
   if (!folders) return true;
   const real = realPathOf(resolve(path));
   return real !== undefined && folders.some((folder) => isBelow(real, folder));

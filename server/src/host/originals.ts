@@ -8,7 +8,7 @@ import { isObject, parseJson, type JsonObject } from '../exchange/json';
 import { PROJECT_FILE } from '../protocol/messages';
 import { CONFIRMED_FILE } from '../protocol/review';
 import { parseProjectFile, roleMatcher } from '../workspace/project-file';
-import { reachable } from './confinement';
+import { isReachable, reachable } from './confinement';
 import { writeWhole } from './files';
 import { readBytes, readText } from './text';
 
@@ -25,7 +25,7 @@ export function recordSources(folder: string, paths: Iterable<string>): void {
 export function refuseOriginal(path: string): void {
   let digest: string | undefined;
   for (const file of new Set([resolve(path), realpathSync.native(path)])) {
-    for (const folder of foldersAbove(file)) {
+    for (const folder of foldersAbove(file).filter(isReachable)) {
       if (isInProject(file, folder)) throw new InputError('this belongs to a project, and is never written over', path);
       const isSource = Object.entries(readSources(folder)).some(
         ([name, known]) => name === nameIn(folder, file) || known === (digest ??= digestOf(file)),

@@ -2,7 +2,7 @@
 import { FoldingRangeKind, type FoldingRange, type FoldingRangeParams } from 'vscode-languageserver';
 import type { Session } from './session';
 
-export function isImportedData(line: string): boolean {
+function isImportedData(line: string): boolean {
   return /^%% (document|sentences?): \{/.test(line);
 }
 

@@ -7,7 +7,7 @@ import { processorTime, serversBelow, takePeakMemory } from '../../support/proce
 import { timeKeys } from '../keys';
 import { percentile, timed } from '../tools';
 
-const PATIENCE_MS = 600_000;
+const PATIENCE_MS = Number(process.env.PAT ?? 600_000);
 
 /** Each time runs from the last key of a command until its result is on screen. The memory is the server's. */
 export async function throughEditor({ disk }, record) {
