@@ -1,5 +1,6 @@
 // Checks on the edits that the server asks for, since VS Code lets some of them go wrong without a word.
 import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { Uri, window, workspace } from 'vscode';
 import type { ClosedFiles } from '../../server/src/protocol/messages';
 import { roundTrip } from './annotation/round-trip';
@@ -10,16 +11,24 @@ import { breakLinks } from './text';
  * language, or the same bytes in another encoding. Edits would then land in the wrong places, so this says why not.
  */
 export async function findChangedFile({ digests = {} }: ClosedFiles): Promise<string | undefined> {
-  const reasons = Object.entries(digests).map(async ([uri, digest]) => {
-    const document = await workspace.openTextDocument(Uri.parse(uri));
-    const text = document.getText().replaceAll('\r\n', '\n');
-    if (createHash('sha1').update(text).digest('hex') === digest) return undefined;
-    const name = workspace.asRelativePath(document.uri);
+  const open = new Set(workspace.textDocuments.map(({ uri }) => uri.toString()));
+  for (const [key, digest] of Object.entries(digests)) {
+    const uri = Uri.parse(key);
+    // Opening a file is slow, and there is no doubt what the editor will make of plain UTF-8.
+    const isPlain = !open.has(key) && workspace.getConfiguration('files', uri).get('encoding') === 'utf8';
+    if (isPlain && digestOf(new TextDecoder().decode(await readFile(uri.fsPath))) === digest) continue;
+    const document = await workspace.openTextDocument(uri);
+    if (digestOf(document.getText()) === digest) continue;
+    const name = workspace.asRelativePath(uri);
     return document.isDirty
       ? `${name} has unsaved changes. Save it first.`
       : `The editor reads ${name} differently from the project. Check that "files.encoding" is the project's encoding.`;
-  });
-  return (await Promise.all(reasons)).find(Boolean);
+  }
+  return undefined;
+}
+
+function digestOf(text: string): string {
+  return createHash('sha1').update(text.replace(/\r\n?/g, '\n')).digest('hex');
 }
 
 /** Runs `apply`, which edits these documents. One that is read-only takes the edit, but never offers to save it. */

@@ -1,5 +1,5 @@
 // Commands on a whole file, folder or project. A menu passes its target; the palette means the active file.
-import { Disposable, Uri, window, workspace } from 'vscode';
+import { Disposable, ProgressLocation, Uri, window, workspace } from 'vscode';
 import { REMOVE_GUESSES, RENAME_LABEL, WRITE_GUESSES, WRITE_MODEL } from '../../server/src/protocol/projects';
 import { register } from './commands';
 import { requireCorpusEditor } from './documents';
@@ -91,7 +91,10 @@ async function renameLabel(server: Server, uri: Uri, given: string | undefined):
     ? await workspace.openTextDocument(Uri.parse(overview.projectFile))
     : undefined;
   const wasSaved = !projectFile?.isDirty;
-  await server.execute(RENAME_LABEL, { uri: uri.toString(), from, to, projectFileText: projectFile?.getText() });
+  const intent = { uri: uri.toString(), from, to, projectFileText: projectFile?.getText() };
+  await window.withProgress({ location: ProgressLocation.Notification, title: 'Renaming' }, () =>
+    server.execute(RENAME_LABEL, intent),
+  );
   // The server reads the project file from disk, so until it is saved the label's key would give the old name.
   if (wasSaved && projectFile?.isDirty) await projectFile.save();
 }

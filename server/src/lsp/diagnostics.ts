@@ -120,6 +120,11 @@ export class Diagnostics {
     }
   }
 
+  /** A client that draws suggestions says what it shows. It also opens files only to edit them, and those get no doubts. */
+  private isUnseen(watch: Watch): boolean {
+    return !!this.session.options.decorations && !watch.view;
+  }
+
   private watchOf(member: Member): Watch {
     if (!this.watches.has(member)) this.watches.set(member, { index: new DoubtIndex(member), elsewhere: new Map() });
     return this.watches.get(member)!;
@@ -128,7 +133,10 @@ export class Diagnostics {
   /** A long document is published at once with what is known, and again when all of it has been scored. */
   private async scan(member: Member, watch: Watch): Promise<void> {
     const isDone = (): boolean =>
-      this.session.workspace.member(member.key) !== member || !!member.project.misfit(member) || watch.index.scanSome();
+      this.session.workspace.member(member.key) !== member ||
+      !!member.project.misfit(member) ||
+      this.isUnseen(watch) ||
+      watch.index.scanSome();
     watch.isScanning = true;
     const { document } = member;
     let hadWork = false;
@@ -164,7 +172,7 @@ export class Diagnostics {
         severity: document.conflictLine === undefined ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
         source: SOURCE,
       });
-    } else {
+    } else if (!this.isUnseen(watch)) {
       const { adviser } = member;
       const worst = notable.worst.filter((sentence) => stands(sentence) && !inView.has(sentence));
       watch.elsewhere = new Map(

@@ -30,6 +30,8 @@ import { Templates } from './templates';
 import { tell } from './wording';
 
 const DEFAULT_THRESHOLD = 0.7;
+/** An edit of many files opens each in turn, and every announcement names them all. */
+const [MANY_OPEN_FILES, SLOW_ANNOUNCEMENT_MS] = [50, 500];
 
 const connection = process.argv.includes('--node-ipc')
   ? createConnection()
@@ -43,7 +45,8 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
     tell(connection, MessageType.Warning, message),
   );
   const workspace = new Workspace(host, (project) => {
-    if (changed.size === 0) setImmediate(announce);
+    if (changed.size === 0 && project.open.size > MANY_OPEN_FILES) setTimeout(announce, SLOW_ANNOUNCEMENT_MS);
+    else if (changed.size === 0) setImmediate(announce);
     changed.add(project);
   });
   const session: Session = {

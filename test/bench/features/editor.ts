@@ -1,13 +1,20 @@
 import { execSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { dirname } from 'node:path';
 import { Workbench } from '../../editor/workbench';
 import { ROOT } from '../../support/files';
-import { until } from '../../support/lsp-client';
-import { processorTime, serversBelow, takePeakMemory } from '../../support/processes';
+import { serversBelow, takePeakMemory } from '../../support/processes';
+import { measureIdle } from './idle';
 import { timeKeys } from '../keys';
 import { percentile, timed } from '../tools';
 
-const PATIENCE_MS = Number(process.env.PAT ?? 600_000);
+const PATIENCE_MS = 300_000;
+
+/** Looks less often as the wait grows, since each look takes a share of the two cores. */
+async function until(probe) {
+  for (const started = Date.now(); !(await probe()); await sleep(Math.max(10, (Date.now() - started) / 50)))
+    if (Date.now() - started > PATIENCE_MS) throw new Error(`Timed out waiting for ${probe}`);
+}
 
 /** Each time runs from the last key of a command until its result is on screen. The memory is the server's. */
 export async function throughEditor({ disk }, record) {
@@ -17,7 +24,7 @@ export async function throughEditor({ disk }, record) {
   const { page, picker } = workbench;
   const server = () => serversBelow(dirname(workbench.folder))[0];
   const measure = async (feature, work) => record(feature, await timed(work), takePeakMemory(server()));
-  const appears = (locator) => until(() => locator.first().isVisible(), PATIENCE_MS);
+  const appears = (locator) => until(() => locator.first().isVisible());
   const told = (text) => appears(page.locator('.notification-list-item, .statusbar-item').filter({ hasText: text }));
   const enter = (feature, done) => measure(feature, async () => (await workbench.press('Enter'), done()));
   async function choose(title) {
@@ -27,15 +34,9 @@ export async function throughEditor({ disk }, record) {
     await picker.locator('.monaco-list-row.focused', { hasText: title }).waitFor();
   }
   const trained = () =>
-    until(
-      async () => (await page.waitForTimeout(1500), /sentences/.test(await workbench.status.textContent())),
-      PATIENCE_MS,
-    );
+    until(async () => (await page.waitForTimeout(1500), /sentences/.test(await workbench.status.textContent())));
   const hasSuggestions = () =>
-    until(
-      async () => (await workbench.rows()).some(({ drawn }) => drawn.includes('‹') && !drawn.includes('✓')),
-      PATIENCE_MS,
-    );
+    until(async () => (await workbench.rows()).some(({ drawn }) => drawn.includes('‹') && !drawn.includes('✓')));
 
   try {
     await workbench.press('F1');
@@ -76,7 +77,8 @@ export async function throughEditor({ disk }, record) {
     await choose('Find Likely Mistakes');
     await enter('audit', () => appears(workbench.mistakes));
 
-    await workbench.page.waitForTimeout(2000);
+    // The first finding opens by itself, which would close the palette.
+    await page.waitForTimeout(2000);
     await choose('Export');
     await workbench.press('Enter');
     await picker.getByPlaceholder('Which format').fill('Hugging Face');
@@ -89,11 +91,7 @@ export async function throughEditor({ disk }, record) {
     await enter('rename', () => told('Changed'));
 
     await trained();
-    await page.waitForTimeout(25_000);
-    takePeakMemory(server());
-    const before = processorTime(server());
-    await page.waitForTimeout(10_000);
-    record('idle', processorTime(server()) - before, takePeakMemory(server()));
+    await measureIdle(server(), record);
   } catch (error) {
     await workbench.screenshot('bench-failure');
     throw error;

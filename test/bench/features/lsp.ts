@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Keyboard } from '../../support/keyboard';
 import { Client, cursor, lines, until } from '../../support/lsp-client';
-import { processorTime, takePeakMemory } from '../../support/processes';
+import { takePeakMemory } from '../../support/processes';
+import { measureIdle } from './idle';
 import { percentile, timed } from '../tools';
 
 const KEYS = ['1', 'right', '0', 'enter'];
 const KEY_PAUSE_MS = 100;
-const IDLE_MS = 10_000;
+/** The lines on each side of the cursor that the editor paints, in a small window. */
+const MARGIN = 15;
 
 export async function throughLsp({ disk, names }, record) {
   const client = new Client(disk);
@@ -36,9 +38,9 @@ export async function throughLsp({ disk, names }, record) {
   for (const name of names.slice(1, 5)) {
     file = client.open(name);
     keys = new Keyboard(file, firstOpenLine(name));
-    await Promise.all([keys.paint(), ask('overview'), ask('queue', { count: 20 })]);
+    await Promise.all([keys.paint(MARGIN), ask('overview'), ask('queue', { count: 20 })]);
     for (let sample = 0; sample < 80; sample++) {
-      keyTimes.push(await timed(() => (keys.press(KEYS[sample % KEYS.length]), keys.paint())));
+      keyTimes.push(await timed(() => (keys.press(KEYS[sample % KEYS.length]), keys.paint(MARGIN))));
       if (sample % 4 === 3) hoverTimes.push(await timed(() => file.hover(keys.selection.active.line, 1)));
       await sleep(KEY_PAUSE_MS);
     }
@@ -48,7 +50,7 @@ export async function throughLsp({ disk, names }, record) {
   record('slowestKey', percentile(keyTimes, 1), peak);
   record('hover', percentile(hoverTimes, 0.95), peak);
   const { line } = keys.selection.active;
-  await measure('newLabel', async () => (await file.label(cursor(line), 'NEW'), keys.paint()));
+  await measure('newLabel', async () => (await file.label(cursor(line), 'NEW'), keys.paint(MARGIN)));
   await until(async () => (await sleep(1500), file.status.state === 'ready'), 300_000);
 
   const anchor = { uri: file.uri, version: file.version, range: cursor(line + 1) };
@@ -65,11 +67,7 @@ export async function throughLsp({ disk, names }, record) {
   await measure('tag', () => run('writeGuesses', { confidence: 0 }));
   await measure('rename', () => run('applyRename', { from: 'NP', to: 'NOUN' }));
 
-  await sleep(25_000);
-  takePeakMemory(pid);
-  const before = processorTime(pid);
-  await sleep(IDLE_MS);
-  record('idle', processorTime(pid) - before, takePeakMemory(pid));
+  await measureIdle(pid, record);
   await client.stop({ keepFiles: true });
 
   // The queue is timed from cold, in a server that nobody has asked for it.
