@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // The default leaves a core free, which on two cores is half the machine.
+    maxWorkers: '100%',
     projects: [
       { test: { name: 'core', include: ['test/{unit,cli,lsp,install}/**/*.test.ts'], testTimeout: 60_000 } },
       {

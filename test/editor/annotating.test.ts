@@ -249,6 +249,7 @@ describe('the text', () => {
       ['Shift+Slash', trap],
     ]) {
       await workbench.press(key);
+      await picker.waitFor();
       await shows(picker, text);
       await workbench.press('Escape');
       await picker.waitFor({ state: 'hidden' });

@@ -136,6 +136,20 @@ test('keeps a file in the project when it is renamed', async () => {
   expect(existsSync(join(workbench.folder, 'a.tags'))).toBe(false);
 });
 
+test('renames a label in more files than the editor will hold open', async () => {
+  const names = Array.from({ length: 70 }, (_, k) => `many/${k}.tags`);
+  for (const name of names) workbench.write(name, '✓ [Ada](WHO) left.\n');
+  workbench.write('many/marginalia.json', '{"train": "*.tags"}');
+  await workbench.openFile(names[0]);
+  await eventually(() => workbench.status.textContent()).toContain('70 sentences');
+  await workbench.palette('Marginalia: Rename or Merge Label…');
+  await workbench.answer('The label to rename', 'WHO');
+  await workbench.answer('The new name', 'PER');
+  await eventually(() => new Set(names.map((name) => workbench.onDisk(name)))).toEqual(
+    new Set(['✓ [Ada](PER) left.\n']),
+  );
+});
+
 test('has asked for nothing beyond the editor’s own address', () => {
   const { host } = new URL(workbench.page.url());
   expect(requested.length).toBeGreaterThan(0);

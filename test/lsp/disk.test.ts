@@ -12,7 +12,7 @@ const trips = (person, place) =>
 const NEW = 'Bob went to Oslo today.\n';
 let client: Client;
 
-const overview = (name = '') => client.connection.sendRequest<any>('marginalia/overview', { uri: client.uri(name) }); // eslint-disable-line @typescript-eslint/no-explicit-any
+const overview = (name = '') => client.connection.sendRequest('marginalia/overview', { uri: client.uri(name) });
 const counts = async (name = '') => Object.fromEntries((await overview(name)).labels.map((l) => [l.name, l.count]));
 const run = (command, name, intent = {}) =>
   client.execute({ command: `marginalia.${command}`, arguments: [{ uri: client.uri(name), ...intent }] });
@@ -122,6 +122,9 @@ describe('a file that moves', () => {
     await client.touch('a.tags', 'z.tags');
     const [warning] = await until(() => client.diagnostics.get(client.uri('marginalia.json')));
     expect(warning).toMatchObject({ range: { start: at(1) }, message: expect.stringContaining('a.tags is not there') });
+    const exported = { uri: client.uri(''), to: 'jsonl', target: client.uri('out.jsonl') };
+    const { notes } = await client.connection.sendRequest('marginalia/export', exported);
+    expect(notes.join()).toMatch(/but not there.*a\.tags/);
     const moved = client.open('z.tags');
     await until(() => moved.status?.summary === '3 sentences, outside the project');
   });

@@ -19,6 +19,7 @@ import { basename, dirname, join, resolve, toNamespacedPath } from 'node:path';
 import { InputError } from '../corpus/input-error';
 import { LABEL_LIST, mergeLabelLists } from '../exchange/hf';
 import { reachable } from './confinement';
+import { isSameFile } from './files';
 import { refuseOriginal } from './originals';
 import { STDIN, attempt, readText } from './text';
 
@@ -103,16 +104,12 @@ export class Target {
   };
 
   private refuseToReplace(path: string): void {
-    const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
+    const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return;
     const refuse = (reason: string): never => {
       throw new InputError(reason, path);
     };
-    // Comparing the files, not their names, sees through links and letter case.
-    const isSource = [...this.sources]
-      .filter((source) => source !== STDIN)
-      .map((source) => statSync(source, { throwIfNoEntry: false, bigint: true }))
-      .some((source) => source?.ino === stats.ino && source.dev === stats.dev);
+    const isSource = [...this.sources].some((source) => source !== STDIN && isSameFile(source, path));
     if (isSource) refuse('this is a source file, and is never written over');
     if (stats.isDirectory()) {
       if (!this.isFolder) refuse('this is a folder, not a file');

@@ -5,7 +5,7 @@ import { APPLY_LABEL, APPLY_SUGGESTIONS, type AcceptIntent, type LabelIntent } f
 import { spanAt } from '../workspace/labelling';
 import { anchorOf, tokensIn, type Selection } from '../workspace/selection';
 import { suggestionsIn, wholeSentences } from '../workspace/view';
-import { LOW_CONFIDENCE } from './diagnostics';
+import { LOW_CONFIDENCE } from './file-diagnostics';
 import type { Session } from './session';
 import { nameOf, percent, quote } from './wording';
 

@@ -33,6 +33,8 @@ export async function exportCorpus(
   // Test files never mix with training files.
   const tests = all.some(({ role }) => role === 'train') ? all.filter(({ role }) => role === 'test') : [];
   for (const { key } of tests) notes.add('Test files left out, to be exported by themselves', URI.parse(key).fsPath);
+  for (const { key, name } of workspace.rootOf(uri)?.missing ?? [])
+    if (isWithin(key, uri) && !workspace.member(key)) notes.add('Listed in the project, but not there', name);
   const members = all.filter((member) => !tests.includes(member));
 
   const output = URI.parse(target);

@@ -94,10 +94,9 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
       const digit = /^[1-9]$/.test(action.key) ? Number(action.key) : undefined;
       if (digit && isSegmentation(document)) return markWord(member, cursor, digit);
       const { labels } = project;
-      // A label with a letter of its own still answers to its place in the list.
-      const found =
-        labels.find(({ key }) => key === action.key) ??
-        labels.find(({ key = '' }, index) => /[a-z]/.test(key) && String(index + 1) === action.key);
+      // A label that the project gives a letter still answers to its place in the project's list.
+      const isDeclared = digit && digit <= (project.setup.file.labels?.length ?? 0);
+      const found = labels.find(({ key }) => key === action.key) ?? (isDeclared ? labels[digit - 1] : undefined);
       return found ? label(found.name) : { cursor, message: `No label has the key ${action.key}.` };
     }
     case 'reading': {
