@@ -45,7 +45,7 @@ async function refit({ job, cacheDirectory }: RefitRequest): Promise<void> {
 parentPort!.on('message', async (request: WorkerRequest) => {
   try {
     if ('job' in request) await refit(request);
-    else reply({ kind: 'analysis', result: await runAnalysis(request.analysis, onProgress) });
+    else reply({ kind: 'analysis', result: runAnalysis(request.analysis, onProgress) });
   } catch (error) {
     reply({ kind: 'failure', message: (error as Error).message });
   }

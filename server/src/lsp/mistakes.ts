@@ -14,7 +14,7 @@ import type { Member } from '../workspace/project';
 import { isTrainable } from '../workspace/refit';
 import type { Progress } from './progress';
 import { failAs, requireModel, requireProject } from './project-commands';
-import { copyOf } from './reports';
+import { copyOf, hasLabels } from './reports';
 import type { Session } from './session';
 import { SOURCE, nameOf, shorten } from './wording';
 
@@ -29,7 +29,7 @@ export function findMistakes(session: Session, uri: string, progress: Progress):
     );
     const job = {
       kind: 'audit' as const,
-      training: members.map(copyOf),
+      training: members.filter(hasLabels).map(copyOf),
       design: learner.tagger!.design,
       c2: setup.file.c2,
     };

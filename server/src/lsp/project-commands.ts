@@ -3,6 +3,7 @@ import { InputError } from '../corpus/input-error';
 import { OUTSIDE } from '../protocol/messages';
 import type { GuessesIntent, ModelIntent, OccurrencesIntent, Overview, RenameIntent } from '../protocol/projects';
 import { encodeModel } from '../tagger/model-file';
+import type { Tagger } from '../tagger/tagger';
 import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '../workspace/bulk-edits';
 import { cleanLabel } from '../workspace/labelling';
 import { nameOfFile, type Member, type Project } from '../workspace/project';
@@ -13,7 +14,7 @@ import type { Progress } from './progress';
 import { topFeatures } from '../tagger/inspection';
 import { isTrainable } from '../workspace/refit';
 
-/** A saved model's top features are named from this many sentences. */
+/** A model holds only the hashes of its features, so the top ones are found and named in this many sentences. */
 const MOST_SENTENCES_NAMED = 2000;
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
@@ -88,12 +89,16 @@ export async function writeModel(session: Session, { uri, target }: ModelIntent,
   await refit(project, true, progress);
   const { tagger } = project.learner;
   if (!tagger) throw new InputError('There is no model to save.');
-  const sample = [...project.members.values()].flatMap((member) =>
-    member.isLearned ? member.document.sentences.filter(isTrainable) : [],
-  );
-  tagger.topFeatures = topFeatures(tagger, sample.slice(0, MOST_SENTENCES_NAMED));
+  tagger.topFeatures = topFeaturesOf(project, tagger);
   session.host.write(target, encodeModel(tagger));
   return `Saved a model of ${counted(tagger.tally.sentences, 'sentence')}.`;
+}
+
+export function topFeaturesOf(project: Project, tagger: Tagger): Tagger['topFeatures'] {
+  const sentences = project.learnedMembers.flatMap(({ document }) => document.sentences.filter(isTrainable));
+  const step = Math.ceil(sentences.length / MOST_SENTENCES_NAMED);
+  const sample = sentences.filter((_, index) => index % step === 0);
+  return topFeatures(tagger, sample);
 }
 
 export function refit(project: Project, fromScratch: boolean, progress: Progress): Promise<void> {

@@ -2,12 +2,12 @@
 import { hasError } from '../corpus/format';
 import { contains, lengthOf } from '../corpus/sentence';
 import type { LatticeParams, ProjectReport, SentenceLattice } from '../protocol/reports';
-import { latticeOf } from '../tagger/inspection';
+import { latticeOf, transitionsOf } from '../tagger/inspection';
 import type { FileCopy } from '../workspace/analysis';
 import type { Member } from '../workspace/project';
 import { rangeOfPlace, tokenAt } from '../workspace/selection';
 import type { Progress } from './progress';
-import { failAs, requireProject } from './project-commands';
+import { failAs, requireProject, topFeaturesOf } from './project-commands';
 import type { Session } from './session';
 
 const MOST_LATTICE_TOKENS = 80;
@@ -21,15 +21,11 @@ export async function report(session: Session, uri: string, progress: Progress):
     const basics = { task, labels, progress: progressOf(learnedMembers) };
     if (!tagger) return { ...basics, transitions: [], topFeatures: [] };
     const test = [...project.members.values()].filter((member) => member.role === 'test' && !project.misfit(member));
-    const files = { training: learnedMembers.map(copyOf), test: test.map(copyOf) };
-    const job = {
-      kind: 'report' as const,
-      ...files,
-      design: tagger.design,
-      c2: setup.file.c2,
-      model: tagger.toState(),
-    };
-    return { ...basics, ...(await session.host.analyse(job, onProgress, signal).catch(failAs('Scoring'))) };
+    const files = { training: learnedMembers.filter(hasLabels).map(copyOf), test: test.map(copyOf) };
+    const weights = { transitions: transitionsOf(tagger), topFeatures: topFeaturesOf(project, tagger) };
+    const job = { kind: 'report' as const, ...files, design: tagger.design, c2: setup.file.c2 };
+    const evaluation = await session.host.analyse(job, onProgress, signal).catch(failAs('Scoring'));
+    return { ...basics, ...weights, evaluation };
   });
 }
 
@@ -56,6 +52,10 @@ export function lattice({ workspace }: Session, { uri, position }: LatticeParams
       isKnown: sentence.spans.some((span) => contains(span, start + k)),
     }));
   return { tokens, labels: project.labels, ...latticeOf(tagger, sentence, { start, end }) };
+}
+
+export function hasLabels({ document }: Member): boolean {
+  return document.counts.labelled > 0;
 }
 
 export function copyOf({ uri, key, document }: Member): FileCopy {

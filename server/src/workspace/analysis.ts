@@ -2,8 +2,6 @@
 import type { PlacedSentence } from '../corpus/format';
 import type { ProjectReport } from '../protocol/reports';
 import type { Recipe } from '../tagger/folds';
-import { topFeatures, transitionsOf } from '../tagger/inspection';
-import { Tagger, type TaggerState } from '../tagger/tagger';
 import { audit, type Finding } from './audit';
 import { Document, type DocumentSource } from './document';
 import { evaluate, type Excerpter } from './evaluation';
@@ -16,13 +14,13 @@ export interface FileCopy {
 }
 
 export type AnalysisJob = Recipe & { training: FileCopy[] } & (
-    { kind: 'audit' } | { kind: 'report'; test: FileCopy[]; model: TaggerState }
+    { kind: 'audit' } | { kind: 'report'; test: FileCopy[] }
   );
 
 export interface AnalysisResults {
   /** Their indexes count the trainable sentences of all the files, in order. */
   audit: Finding[];
-  report: Pick<ProjectReport, 'evaluation' | 'transitions' | 'topFeatures'>;
+  report: ProjectReport['evaluation'];
 }
 
 export type AnalysisResult = AnalysisResults[keyof AnalysisResults];
@@ -34,7 +32,7 @@ export type Analyser = <Job extends AnalysisJob>(
   signal: AbortSignal,
 ) => Promise<AnalysisResults[Job['kind']]>;
 
-export async function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void): Promise<AnalysisResult> {
+export function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void): AnalysisResult {
   const homes = new Map<PlacedSentence, { uri: string; document: Document }>();
   const read = (files: FileCopy[]): PlacedSentence[] =>
     files.flatMap(({ uri, source }) => {
@@ -48,10 +46,5 @@ export async function runAnalysis(job: AnalysisJob, onProgress: (done: number) =
     const { uri, document } = homes.get(sentence)!;
     return excerptOf(uri, document, sentence, extent);
   };
-  const tagger = await Tagger.fromState(job.model);
-  return {
-    evaluation: evaluate(training, read(job.test), job, excerpt, onProgress),
-    transitions: transitionsOf(tagger),
-    topFeatures: topFeatures(tagger, training),
-  };
+  return evaluate(training, read(job.test), job, excerpt, onProgress);
 }
