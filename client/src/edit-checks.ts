@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Uri, window, workspace } from 'vscode';
 import type { ClosedFiles } from '../../server/src/protocol/messages';
+import { breakLinks } from '../../server/src/protocol/text';
 import { roundTrip } from './annotation/round-trip';
-import { breakLinks } from './text';
+import { describeFile } from './places';
 
 /**
  * The server reads some files from disk. The editor may hold other text for one: unsaved changes in a tab of another
@@ -45,7 +46,7 @@ export async function warnOfReadOnly(uris: string[], apply: () => Promise<boolea
   }
   const [uri] = clean;
   if (uri) {
-    const name = workspace.asRelativePath(Uri.parse(uri));
+    const name = describeFile(uri);
     const advice = 'Undo it, make the file writable, and try again.';
     void window.showErrorMessage(breakLinks(`${name} is read-only, so the change to it cannot be saved. ${advice}`));
   }

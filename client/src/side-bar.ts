@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { Disposable, ThemeColor, ThemeIcon, TreeItem, Uri, window, workspace } from 'vscode';
 import { PROJECT_FILE, type LabelInfo, type Task } from '../../server/src/protocol/messages';
 import type { Overview } from '../../server/src/protocol/projects';
+import { counted } from '../../server/src/protocol/text';
 import { isCorpus, onDidChangeActiveDocument, requireCorpusEditor } from './documents';
 import { ItemList, Refresher } from './item-list';
 import type { Server } from './server';
@@ -70,7 +71,7 @@ export class SideBar implements Disposable {
 }
 
 function labelItem({ name, key, color, count }: LabelInfo, task: Task): LabelItem {
-  const notes = [`${count.toLocaleString()} ${UNITS[task]}${count === 1 ? '' : 's'}`];
+  const notes = [counted(count, UNITS[task])];
   if (key && task !== 'segment') notes.unshift(`key ${key}`);
   return {
     name,

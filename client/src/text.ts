@@ -1,5 +1,6 @@
 // Text from a corpus must stay text, wherever it is shown.
 import { window, type Disposable } from 'vscode';
+import { breakLinks } from '../../server/src/protocol/text';
 
 let lastMessage: Disposable | undefined;
 
@@ -9,11 +10,6 @@ let lastMessage: Disposable | undefined;
  */
 export function escapeIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, '\\$&');
-}
-
-/** Notifications draw `[name](address)` as a link, which may run a command. They have no escape for it. */
-export function breakLinks(text: string): string {
-  return text.replaceAll('](', ']\u200b(');
 }
 
 /** A decoration's text is copied into a style sheet, where a form feed would end the string and start a new rule. */

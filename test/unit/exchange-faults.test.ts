@@ -48,6 +48,11 @@ describe('a merge conflict', () => {
       conflict,
     );
   });
+
+  it('does not appear when a reviewed line of such a text loses its check', async () => {
+    const { text } = await convertText(lines({ text: '>>>>>>> Ann wrote', reviewed: true }), 'jsonl', 'tags');
+    expect(text).toContain('\n✓ \\u{3e}>>>>>> Ann wrote\n');
+  });
 });
 
 describe('a write that fails', () => {

@@ -1,7 +1,7 @@
 // Says what an import or an export did.
 import { commands, Uri, window, workspace, type Disposable, type OutputChannel } from 'vscode';
 import type { ConversionResult } from '../../../server/src/protocol/exchange';
-import { breakLinks } from '../text';
+import { breakLinks } from '../../../server/src/protocol/text';
 
 const SHOW_NOTES = 'Show Notes';
 const REVEAL = 'Reveal in Explorer';

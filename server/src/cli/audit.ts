@@ -3,8 +3,10 @@ import { URI } from 'vscode-uri';
 import { files } from '../host/disk';
 import { STDIN } from '../host/text';
 import { PROJECT_FILE } from '../protocol/messages';
-import { audit, describeCorrection } from '../workspace/audit';
+import { counted } from '../protocol/text';
+import { audit } from '../workspace/audit';
 import { Confirmations } from '../workspace/confirmations';
+import { describeCorrection } from '../workspace/corrections';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say, withProgress } from './terminal';
 import { readTrainingSet } from './training-data';
@@ -33,7 +35,7 @@ export async function runAudit(paths: string[], options: InputOptions & { json?:
     return `${plain(`${file}:${line}: "${text}" ${label} -> ${edges}${suggested} (${score.toFixed(3)})`)}\n`;
   });
   await print(rows.join(''));
-  say(`Found ${mistakes.length} likely ${mistakes.length === 1 ? 'mistake' : 'mistakes'}.`);
+  say(`Found ${counted(mistakes.length, 'likely mistake')}.`);
 }
 
 /** Those beside the file, and those of the project around it. */

@@ -1,7 +1,7 @@
 // A sentence of running text with its labels by character offset, which is what the running formats have in common.
 import type { Task } from '../protocol/messages';
 import { Gap, wordsOf } from './gaps';
-import { withOutside, type Extent, type Sentence, type Span } from './sentence';
+import { byStart, withOutside, type Extent, type Sentence, type Span } from './sentence';
 import { splitAt, tokenize, type Tokenizer } from './tokenizer';
 
 export interface TextMark extends Span {
@@ -96,5 +96,5 @@ function oneTokenEach(bounds: Extent[], marks: TextMark[]): Extent[] {
     while (next < marks.length && marks[next].end <= start) next++;
     return next === marks.length || start < marks[next].start;
   });
-  return [...unmarked, ...marks.map(({ start, end }) => ({ start, end }))].sort((a, b) => a.start - b.start);
+  return [...unmarked, ...marks.map(({ start, end }) => ({ start, end }))].sort(byStart);
 }

@@ -119,6 +119,15 @@ export function spellTags(spans: readonly Span[], length: number, spelling: Spel
   return tags;
 }
 
+/** The tags that spans of this label can have. */
+export function tagsOf(label: string, spelling: Spelling): string[] {
+  const spans = [
+    { start: 0, end: 3, label },
+    { start: 3, end: 4, label },
+  ];
+  return spellTags(spans, 4, spelling) as string[];
+}
+
 export function continues(last: Tag, next: Tag): boolean {
   if (last.role === 'outside') return next.role === 'outside';
   const isOpen = last.role === 'begin' || last.role === 'inside';

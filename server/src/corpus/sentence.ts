@@ -43,6 +43,10 @@ export function lengthOf(sentence: Sentence): number {
   return sentence.columns[0].length;
 }
 
+export function wholeOf(sentence: Sentence): Extent {
+  return { start: 0, end: lengthOf(sentence) };
+}
+
 export function overlaps(a: Extent, b: Extent): boolean {
   return a.start < b.end && b.start < a.end;
 }

@@ -152,7 +152,8 @@ export function renderLine(
     add(mark.end, closingOf(mark));
   }
   add(text.length, continues ? '\\' : '');
-  if (isConflictMarker(line)) return escapeCode(line[0]) + line.slice(1);
+  // The line may become its bare text, once its markup is taken away.
+  if (isConflictMarker(line) || isConflictMarker(text)) return line.replace(/[<>]/, escapeCode);
   return line.startsWith(METADATA) ? `\\${line}` : line;
 }
 

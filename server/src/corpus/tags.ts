@@ -13,7 +13,7 @@ import {
 import { Gap } from './gaps';
 import type { TextMark } from './marked-text';
 import { RunningFormat, type Line } from './running';
-import { overlaps, type Annotation, type Extent, type Span } from './sentence';
+import { byStart, overlaps, type Annotation, type Extent, type Span } from './sentence';
 import {
   CHECK,
   GAP_SIGNS,
@@ -86,7 +86,7 @@ export class TagsFormat extends RunningFormat {
     return [
       ...next.spans.filter(isWritten).map((span) => ({ ...span, isGuess: false })),
       ...next.guesses.map((span) => ({ ...span, isGuess: true })),
-    ].sort((a, b) => a.start - b.start);
+    ].sort(byStart);
   }
 }
 

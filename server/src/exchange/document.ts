@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { Gap } from '../corpus/gaps';
 import { tokenizeMarked, type GapMark, type MarkedText, type TextMark, type Tokenized } from '../corpus/marked-text';
-import type { Annotation, Extent } from '../corpus/sentence';
+import { byStart, type Annotation, type Extent } from '../corpus/sentence';
 import { sentenceEnds, type Tokenizer } from '../corpus/tokenizer';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { OffsetUnit } from './codec';
@@ -110,7 +110,7 @@ export function labelsAt(
       marks.push({ start: bounds[start].start, end: bounds[end - 1].end, label, isGuess: list === guesses });
     }
   }
-  if (guesses.length > 0) marks.sort((a, b) => a.start - b.start);
+  if (guesses.length > 0) marks.sort(byStart);
   return task === 'segment'
     ? { reviewed, marks: [], gaps: gapsOf(marks, bounds, reviewed) }
     : { reviewed, marks, gaps: [] };

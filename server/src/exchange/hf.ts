@@ -1,7 +1,7 @@
 // Hugging Face JSONL: {"tokens", "ner_tags"}. Tags are written as names, which cannot be mistaken for other labels,
 // and labels.json lists them in a stable order for a ClassLabel. Numbers are read through that list.
 import { InputError } from '../corpus/input-error';
-import { spellTags } from '../corpus/schemes';
+import { tagsOf } from '../corpus/schemes';
 import { WORD } from '../corpus/sentence';
 import { UNLABELLED } from '../corpus/tag-census';
 import { OUTSIDE } from '../protocol/messages';
@@ -116,17 +116,7 @@ export const hf: Codec = {
                 .map(withoutSpaces)
                 .filter((label) => spelling.task === 'tags' || label !== OUTSIDE)
                 .sort();
-        const tags = types.flatMap(
-          (label) =>
-            spellTags(
-              [
-                { start: 0, end: 3, label },
-                { start: 3, end: 4, label },
-              ],
-              4,
-              spelling,
-            ) as string[],
-        );
+        const tags = types.flatMap((label) => tagsOf(label, spelling));
         context.emitFile(
           LABEL_LIST,
           `${JSON.stringify([...new Set([...given, ...(spelling.task === 'spans' ? [OUTSIDE] : []), ...tags])])}\n`,

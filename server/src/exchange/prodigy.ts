@@ -1,4 +1,5 @@
 // Prodigy tasks. Offsets are Python's, so code points. Only an accepted task is reviewed; any other's spans are guesses.
+import { byStart } from '../corpus/sentence';
 import { isObject, objectsAt, shown, withKeys, type JsonObject } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 
@@ -31,7 +32,7 @@ export const prodigy = jsonCodec<JsonObject>({
     let next = 0;
     const spans = content.spans
       .filter(({ extra, isGuess }) => extra !== 'rejected spans' && !(extra && isGuess && content.reviewed === true))
-      .sort((a, b) => a.start - b.start)
+      .sort(byStart)
       .map(({ raw, start, end, label }) => {
         while (next < tokens.length - 1 && tokens[next].end <= start) next++;
         let last = next;

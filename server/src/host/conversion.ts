@@ -9,6 +9,7 @@ import { isBlank, type CorpusDocument } from '../exchange/document';
 import { Fingerprint, Selector, Splitter } from '../exchange/export';
 import { partsOf, pathsOf, type FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
+import { counted } from '../protocol/text';
 import { fileSource, textSource } from './source';
 import { Target } from './target';
 import { attempt } from './text';
@@ -98,9 +99,8 @@ export async function convert(conversion: Conversion): Promise<Converted> {
 }
 
 function summaryOf({ sentences, leftOut }: Counts, shares: string[] | undefined): string {
-  const count = (n: number): string => `${n.toLocaleString('en')} ${n === 1 ? 'sentence' : 'sentences'}`;
-  const written = `Wrote ${count(sentences)}${shares ? ` (${shares.join(', ')})` : ''}`;
-  return leftOut > 0 ? `${written}, and left out ${count(leftOut)} as unreviewed.` : `${written}.`;
+  const written = `Wrote ${counted(sentences, 'sentence')}${shares ? ` (${shares.join(', ')})` : ''}`;
+  return leftOut > 0 ? `${written}, and left out ${counted(leftOut, 'sentence')} as unreviewed.` : `${written}.`;
 }
 
 /** Calls `onPause` before it waits for more input, so that a program at the other end of a pipe gets its answers. */

@@ -1,6 +1,6 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams } from 'vscode-languageserver';
 import { hasError } from '../corpus/format';
-import { contains, lengthOf, type Span } from '../corpus/sentence';
+import { contains, wholeOf, type Span } from '../corpus/sentence';
 import { APPLY_LABEL, APPLY_SUGGESTIONS, type AcceptIntent, type LabelIntent } from '../protocol/messages';
 import { spanAt } from '../workspace/labelling';
 import { anchorOf, tokensIn, type Selection } from '../workspace/selection';
@@ -63,7 +63,7 @@ export function codeActions(
     const shown = { version: document.version, range: drawn, suggestions: suggestionsIn(member, drawn) };
     actions.push(
       action('Accept the sentence', APPLY_SUGGESTIONS, {
-        ...anchor({ start: 0, end: lengthOf(sentence) }),
+        ...anchor(wholeOf(sentence)),
         scope: 'sentence',
         shown,
       }),

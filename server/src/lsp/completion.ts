@@ -1,6 +1,6 @@
 import { CompletionItemKind, type CompletionItem, type CompletionParams } from 'vscode-languageserver';
 import { hasError, type Edit } from '../corpus/format';
-import { spellTags } from '../corpus/schemes';
+import { spellTags, tagsOf } from '../corpus/schemes';
 import { OUTSIDE } from '../protocol/messages';
 import { setLabel, spanAt } from '../workspace/labelling';
 import { rangeOfPlace, tokenAt } from '../workspace/selection';
@@ -50,12 +50,6 @@ export function completion({ workspace }: Session, { textDocument, position }: C
     const tag = spellTags(next.spans, sentence.columns[0].length, spelling)[token]!;
     offer(tag, `${percent(probability)}${span.end - span.start > 1 ? ` ${quote(sentence, span)}` : ''}`, others);
   }
-  for (const label of names) {
-    const spans = [
-      { start: 0, end: 3, label },
-      { start: 3, end: 4, label },
-    ];
-    for (const tag of spellTags(spans, 4, spelling)) offer(tag!);
-  }
+  for (const label of names) for (const tag of tagsOf(label, spelling)) offer(tag);
   return [...items.values()];
 }

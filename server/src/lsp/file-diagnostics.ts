@@ -1,6 +1,6 @@
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
-import { lengthOf } from '../corpus/sentence';
+import { wholeOf } from '../corpus/sentence';
 import { doubtsAmong, type Proposal } from '../workspace/adviser';
 import { DoubtIndex } from '../workspace/doubt-index';
 import type { Member } from '../workspace/project';
@@ -146,7 +146,7 @@ function duplicatesIn({ role, document, project }: Member): Diagnostic[] {
     .filter((sentence) => project.trainingTexts.has(sentence))
     .slice(0, MOST_DUPLICATES)
     .map((sentence) => ({
-      range: rangeOf(document.locate(sentence), { start: 0, end: lengthOf(sentence) }),
+      range: rangeOf(document.locate(sentence), wholeOf(sentence)),
       message: 'This sentence is also labelled in a training file, so it is left out of the scores.',
       severity: DiagnosticSeverity.Warning,
       source: SOURCE,

@@ -11,7 +11,8 @@ import { fileSource } from '../host/source';
 import { EncodingError } from '../host/text';
 import type { ConversionResult, FormatName, ImportParams, ImportQuestion } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
-import { findProjectFolder, register } from '../workspace/starting';
+import { counted } from '../protocol/text';
+import { findProjectFolder, register } from '../workspace/registering';
 import { createNotes, runConversion } from './exchange';
 import type { Session } from './session';
 
@@ -21,8 +22,7 @@ const PROBING_ENCODINGS = ['utf-8', 'gb18030', 'latin1', 'utf-16le', 'utf-16be']
 /** Stops an import that has to ask about its untouched records. */
 class UntouchedRecords extends Error {
   constructor(count: number) {
-    const records = count === 1 ? '1 record has' : `${count.toLocaleString('en')} records have`;
-    super(`${records} no spans. Do such records count as reviewed?`);
+    super(`${counted(count, 'record has', 'records have')} no spans. Do such records count as reviewed?`);
   }
 }
 

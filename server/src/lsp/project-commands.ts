@@ -2,6 +2,7 @@
 import { InputError } from '../corpus/input-error';
 import { OUTSIDE } from '../protocol/messages';
 import type { GuessesIntent, ModelIntent, OccurrencesIntent, Overview, RenameIntent } from '../protocol/projects';
+import { counted } from '../protocol/text';
 import { encodeModel } from '../tagger/model-file';
 import type { Tagger } from '../tagger/tagger';
 import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '../workspace/bulk-edits';
@@ -136,8 +137,4 @@ function membersAt({ workspace }: Session, project: Project, uri: string): Membe
   const members = all.filter((member) => !project.misfit(member));
   if (members.length === 0) throw new InputError(project.misfit(all[0])!);
   return members;
-}
-
-function counted(count: number, one: string, many: string = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }

@@ -2,6 +2,7 @@ import { ShowMessageNotification, type Connection, type MessageType } from 'vsco
 import type { PlacedSentence } from '../corpus/format';
 import type { Extent, Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
+import { breakLinks } from '../protocol/text';
 import { readable } from '../workspace/excerpts';
 
 /** Names the server in its diagnostics. */
@@ -42,9 +43,8 @@ export function codeSpan(text: string): string {
   return /[`<]|\]\(/.test(text) ? escapeMarkdown(text) : `\`${printable(text)}\``;
 }
 
-/** Messages in VS Code turn `[text](command:...)` into a link, and a token could spell that. */
 export function inertMessage(text: string): string {
-  return printable(text).replaceAll('](', ']\u200b(');
+  return breakLinks(printable(text));
 }
 
 export function tell(connection: Connection, type: MessageType, message: string): void {

@@ -5,7 +5,7 @@ import { columnRule, lower, mixedRule, shortShape } from '../features/defaults';
 import { hashed } from '../features/hash';
 import { asWritten, type Macro, type Rule } from '../features/rules';
 import { OUTSIDE, type Task } from '../protocol/messages';
-import { cellOf } from './word-lists';
+import { matchCell } from './word-lists';
 
 export interface MemoryData {
   labels: string[];
@@ -128,7 +128,7 @@ export class Memory {
         ends[end] ||= starts[start];
       }
       if (start < free) continue;
-      for (let k = 0; k < length; k++) match[start + k] = cellOf(longest, k, length);
+      for (let k = 0; k < length; k++) match[start + k] = matchCell(longest, k, length);
       free = start + length;
     }
     return [match, starts, ends];

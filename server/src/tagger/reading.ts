@@ -1,5 +1,5 @@
 // What the model believes about one sentence, under the labels that the sentence already has.
-import { contains, lengthOf, uncovered, type Sentence, type Span } from '../corpus/sentence';
+import { contains, uncovered, wholeOf, type Sentence, type Span } from '../corpus/sentence';
 import type { Batch } from '../crf/batch';
 import { Lattice, bestFew } from '../crf/lattice';
 import type { LabelSet } from './label-set';
@@ -43,7 +43,7 @@ const FURTHEST_EDGE = 40;
 
 /** The best path over the unlabelled tokens. Each `O` token is a span of its own. */
 export function suggest(tagger: Tagger, sentence: Sentence): ScoredSpan[] {
-  const open = uncovered(sentence.spans, { start: 0, end: lengthOf(sentence) });
+  const open = uncovered(sentence.spans, wholeOf(sentence));
   if (open.length === 0) return [];
   const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
   let run = 0;

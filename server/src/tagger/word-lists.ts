@@ -76,7 +76,7 @@ export class WordListMatcher {
       [1, 3].flatMap((length) =>
         labels
           .statesOf({ start: 0, end: length, label })!
-          .map((state, k) => ({ attribute: `${PRIOR}=${cellOf(label, k, length)}`, state, weight: MATCH_WEIGHT })),
+          .map((state, k) => ({ attribute: `${PRIOR}=${matchCell(label, k, length)}`, state, weight: MATCH_WEIGHT })),
       ),
     );
     return labels.outside < 0
@@ -96,13 +96,13 @@ export class WordListMatcher {
         // The name Will is not the verb.
         if (found.list && (hasCapital || !found.needsCapital)) [length, name] = [end + 1 - start, found.list.name];
       }
-      for (let k = 0; name !== '' && k < length; k++) cells[start + k] = cellOf(name, k, length);
+      for (let k = 0; name !== '' && k < length; k++) cells[start + k] = matchCell(name, k, length);
       start += length;
     }
     return cells;
   }
 }
 
-export function cellOf(name: string, k: number, length: number): string {
+export function matchCell(name: string, k: number, length: number): string {
   return `${length === 1 ? 'S' : k === 0 ? 'B' : k === length - 1 ? 'E' : 'I'}-${name}`;
 }

@@ -9,6 +9,7 @@ import {
   type Explanation,
   type ScoredSpan,
 } from '../tagger/reading';
+import { awaitsReview } from './document';
 import { released, spanAt } from './labelling';
 import type { Learner } from './learner';
 
@@ -36,7 +37,7 @@ export class Adviser {
   /** The best path over the unlabelled tokens, with each `O` token as a span. */
   suggestions(sentence: PlacedSentence): ScoredSpan[] {
     const { tagger, revision } = this.learner;
-    if (!tagger || sentence.reviewed || hasError(sentence)) return [];
+    if (!tagger || !awaitsReview(sentence)) return [];
     if (sentence === this.held?.sentence) return this.held.spans;
     if (revision !== this.cachedRevision || this.cache.size > MOST_CACHED_SENTENCES) this.cache.clear();
     this.cachedRevision = revision;
@@ -70,8 +71,7 @@ export class Adviser {
     const { held } = this;
     const { tagger } = this.learner;
     const rank = (held?.rank ?? 0) + direction;
-    if (!held || !tagger || sentence.reviewed || hasError(sentence) || rank < 0 || rank >= MOST_READINGS)
-      return undefined;
+    if (!held || !tagger || !awaitsReview(sentence) || rank < 0 || rank >= MOST_READINGS) return undefined;
     const reading = readings(tagger, sentence, rank + 1, true)[rank];
     if (!reading) return undefined;
     const spans = scoreLabels(
@@ -92,7 +92,7 @@ export class Adviser {
   /** For each token, the probability of a boundary before it. */
   boundaries(sentence: PlacedSentence): number[] {
     const { tagger } = this.learner;
-    return tagger && !sentence.reviewed && !hasError(sentence) ? boundaryMarginals(tagger, sentence) : [];
+    return tagger && awaitsReview(sentence) ? boundaryMarginals(tagger, sentence) : [];
   }
 
   proposals(sentence: PlacedSentence): Proposal[] {

@@ -4,10 +4,12 @@ import { Gap, isOpen } from '../corpus/gaps';
 import { InputError } from '../corpus/input-error';
 import {
   WORD,
+  byStart,
   contains,
   lengthOf,
   overlaps,
   uncovered,
+  wholeOf,
   withOutside,
   without,
   type Annotation,
@@ -120,14 +122,11 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
         edits: isSegmentation(document) ? toggleGap(member, cursor, seen) : acceptShown(member, cursor, seen()),
       };
     case 'accept': {
-      const whole = { sentence, start: 0, end: lengthOf(sentence) };
+      const whole = { sentence, ...wholeOf(sentence) };
       const edits = sentence.reviewed ? [] : acceptShown(member, whole, seen());
       const [missing] =
         document.format.spelling.task === 'tags'
-          ? uncovered(
-              [...sentence.spans, ...sentence.guesses, ...seen()].sort((a, b) => a.start - b.start),
-              whole,
-            )
+          ? uncovered([...sentence.spans, ...sentence.guesses, ...seen()].sort(byStart), whole)
           : [];
       if (missing)
         return {
@@ -156,7 +155,7 @@ function moveEdge(member: Member, cursor: Cursor, { edge, direction }: Extract<A
   if (sentence.reviewed) {
     // Moving an edge inwards says that the token left behind is outside.
     next.spans = withOutside(next.spans, span);
-    next.reviewed = uncovered(next.spans, { start: 0, end: lengthOf(sentence) }).length === 0;
+    next.reviewed = uncovered(next.spans, wholeOf(sentence)).length === 0;
   }
   return { cursor: { sentence, ...moved }, edits: write(member.document, { sentence, ...moved }, next) };
 }
@@ -197,7 +196,7 @@ function toggleGap({ document }: Member, cursor: Cursor, seen: () => Span[]): Ed
         ]
       : [both];
   const spans = [...without(sentence.spans, both), ...extents.map((extent) => ({ ...extent, label: WORD }))].sort(
-    (a, b) => a.start - b.start,
+    byStart,
   );
   return write(
     document,

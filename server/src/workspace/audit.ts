@@ -1,19 +1,14 @@
 // Finds labels that are probably wrong, by asking models that have not seen them.
 import { byStart, overlaps, withOutside, type Extent, type Sentence, type Span } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
+import { type Task } from '../protocol/messages';
 import type { Mistake } from '../protocol/review';
 import { splitFolds, trainerFor, type Recipe } from '../tagger/folds';
 import { scoreLabels } from '../tagger/reading';
 import type { Tagger } from '../tagger/tagger';
 import { isLabelled } from '../tagger/tally';
-import { readable } from './excerpts';
+import { labelsWithin, namedOf, type Correction } from './corrections';
 import { released } from './labelling';
 import { StringCensus } from './string-census';
-
-/** Some tokens, and the spans that should cover them instead, `O` included. */
-export interface Correction extends Extent {
-  replacement: Span[];
-}
 
 export interface Finding extends Correction, Pick<Mistake, 'score' | 'kind'> {
   /** The sentence's place among those that were audited. */
@@ -60,36 +55,6 @@ export function audit(sentences: readonly Sentence[], recipe: Recipe, onProgress
     });
   });
   return findings.sort((a, b) => b.score - a.score || a.index - b.index || a.start - b.start);
-}
-
-/** The labels that the file gives these tokens. */
-export function labelsWithin(sentence: Sentence, { start, end }: Extent): Span[] {
-  return sentence.spans
-    .filter((span) => overlaps(span, { start, end }))
-    .map((span) =>
-      span.label === OUTSIDE ? { ...span, start: Math.max(start, span.start), end: Math.min(end, span.end) } : span,
-    );
-}
-
-/** A correction in words. The extent is that of the file's spans or, for a missed span, of the suggestion. */
-export function describeCorrection(
-  sentence: Sentence,
-  correction: Correction,
-): { extent: Extent } & Pick<Mistake, 'text' | 'label' | 'suggested' | 'suggestedText'> {
-  const [present, proposed] = [labelsWithin(sentence, correction), correction.replacement].map((all) => {
-    const named = namedOf(all);
-    const spans = named.length > 0 ? named : [{ start: correction.start, end: correction.end, label: OUTSIDE }];
-    return {
-      extent: { start: spans[0].start, end: spans.at(-1)!.end },
-      text: spans.map((span) => readable(sentence, span)).join(' | '),
-      label: [...new Set(spans.map(({ label }) => label))].join(' | '),
-    };
-  });
-  return {
-    ...present,
-    suggested: proposed.label,
-    suggestedText: proposed.text === present.text ? undefined : proposed.text,
-  };
 }
 
 /** Each run of overlapping spans on which the file and the model differ. Unlabelled tokens are never wrong. */
@@ -156,8 +121,4 @@ function weigh(tagger: Tagger, census: StringCensus, sentence: Sentence, correct
 function isOneSlip(a: Span[], b: Span[]): boolean {
   if (a.length !== 1 || b.length !== 1) return a.length + b.length === 1;
   return (['start', 'end', 'label'] as const).filter((key) => a[0][key] !== b[0][key]).length === 1;
-}
-
-function namedOf(spans: Span[]): Span[] {
-  return spans.filter(({ label }) => label !== OUTSIDE);
 }

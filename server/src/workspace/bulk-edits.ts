@@ -3,9 +3,10 @@ import { createHash } from 'node:crypto';
 import { hasError, type Edit, type PlacedSentence } from '../corpus/format';
 import { Gap, changeGaps, isOpen } from '../corpus/gaps';
 import { InputError } from '../corpus/input-error';
-import { byStart, lengthOf, overlaps, type Annotation, type Extent, type Span } from '../corpus/sentence';
+import { byStart, overlaps, wholeOf, type Annotation, type Extent, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Anchor } from '../protocol/messages';
 import type { OccurrencesIntent, OccurrencesResult } from '../protocol/projects';
+import { awaitsReview } from './document';
 import { excerptOf, readable } from './excerpts';
 import { labelFor, resolveAnchor } from './intents';
 import { setLabel, spanAt } from './labelling';
@@ -102,7 +103,7 @@ function guessesFor({ adviser, document }: Member, sentence: PlacedSentence, con
   if (!sentence.gaps)
     return { next: { ...sentence, guesses: [...sentence.guesses, ...sure].sort(byStart) }, count: sure.length };
   const edges = new Set(sure.flatMap(({ start, end }) => [start, end]));
-  const gaps = changeGaps(sentence.gaps, { start: 0, end: lengthOf(sentence) }, (gap, at) =>
+  const gaps = changeGaps(sentence.gaps, wholeOf(sentence), (gap, at) =>
     isOpen(gap) && edges.has(at) ? Gap.Guess : gap,
   );
   return { next: { ...sentence, gaps }, count: gaps.filter((gap, at) => gap !== sentence.gaps![at]).length };
@@ -134,7 +135,7 @@ function learningMembers(member: Member): Member[] {
 function matchesIn(sentence: PlacedSentence, selection: Selection): Extent[] {
   const [tokens, wanted] = [sentence.columns[0], selection.sentence.columns[0].slice(selection.start, selection.end)];
   const matches: Extent[] = [];
-  if (sentence.reviewed || hasError(sentence)) return matches;
+  if (!awaitsReview(sentence)) return matches;
   for (let start = tokens.indexOf(wanted[0]); start >= 0; start = tokens.indexOf(wanted[0], start + 1)) {
     const match = { start, end: start + wanted.length };
     if (!wanted.every((token, k) => tokens[start + k] === token) || start < (matches.at(-1)?.end ?? 0)) continue;

@@ -6,7 +6,7 @@ import { InputError } from '../corpus/input-error';
 import { coveredTokens, type Extent, type Sentence } from '../corpus/sentence';
 import { OUTSIDE } from '../protocol/messages';
 import { CONFIRMED_FILE } from '../protocol/review';
-import { describeCorrection, labelsWithin, type Correction } from './audit';
+import { describeCorrection, labelsWithin, type Correction } from './corrections';
 import type { Host } from './host';
 
 /** The confirmations in the folder of a project file, or of a file that stands alone. */

@@ -37,8 +37,7 @@ interface Window {
 const MOST_REMEMBERED_SHIFTS = 1000;
 const MOST_REMEMBERED_PLACES = 500;
 
-/** Whether the sentence is waiting for review. */
-export function isOpen(sentence: PlacedSentence): boolean {
+export function awaitsReview(sentence: PlacedSentence): boolean {
   return !sentence.reviewed && !hasError(sentence);
 }
 
@@ -184,7 +183,7 @@ export class Document {
   private count(changes: SentenceChanges): SentenceChanges {
     const add = (sentence: PlacedSentence, change: number): void => {
       if (sentence.reviewed) this.counts.reviewed += change;
-      if (isOpen(sentence)) this.counts.open += change;
+      if (awaitsReview(sentence)) this.counts.open += change;
       if (isLabelled(sentence)) this.counts.labelled += change;
       this.counts.tokens += change * lengthOf(sentence);
     };

@@ -1,6 +1,6 @@
 // Scores for the dashboard. No model is ever scored on a sentence, or a copy of one, that it was trained on.
 import { hasError, type PlacedSentence } from '../corpus/format';
-import { lengthOf, overlaps, type Extent, type Span } from '../corpus/sentence';
+import { overlaps, wholeOf, type Extent, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { Evaluation, Example } from '../protocol/reports';
 import { f1Interval } from '../tagger/bootstrap';
@@ -170,8 +170,4 @@ function isScorable(sentence: PlacedSentence): boolean {
 
 function hasEdgesOf(a: Extent, b: Extent): boolean {
   return a.start === b.start && a.end === b.end;
-}
-
-function wholeOf(sentence: PlacedSentence): Extent {
-  return { start: 0, end: lengthOf(sentence) };
 }

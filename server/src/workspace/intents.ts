@@ -1,7 +1,7 @@
 // Turns what the user asked for into edits of the document as it is now.
 import { hasError, type Edit, type PlacedSentence } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { WORD, lengthOf, overlaps, type Annotation, type Span } from '../corpus/sentence';
+import { WORD, overlaps, wholeOf, type Annotation, type Span } from '../corpus/sentence';
 import type { AcceptIntent, Anchor, LabelIntent, Shown } from '../protocol/messages';
 import { isEmpty, type Range } from './changes';
 import type { Document } from './document';
@@ -70,7 +70,7 @@ function sentencesAt(document: Document, anchor: Anchor): Selection[] {
     ? document.sentencesOn(range.start.line, range.end.line)
     : resolveTokens(document, anchor).map((each) => each.sentence);
   if (sentences.length === 0) throw new InputError('There is no sentence here.');
-  return sentences.map((sentence) => ({ sentence, start: 0, end: lengthOf(sentence) }));
+  return sentences.map((sentence) => ({ sentence, ...wholeOf(sentence) }));
 }
 
 export function currentRange(document: Document, { range, version }: Pick<Anchor, 'range' | 'version'>): Range {

@@ -1,12 +1,12 @@
 // Where annotation mode's cursor is, and where each key takes it.
-import { hasError, type PlacedSentence } from '../corpus/format';
+import { type PlacedSentence } from '../corpus/format';
 import { Gap, isOpen } from '../corpus/gaps';
 import { byStart, contains, lengthOf, type Extent } from '../corpus/sentence';
 import type { Action, TextSelection } from '../protocol/annotation';
 import { OUTSIDE } from '../protocol/messages';
 import { doubtsAmong } from './adviser';
 import { compare, type Range } from './changes';
-import type { Document } from './document';
+import { awaitsReview, type Document } from './document';
 import type { Member } from './project';
 import { rangeOf, tokenAt, tokensIn, type Selection } from './selection';
 
@@ -80,7 +80,7 @@ export function nextUnreviewed(document: Document, after: PlacedSentence): Curso
   const index = document.indexAfter(after.line);
   for (let step = 1; step < sentences.length; step++) {
     const sentence = sentences[(index + step) % sentences.length];
-    if (!sentence.reviewed && !hasError(sentence)) return oneToken(sentence, 0);
+    if (awaitsReview(sentence)) return oneToken(sentence, 0);
   }
   return undefined;
 }

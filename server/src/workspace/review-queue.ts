@@ -1,9 +1,9 @@
 import type { PlacedSentence } from '../corpus/format';
-import { lengthOf } from '../corpus/sentence';
+import { wholeOf } from '../corpus/sentence';
 import type { QueueResult } from '../protocol/review';
 import { textKey } from '../tagger/folds';
 import { rankForReview, type Ranked } from '../tagger/ranking';
-import { isOpen } from './document';
+import { awaitsReview } from './document';
 import { excerptOf } from './excerpts';
 import type { Member, Project } from './project';
 import { drive } from './slices';
@@ -47,7 +47,7 @@ export class ReviewQueue {
     const items = this.standing()
       .slice(0, count)
       .map(({ member, sentence, reason, expectedFixes }) => {
-        const whole = { start: 0, end: lengthOf(sentence) };
+        const whole = wholeOf(sentence);
         const { uri, range, text } = excerptOf(member.uri ?? member.key, member.document, sentence, whole);
         return { uri, range, text, reason, expectedFixes };
       });
@@ -70,7 +70,7 @@ export class ReviewQueue {
         this.project.members.get(member.key) === member &&
         member.isLearned &&
         member.document.holds(sentence) &&
-        isOpen(sentence),
+        awaitsReview(sentence),
     );
   }
 
@@ -119,7 +119,7 @@ export class ReviewQueue {
     for (const member of [...this.project.members.values()].filter((each) => each.isLearned)) {
       const { document } = member;
       for (; index < document.sentences.length; index += step) {
-        if (isOpen(document.sentences[index])) pool.set(document.sentences[index], member);
+        if (awaitsReview(document.sentences[index])) pool.set(document.sentences[index], member);
         yield;
       }
       index -= document.sentences.length;

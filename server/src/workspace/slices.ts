@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** Background work runs for about this long at a time. */
 export const SLICE_MS = 2;
 
 /** A request needs several turns of the event loop to be read and answered, so one turn between slices is too few. */
 export function rest(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, 2 * SLICE_MS));
+  return sleep(2 * SLICE_MS);
 }
 
 /** A job that the user is waiting for takes longer slices. It throws if the signal aborts. */
@@ -17,7 +19,7 @@ export async function inSlices<T>(
     for (const deadline = performance.now() + 5 * SLICE_MS; next < items.length && performance.now() < deadline;)
       work(items[next++]);
     onProgress(next / items.length);
-    await new Promise((resolve) => setTimeout(resolve));
+    await sleep();
     signal.throwIfAborted();
   }
 }
@@ -25,7 +27,7 @@ export async function inSlices<T>(
 /** Runs steps in the background. It rests less while someone is waiting for the result. */
 export async function drive(steps: Generator<void, void>, isAwaited: () => boolean): Promise<void> {
   for (;;) {
-    await (isAwaited() ? new Promise((resolve) => setTimeout(resolve)) : rest());
+    await (isAwaited() ? sleep() : rest());
     for (const deadline = performance.now() + SLICE_MS; performance.now() < deadline;) if (steps.next().done) return;
   }
 }
@@ -40,5 +42,5 @@ export function noteKey(): void {
 /** For work that nobody is waiting for. It holds off while keys are being pressed, since cores may be few. */
 export async function restUntilQuiet(): Promise<void> {
   await rest();
-  while (performance.now() - lastKeyAt < QUIET_MS) await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+  while (performance.now() - lastKeyAt < QUIET_MS) await sleep(QUIET_MS);
 }

@@ -1,16 +1,15 @@
 // "Start Annotating": working copies of text files, and the project file that ties them together.
 import { posix } from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
 import { URI, Utils } from 'vscode-uri';
-import { InputError, inFile } from '../corpus/input-error';
+import { InputError } from '../corpus/input-error';
 import { tagsOfText } from '../exchange/tags';
 import { sentenceEnds, tokenize } from '../corpus/tokenizer';
-import { OUTSIDE, PROJECT_FILE, type Task } from '../protocol/messages';
+import { OUTSIDE, type Task } from '../protocol/messages';
 import type { StartParams, StartResult } from '../protocol/projects';
 import type { Host } from './host';
 import { cleanLabel } from './labelling';
-import { globFor } from './listed-files';
-import { JSON_STYLE, parseProjectFile, roleMatcher, type ProjectFile } from './project-file';
+import { type ProjectFile } from './project-file';
+import { findProjectFolder, register } from './registering';
 
 /** Never changes a source, and never writes over a working file. */
 export async function startAnnotating(
@@ -54,58 +53,6 @@ export async function startAnnotating(
     files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })),
     projectFile,
   };
-}
-
-/** Past this many files, a project file names them by one glob. */
-const MOST_LISTED_FILES = 20;
-
-/** Adds files and labels to the project file, which is created if need be. Returns its URI. */
-export function register(
-  host: Host,
-  { folder, file, fileText }: ProjectPlace,
-  task: Task,
-  labels: string[],
-  uris: string[],
-): string {
-  const projectFile = Utils.joinPath(folder, PROJECT_FILE).toString();
-  const roleOf = roleMatcher(projectFile, file ?? {});
-  const unlisted = uris.filter((uri) => !roleOf(uri)).map((uri) => globFor(projectFile, uri));
-  const globs = !file && unlisted.length > MOST_LISTED_FILES ? [`**/*${posix.extname(unlisted[0])}`] : unlisted;
-  const declared = file?.labels ?? [];
-  const fresh = [...new Set(labels)].filter(
-    (name) => !declared.some((label) => (typeof label === 'string' ? label : label.name) === name),
-  );
-  const changes: ProjectFile = {
-    task: file?.task ? undefined : task,
-    labels: fresh.length > 0 ? [...declared, ...fresh] : undefined,
-    unlabelled: globs.length > 0 ? [...[file?.unlabelled ?? []].flat(), ...globs] : undefined,
-  };
-  const updated = Object.entries(changes).reduce(
-    (json, [key, value]) => (value ? applyEdits(json, modify(json, [key], value, JSON_STYLE)) : json),
-    fileText ?? '{}\n',
-  );
-  if (updated !== fileText) host.write(projectFile, updated);
-  return projectFile;
-}
-
-interface ProjectPlace {
-  folder: URI;
-  file?: ProjectFile;
-  fileText?: string;
-  /** The encoding of the files in the folder that the search began in. */
-  encoding?: string;
-}
-
-/** A project has one task and one encoding, and working files are UTF-8. Work that does not fit gets a subfolder. */
-export function findProjectFolder(host: Host, folder: URI, task: Task): ProjectPlace {
-  const uri = Utils.joinPath(folder, PROJECT_FILE).toString();
-  if (!host.exists(uri)) return { folder };
-  const fileText = host.readText(uri);
-  const file = inFile(PROJECT_FILE, () => parseProjectFile(fileText));
-  const { encoding } = file;
-  return (file.task ?? 'spans') === task && /^utf-?8$/i.test(encoding ?? 'utf-8')
-    ? { folder, file, fileText }
-    : { ...findProjectFolder(host, Utils.joinPath(folder, task), task), encoding };
 }
 
 function workingText(text: string, task: Task, file: ProjectFile | undefined): string {

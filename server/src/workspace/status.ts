@@ -1,4 +1,5 @@
 import { PROJECT_FILE, type Status } from '../protocol/messages';
+import { counted } from '../protocol/text';
 import { nameOfFile, type Project } from './project';
 import type { Workspace } from './workspace';
 
@@ -46,7 +47,7 @@ function describe(workspace: Workspace, project: Project): Wording {
     root && root.key !== project.key
       ? ` No glob in ${PROJECT_FILE} matches this file, so it learns from itself alone.`
       : '';
-  const sentences = `${tally.sentences.toLocaleString('en')} ${tally.sentences === 1 ? 'sentence' : 'sentences'}`;
+  const sentences = counted(tally.sentences, 'sentence');
   if (project.members.get(project.key)?.role === 'guest') {
     return {
       state: 'empty',
@@ -69,6 +70,6 @@ function describe(workspace: Workspace, project: Project): Wording {
   return {
     state: 'ready',
     summary: alone ? `${sentences}, outside the project` : sentences,
-    detail: `The model has learned ${learner.tagger.labels.labels.length} labels from ${sentences}.${alone}`,
+    detail: `The model has learned ${counted(learner.tagger.labels.labels.length, 'label')} from ${sentences}.${alone}`,
   };
 }

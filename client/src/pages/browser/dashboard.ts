@@ -1,7 +1,8 @@
 // The dashboard's entry point, and its headline figures.
 import type { Evaluation, Example, ProjectReport } from '../../../../server/src/protocol/reports';
+import { counted } from '../../../../server/src/protocol/text';
 import { examplesOf } from '../messages';
-import { bar, counted, html, type Child } from './dom';
+import { bar, html, type Child } from './dom';
 import { confusionMatrix, exampleList, labelScores } from './errors';
 import { startPage } from './page';
 import { learningCurve, reliabilityPlot } from './plots';

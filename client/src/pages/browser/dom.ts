@@ -43,10 +43,6 @@ export function percent(share: number, digits = 0): string {
   return `${(100 * share).toFixed(digits)}%`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 function fill<Type extends HTMLElement | SVGElement>(element: Type, attributes: Attributes, children: Child[]): Type {
   for (const [name, value] of Object.entries(attributes)) {
     // The content policy forbids style attributes, but not variables that a script sets.

@@ -1,7 +1,8 @@
 // "Explain Sentence": a column for each token and a row for each state.
 import type { SentenceLattice } from '../../../../server/src/protocol/reports';
+import { counted } from '../../../../server/src/protocol/text';
 import type { Explanation } from '../messages';
-import { button, counted, html, percent, svg } from './dom';
+import { button, html, percent, svg } from './dom';
 import { colorOf, labelChip, openPlace, startPage } from './page';
 
 const ROW = 22;

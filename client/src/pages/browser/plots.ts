@@ -1,6 +1,7 @@
 // The learning curve and the reliability plot.
 import type { Evaluation } from '../../../../server/src/protocol/reports';
-import { counted, percent, section, svg } from './dom';
+import { counted } from '../../../../server/src/protocol/text';
+import { percent, section, svg } from './dom';
 
 const [WIDTH, HEIGHT] = [440, 220];
 const MARGIN = { left: 46, right: 18, top: 10, bottom: 38 };
