@@ -118,6 +118,8 @@ test('renames no label while a file has unsaved changes that the server cannot s
 
   await workbench.palette('File: Save All Files');
   await eventually(() => workbench.onDisk('more.txt')).toBe('To O\nLima B-LOC\n');
+  // VS Code shows no more than three notifications in 800 ms, and each rename makes at least two.
+  await workbench.page.waitForTimeout(1000);
   await rename();
   await told('locked.tags is read-only');
   await eventually(() => workbench.onDisk('more.txt')).toBe('To O\nLima B-GPE\n');

@@ -140,6 +140,44 @@ describe('a file that moves', () => {
   });
 });
 
+describe('a project file as people type it', () => {
+  const files = { 'data/a.tags': NEW, 'data/notes.md': '# Notes\n', 'gold/b.tags': NEW, 'gold/c.txt': 'Ada B-PER\n' };
+
+  it.each([
+    [{ train: 'data', test: './gold/' }, ['data/a.tags train', 'gold/b.tags test']],
+    [{ train: 'data\\*.tags', test: '.\\gold\\b.tags' }, ['data/a.tags train', 'gold/b.tags test']],
+    [{ train: '**/*.{tags,txt}', test: 'gold' }, ['data/a.tags train', 'gold/b.tags test', 'gold/c.txt test']],
+    [{ train: ['.', 'gold/*.txt', '!gold'] }, ['data/a.tags train']],
+  ])('gives each file its role under %j', async (globs, roles) => {
+    client = await Client.start({ 'marginalia.json': JSON.stringify(globs), ...files });
+    await client.open('data/a.tags').suggestions();
+    const found = (await overview()).files.map(({ uri, role }) => `${uri.split('/').slice(-2).join('/')} ${role}`);
+    expect(found).toEqual(roles);
+    expect(client.diagnostics.get(client.uri('marginalia.json'))).toBeUndefined();
+  });
+
+  it.each([
+    [['O', 'B-PER', 'I-PER', 'B-LOC'], 'LOC'],
+    [['PER', 'E-MAIL'], 'E-MAIL'],
+  ])('offers the labels of %j', async (labels, second) => {
+    client = await Client.start({ 'marginalia.json': JSON.stringify({ train: 'a.tags', labels }), 'a.tags': NEW });
+    const file = client.open('a.tags');
+    await new Keyboard(file, 0).press('2');
+    await file.label(cursor(0, `[Bob](${second}) went to O`.length), second);
+    expect(file.text).toBe(`[Bob](${second}) went to [Oslo](${second}) today.\n`);
+    expect(await counts()).toEqual({ PER: 0, [second]: 2 });
+  });
+
+  it.each([
+    [{ name: 'PER', key: 1 }, 'labels.0.key: Invalid input: expected string'],
+    ['PER\0', 'labels.0: a label cannot hold a control character'],
+  ])('says what is wrong with the label %j', async (label, message) => {
+    client = await Client.start({ 'marginalia.json': JSON.stringify({ labels: [label] }), 'a.tags': NEW });
+    const file = client.open('a.tags');
+    expect(await until(() => file.status?.detail)).toContain(message);
+  });
+});
+
 it('keeps the keys of the other labels when one goes', async () => {
   client = await Client.start({ 'a.tags': '[Ada](A) [Bob](B) [Eva](C) Omar' });
   const file = client.open('a.tags');

@@ -22,6 +22,7 @@ import { acceptShown, currentRange, followShown, labelFor, write } from './inten
 import { setGap, setLabel } from './labelling';
 import { cursorAt, isSegmentation, move, nextUnreviewed, rangeOfCursor, toRange, type Cursor } from './navigation';
 import type { Member } from './project';
+import { declaredLabels } from './project-file';
 import { rangeOfPlace } from './selection';
 
 interface Outcome {
@@ -97,7 +98,7 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
       if (digit && isSegmentation(document)) return markWord(member, cursor, digit);
       const { labels } = project;
       // A label that the project gives a letter still answers to its place in the project's list.
-      const isDeclared = digit && digit <= (project.setup.file.labels?.length ?? 0);
+      const isDeclared = digit && digit <= declaredLabels(project.setup.file, project.task).length;
       const found = labels.find(({ key }) => key === action.key) ?? (isDeclared ? labels[digit - 1] : undefined);
       return found ? label(found.name) : { cursor, message: `No label has the key ${action.key}.` };
     }

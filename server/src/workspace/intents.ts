@@ -41,11 +41,12 @@ export function acceptShown({ document }: Member, selection: Selection, suggeste
   );
 }
 
-/** The label that the user means. Running text can hold one with spaces, if it came in with the data. */
+/** The label that the user means. A known one such as E-MAIL is not read as a tag, and in running text may have spaces. */
 export function labelFor({ project, document }: Member, typed: string): string {
   const { task } = document.format.spelling;
   if (task === 'segment') return WORD;
-  return document.formatName === 'tags' && project.tally.labels.has(typed) ? typed : cleanLabel(typed, task);
+  const isKnown = project.labels.some(({ name }) => name === typed);
+  return isKnown && (document.formatName === 'tags' || !/\s/.test(typed)) ? typed : cleanLabel(typed, task);
 }
 
 /** The tokens of an anchor. A bare cursor stands for the span under it. */

@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import { URI, Utils } from 'vscode-uri';
 import { splitLines } from '../corpus/format';
 import { parseProjectFile, type ProjectFile } from './project-file';
+import { withSlashes } from './roles';
 
 export interface ListedFile {
   name: string;
@@ -17,7 +18,7 @@ export interface ListedFile {
 export function listedFiles(rootKey: string, text: string): ListedFile[] {
   const tree = parseTree(text);
   return globsOf(parseProjectFile(text)).flatMap(({ glob, place }) => {
-    const { isGlob, negated, base: name } = picomatch.scan(glob, { unescape: true });
+    const { isGlob, negated, base: name } = picomatch.scan(withSlashes(glob), { unescape: true });
     if (isGlob || negated) return [];
     const key = Utils.resolvePath(Utils.dirname(URI.parse(rootKey)), name).toString();
     return { name, key, line: splitLines(text.slice(0, findNodeAtLocation(tree!, place)!.offset)).length - 1 };
@@ -31,7 +32,7 @@ export function followMove(rootKey: string, text: string, oldUri: string, newUri
   // People leave brackets in a name unescaped.
   const spellings = [globFor(rootKey, oldUri), pathFrom(rootKey, oldUri)];
   return globsOf(parseProjectFile(text)).reduce((json, { glob, place }) => {
-    const [, sign, path] = /^(!?)(?:\.\/)?(.*)$/s.exec(glob)!;
+    const [, sign, path] = /^(!?)(?:\.\/)?(.*)$/s.exec(withSlashes(glob))!;
     const from = spellings.find((each) => `${path}/`.startsWith(`${each}/`));
     return from ? applyEdits(json, modify(json, place, sign + to + path.slice(from.length), {})) : json;
   }, text);

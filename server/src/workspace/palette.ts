@@ -1,5 +1,5 @@
 import type { LabelInfo } from '../protocol/messages';
-import type { ProjectFile } from './project-file';
+import type { DeclaredLabel } from './project-file';
 
 // Hues that stay apart from each other, and from the text, on light and dark backgrounds.
 // prettier-ignore
@@ -21,14 +21,8 @@ export class Palette {
     private readonly onNewPlaces: (places: string[]) => void,
   ) {}
 
-  describe(
-    declared: ProjectFile['labels'] = [],
-    standard: readonly string[],
-    counts: ReadonlyMap<string, number>,
-  ): LabelInfo[] {
-    const given = new Map<string, Pick<LabelInfo, 'name'> & Partial<LabelInfo>>(
-      declared.map((label) => (typeof label === 'string' ? [label, { name: label }] : [label.name, label])),
-    );
+  describe(declared: DeclaredLabel[], standard: readonly string[], counts: ReadonlyMap<string, number>): LabelInfo[] {
+    const given = new Map(declared.map((label) => [label.name, label]));
     const fixed = new Set([...given.keys(), ...standard]);
     const found = new Set([...counts.keys()].filter((name) => !fixed.has(name)));
     this.place(found);

@@ -11,16 +11,15 @@ import {
 import * as z from 'zod';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { SCHEMES } from '../corpus/schemes';
+import { SCHEMES, parseTag } from '../corpus/schemes';
 import { TOKENIZERS } from '../corpus/tokenizer';
-import { PROJECT_FILE } from '../protocol/messages';
-import { CONFIRMED_FILE } from '../protocol/review';
-import { posix } from 'node:path';
-import picomatch from 'picomatch';
-import { URI, Utils } from 'vscode-uri';
+import { OUTSIDE, type LabelInfo, type Task } from '../protocol/messages';
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
-const labelName = z.string().regex(/^[^\s?]\S*$/, 'a label is one word that does not start with ?');
+const labelName = z
+  .string()
+  .regex(/^[^\s?]\S*$/, 'a label is one word that does not start with ?')
+  .refine((name) => !/\p{Cc}/u.test(name), 'a label cannot hold a control character');
 const column = z.int().min(1).max(1000);
 
 export const projectFileSchema = z
@@ -83,6 +82,8 @@ export const projectFileSchema = z
 
 export type ProjectFile = z.infer<typeof projectFileSchema>;
 
+export type DeclaredLabel = Pick<LabelInfo, 'name'> & Partial<Pick<LabelInfo, 'key' | 'color'>>;
+
 /** Comments and trailing commas are allowed. */
 export function parseProjectFile(text: string): ProjectFile {
   const lineAt = (offset: number): number => splitLines(text.slice(0, offset)).length - 1;
@@ -97,12 +98,19 @@ export function parseProjectFile(text: string): ProjectFile {
   }
   const result = projectFileSchema.safeParse(value);
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
+  const issue = causeOf(result.error.issues[0]);
   const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])] as (
     string | number
   )[];
   const node = findNodeAtLocation(parseTree(text, [], options)!, path);
   throw new InputError(`${path.join('.') || 'the file'}: ${issue.message}`, undefined, lineAt(node?.offset ?? 0));
+}
+
+/** Where a value may have several forms, the one that it got furthest into says best what is wrong. */
+function causeOf(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  if (issue.code !== 'invalid_union') return issue;
+  const [inner] = issue.errors.flat().sort((a, b) => b.path.length - a.path.length);
+  return causeOf({ ...inner, path: [...issue.path, ...inner.path] });
 }
 
 export const JSON_STYLE = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
@@ -125,23 +133,12 @@ export function renameInProjectFile(text: string, from: string, to: string): str
   return set(renamed, typeof labels[index] === 'string' ? ['labels', index] : ['labels', index, 'name'], to);
 }
 
-/** Tells from a file's URI whether the project trains on it, tests on it, or does not list it. */
-export function roleMatcher(
-  rootKey: string,
-  { train = [], unlabelled = [], test = [] }: ProjectFile,
-): (key: string) => 'train' | 'test' | undefined {
-  const matcher = (globs: string[]): ((path: string) => boolean) => {
-    const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-    return picomatch(
-      globs.filter((glob) => !glob.startsWith('!')),
-      { ignore },
-    );
-  };
-  const [isTraining, isTest] = [matcher([train, unlabelled].flat()), matcher([test].flat())];
-  const folder = Utils.dirname(URI.parse(rootKey)).path;
-  return (key) => {
-    const path = posix.relative(folder, URI.parse(key).path);
-    if ([PROJECT_FILE, CONFIRMED_FILE].includes(posix.basename(path))) return undefined;
-    return isTest(path) ? 'test' : isTraining(path) ? 'train' : undefined;
-  };
+/** The labels that it declares. A list of tags, such as `O`, `B-PER` and `I-PER`, declares their types. */
+export function declaredLabels({ labels = [] }: ProjectFile, task: Task): DeclaredLabel[] {
+  const given = labels.map((label) => (typeof label === 'string' ? { name: label } : label));
+  const types = given.map(({ name }) => (task === 'spans' && parseTag(name)?.type) || undefined);
+  // One name such as E-MAIL makes no list of tags.
+  if (!types.some((type, k) => type && types.indexOf(type) < k)) return given;
+  const renamed = given.map((label, k) => ({ ...label, name: types[k] ?? label.name }));
+  return renamed.filter(({ name }, k) => name !== OUTSIDE && renamed.findIndex((other) => other.name === name) === k);
 }

@@ -7,6 +7,7 @@ import type { Change } from './changes';
 import { Document, type SentenceChanges } from './document';
 import { Learner } from './learner';
 import type { MistakeList } from './mistake-list';
+import { declaredLabels } from './project-file';
 import { ReviewQueue } from './review-queue';
 import { TrainingTexts } from './training-texts';
 import { Palette } from './palette';
@@ -95,7 +96,11 @@ export class Project {
     const { model, wordLists } = this.setup;
     const brought = model || wordLists ? (this.learner.tagger?.labels.labels ?? []) : [];
     const counts = new Map([...brought.map((name) => [name, 0] as const), ...this.tally.labels]);
-    return this.palette.describe(this.setup.file.labels, this.lead?.document.format.standardLabels ?? [], counts);
+    return this.palette.describe(
+      declaredLabels(this.setup.file, this.task),
+      this.lead?.document.format.standardLabels ?? [],
+      counts,
+    );
   }
 
   /** Starts learning, once the first files are in. */

@@ -6,7 +6,8 @@ import { inFile } from '../corpus/input-error';
 import { PROJECT_FILE, type Task } from '../protocol/messages';
 import type { Host } from './host';
 import { globFor } from './listed-files';
-import { JSON_STYLE, parseProjectFile, roleMatcher, type ProjectFile } from './project-file';
+import { JSON_STYLE, parseProjectFile, type ProjectFile } from './project-file';
+import { roleMatcher } from './roles';
 
 /** Past this many files, a project file names them by one glob. */
 const MOST_LISTED_FILES = 20;

@@ -5,7 +5,7 @@ import type { Host } from './host';
 import { folderOf, isWithinAny } from './keys';
 import { listedFiles, type ListedFile } from './listed-files';
 import { Project, type Role } from './project';
-import { roleMatcher } from './project-file';
+import { roleMatcher, searchPatterns } from './roles';
 import { readSetup, type Setup } from './setup';
 
 /** A large project gets a rough model from this much text, while the rest is read. */
@@ -112,12 +112,11 @@ export class Root {
   }
 
   private findMissing(): void {
-    this.missing = this.listed.filter(({ key }) => !this.host.exists(key));
+    this.missing = this.listed.filter(({ key }) => !this.host.exists(key) && !this.host.isFolder(key));
   }
 
   private async listMembers(): Promise<string[]> {
-    const { train = [], unlabelled = [], test = [] } = this.setup.file;
-    const globs = [train, unlabelled, test].flat().filter((glob) => !glob.startsWith('!'));
+    const globs = searchPatterns(this.setup.file);
     const keys = await this.host.list(folderOf(this.key), globs).catch((error: unknown) => this.fail(error));
     return keys?.filter(this.roleOf).sort() ?? [];
   }
