@@ -43,6 +43,10 @@ export function lengthOf(sentence: Sentence): number {
   return sentence.columns[0].length;
 }
 
+export function tokenCount(sentences: readonly Sentence[]): number {
+  return sentences.reduce((tokens, sentence) => tokens + lengthOf(sentence), 0);
+}
+
 export function wholeOf(sentence: Sentence): Extent {
   return { start: 0, end: lengthOf(sentence) };
 }

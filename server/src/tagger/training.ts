@@ -1,5 +1,5 @@
 import { InputError } from '../corpus/input-error';
-import { lengthOf, type Sentence } from '../corpus/sentence';
+import { tokenCount, type Sentence } from '../corpus/sentence';
 import { Epochs, type Schedule } from '../crf/adagrad';
 import type { Batch } from '../crf/batch';
 import { fitLbfgs } from '../crf/lbfgs';
@@ -184,7 +184,7 @@ function complete(design: Design, all: readonly Sentence[], labelled: Sentence[]
 
 /** Classes matter most where there is text beyond the labels. Where every word has a tag, the tags say more. */
 function profileOf(all: readonly Sentence[], { spelling }: Design, labelledTokens: number): TextProfile {
-  const hasMoreText = all.reduce((sum, sentence) => sum + lengthOf(sentence), 0) > 1.25 * labelledTokens;
+  const hasMoreText = tokenCount(all) > 1.25 * labelledTokens;
   if (!hasMoreText && spelling.task === 'tags') return NO_PROFILE;
   return profileText(
     all.map((sentence) => sentence.columns[0]),

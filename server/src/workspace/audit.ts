@@ -1,5 +1,5 @@
 // Finds labels that are probably wrong, by asking models that have not seen them.
-import { byStart, overlaps, withOutside, type Extent, type Sentence, type Span } from '../corpus/sentence';
+import { byStart, overlaps, tokenCount, withOutside, type Extent, type Sentence, type Span } from '../corpus/sentence';
 import { type Task } from '../protocol/messages';
 import type { Mistake } from '../protocol/review';
 import { splitFolds, trainerFor, type Recipe } from '../tagger/folds';
@@ -16,6 +16,8 @@ export interface Finding extends Correction, Pick<Mistake, 'score' | 'kind'> {
 }
 
 const FOLDS = 4;
+/** Half of a corpus this large trains a good enough judge, and two folds take half the time of four. */
+const LEAST_TOKENS_TO_HALVE = 100_000;
 /** A string has a usual label if its other occurrences have it this often, and in this share of cases. */
 const [LEAST_USUAL_COUNT, LEAST_USUAL_SHARE] = [2, 0.75];
 /** Without a floor, a label that a fold's model lacks would outrank everything. */
@@ -31,7 +33,7 @@ export function audit(sentences: readonly Sentence[], recipe: Recipe, onProgress
   const labelled = sentences.filter(isLabelled);
   const census = new StringCensus(labelled, task);
   const fit = trainerFor(recipe);
-  const folds = splitFolds(labelled, FOLDS);
+  const folds = splitFolds(labelled, tokenCount(labelled) >= LEAST_TOKENS_TO_HALVE ? 2 : FOLDS);
   const findings = folds.flatMap(({ training, heldOut }, fold) => {
     const tagger = fit(training, (done) => onProgress((fold + done) / folds.length));
     if (tagger.labels.labels.length === 0) return [];

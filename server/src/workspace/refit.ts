@@ -1,6 +1,6 @@
 // A refit: a full training on its own copy of the project's files, so that it can run in another thread.
 import { hasError, type PlacedSentence } from '../corpus/format';
-import { lengthOf } from '../corpus/sentence';
+import { tokenCount } from '../corpus/sentence';
 import { withoutProfile, type Design } from '../tagger/design';
 import { Tagger, type TaggerState } from '../tagger/tagger';
 import { isLabelled } from '../tagger/tally';
@@ -56,7 +56,7 @@ export async function runRefit(
   if (base) return train(sentences, design, { c2, init: decodeModel(base), onProgress }).tagger;
   if (isPartial || (isFirst && tokens > 4 * PREVIEW_TOKENS)) {
     const labelled = sentences.filter(isLabelled);
-    const step = Math.ceil(tokensIn(labelled) / PREVIEW_TOKENS);
+    const step = Math.ceil(tokenCount(labelled) / PREVIEW_TOKENS);
     const sample = labelled.filter((_, index) => index % step === 0);
     const { tagger } = train(sample, withoutProfile(design), { c2, iterations: 2 });
     if (isPartial) return tagger;
@@ -68,8 +68,4 @@ export async function runRefit(
 
 function sentencesOf(sources: DocumentSource[]): PlacedSentence[] {
   return sources.flatMap((source) => new Document(source).sentences.filter((sentence) => !hasError(sentence)));
-}
-
-function tokensIn(sentences: readonly PlacedSentence[]): number {
-  return sentences.reduce((tokens, sentence) => tokens + lengthOf(sentence), 0);
 }
