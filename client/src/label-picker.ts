@@ -9,10 +9,14 @@ interface LabelItem extends QuickPickItem {
 
 const CLEAR: LabelItem = { value: null, label: '_', description: 'Clear the label', iconPath: new ThemeIcon('close') };
 
-/** The picker opens before its choices arrive, so that the keys typed next never land in the file. */
+/**
+ * The picker opens before its choices arrive, so that the keys typed next never land in the file. The key after it
+ * closes can overtake the promise, but not `onClose`.
+ */
 export async function pickLabel(
   pending: Promise<ChoicesResult | null>,
   labels: LabelInfo[],
+  onClose?: () => void,
 ): Promise<LabelIntent | undefined> {
   const picker = window.createQuickPick<LabelItem>();
   picker.placeholder = 'Pick a label, or type a new one';
@@ -20,6 +24,11 @@ export async function pickLabel(
   const accepted = new Promise<boolean>((resolve) => {
     picker.onDidAccept(() => resolve(true));
     picker.onDidHide(() => resolve(false));
+  });
+  // Disposing of a hidden picker hides it again, when the next one may be open.
+  const closing = picker.onDidHide(() => {
+    closing.dispose();
+    onClose?.();
   });
   picker.show();
   try {

@@ -156,6 +156,17 @@ describe('keys', () => {
     await see(1, 'Ada met [Bob](DOG) Ray in Oslo.');
   });
 
+  test('count straight after the picker is closed', async () => {
+    const words = 'a b c d e f'.split(' ');
+    await annotate(file(words.join(' ')));
+    for (const [k, word] of words.entries()) {
+      await workbench.press('/');
+      await workbench.picker.getByText(`Label “${word}”`).waitFor();
+      await workbench.burst('Escape', '1', 'ArrowRight');
+      await see(1, words.map((each, at) => (at <= k ? `[${each}](PER)` : each)).join(' '));
+    }
+  });
+
   test('go by span and by doubt, accept one suggestion, and flash what a fix changed', async () => {
     workbench.setSetting('marginalia.confidenceThreshold', 1);
     onTestFinished(() => workbench.setSetting('marginalia.confidenceThreshold', undefined));

@@ -125,7 +125,7 @@ export class Session implements Disposable {
     const choices = new Promise<void>((resolve) => void this.enqueue(async () => resolve())).then(() =>
       this.server.choices({ textDocument: { uri: this.uri }, range: toProtocolRange(this.place.selection) }),
     );
-    const picked = pickLabel(choices, this.painter.labels(this.editor.document)).finally(() => (this.isDeaf = false));
+    const picked = pickLabel(choices, this.painter.labels(this.editor.document), () => (this.isDeaf = false));
     await this.enqueue(async () => {
       const intent = await picked;
       if (intent) await this.act({ kind: 'label', label: intent.label });
