@@ -287,6 +287,16 @@ describe('project commands', () => {
     expect([labels.map(({ name, count }) => name + count), files.length]).toEqual([['PER1', 'LOC0'], 1]);
   });
 
+  it.each([
+    ['PER E-MAIL', ['PER', 'E-MAIL']],
+    ['O B-PER E-PER S-LOC', ['PER', 'LOC']],
+  ])('start with the labels %s', async (typed, expected) => {
+    client = await Client.start({ 'a.txt': 'Ada ran.' });
+    const params = { uri: client.uri('a.txt'), task: 'spans', labels: typed.split(' ') };
+    await client.connection.sendRequest('marginalia/start', params);
+    expect(JSON.parse(client.disk.read('marginalia.json')).labels).toEqual(expected);
+  });
+
   it('keep UTF-8 working files out of a project in another encoding', async () => {
     client = await Client.start({
       'marginalia.json': '{"encoding": "latin1"}',

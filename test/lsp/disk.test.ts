@@ -169,6 +169,34 @@ describe('a project file as people type it', () => {
   });
 
   it.each([
+    ['B-LOC', 'LOC'],
+    ['E-PER', 'PER'],
+    ['E-MAIL', 'E-MAIL'],
+    ['U_BOAT', 'U_BOAT'],
+    ['B-cell', 'B-cell'],
+  ])('takes the typed label %s as %s', async (typed, meant) => {
+    const labels = ['PER', 'B-cell'];
+    client = await Client.start({ 'marginalia.json': JSON.stringify({ train: 'a.tags', labels }), 'a.tags': NEW });
+    const file = client.open('a.tags');
+    await file.label(cursor(0), typed);
+    expect(file.text).toBe(`[Bob](${meant}) went to Oslo today.\n`);
+    await file.label(cursor(0, 1), 'OLD');
+    await run('applyRename', 'a.tags', { from: 'OLD', to: typed });
+    expect(file.text).toBe(`[Bob](${meant}) went to Oslo today.\n`);
+  });
+
+  it.each([
+    ['WHO', ['O', 'B-WHO', 'I-WHO', 'B-LOC', 'I-LOC']],
+    ['LOC', ['O', 'B-LOC', 'I-LOC']],
+  ])('follows a rename of PER to %s in a list of tags', async (to, expected) => {
+    const json = JSON.stringify({ train: 'a.tags', labels: ['O', 'B-PER', 'I-PER', 'B-LOC', 'I-LOC'] });
+    client = await Client.start({ 'marginalia.json': json, 'a.tags': '[Ada](PER) left.\n' });
+    await client.open('a.tags').suggestions();
+    await run('applyRename', 'a.tags', { from: 'PER', to });
+    expect(JSON.parse(client.files.get(client.uri('marginalia.json')).text).labels).toEqual(expected);
+  });
+
+  it.each([
     [{ name: 'PER', key: 1 }, 'labels.0.key: Invalid input: expected string'],
     ['PER\0', 'labels.0: a label cannot hold a control character'],
   ])('says what is wrong with the label %j', async (label, message) => {

@@ -49,7 +49,7 @@ export async function rename(
 ): Promise<string> {
   const project = await requireProject(session, uri);
   session.workspace.requireSoundProjectFile(uri);
-  const to = cleanLabel(typed, project.task);
+  const to = cleanLabel(typed, project.task, project.labels);
   if (project.task !== 'tags' && (to === OUTSIDE || from === OUTSIDE))
     throw new InputError('O cannot be renamed or merged into.');
   const [unreadable] = project.unreadable.values();
@@ -57,7 +57,7 @@ export async function rename(
   const [conflicted] = project.conflicted;
   if (conflicted) throw new InputError(`Nothing was renamed, since ${nameOfFile(conflicted)} has a merge conflict.`);
   const json = project.members.has(project.key) ? undefined : (projectFileText ?? session.host.readText(project.key));
-  const renamed = json && renameInProjectFile(json, from, to);
+  const renamed = json && renameInProjectFile(json, project.task, from, to);
   const other = json && renamed !== json ? { uri: project.key, before: json, after: renamed! } : undefined;
   const members = (): Member[] => [...project.members.values()].filter((member) => member.role !== 'guest');
   const count = await session.editor.applyPlan('Rename Label', () => renameLabel(members(), from, to), other);

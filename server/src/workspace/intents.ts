@@ -41,12 +41,13 @@ export function acceptShown({ document }: Member, selection: Selection, suggeste
   );
 }
 
-/** The label that the user means. A known one such as E-MAIL is not read as a tag, and in running text may have spaces. */
+/** The label that the user means. Running text can hold one with spaces, if it came in with the data. */
 export function labelFor({ project, document }: Member, typed: string): string {
   const { task } = document.format.spelling;
   if (task === 'segment') return WORD;
-  const isKnown = project.labels.some(({ name }) => name === typed);
-  return isKnown && (document.formatName === 'tags' || !/\s/.test(typed)) ? typed : cleanLabel(typed, task);
+  const { labels } = project;
+  const isKnown = labels.some(({ name }) => name === typed);
+  return isKnown && document.formatName === 'tags' ? typed : cleanLabel(typed, task, labels);
 }
 
 /** The tokens of an anchor. A bare cursor stands for the span under it. */

@@ -14,16 +14,18 @@ import {
   type Sentence,
   type Span,
 } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
+import { OUTSIDE, type LabelInfo, type Task } from '../protocol/messages';
 import { Gap, changeGaps, isLabel, isOpen, wordsOf } from '../corpus/gaps';
 
 const LONGEST_LABEL = 100;
 
-/** Checks a label that the user typed. A whole tag such as `B-PER` stands for its type. */
-export function cleanLabel(typed: string, task: Task): string {
+/** Checks a label that the user typed. `B-PER` stands for its type, but `E-MAIL` only where MAIL is a known label. */
+export function cleanLabel(typed: string, task: Task, known: readonly LabelInfo[] = []): string {
   const text = typed.trim();
-  const tag = task === 'tags' ? null : parseTag(text);
-  const label = tag?.role === 'outside' ? OUTSIDE : tag?.type || text;
+  const isKnown = (label: string): boolean => known.some(({ name }) => name === label);
+  const tag = task === 'tags' || isKnown(text) ? null : parseTag(text);
+  const type = tag && (['B', 'I'].includes(tag.prefix) || isKnown(tag.type)) ? tag.type : '';
+  const label = tag?.role === 'outside' ? OUTSIDE : type || text;
   if (
     label === '' ||
     label === '_' ||

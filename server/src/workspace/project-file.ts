@@ -116,9 +116,11 @@ function causeOf(issue: z.core.$ZodIssue): z.core.$ZodIssue {
 export const JSON_STYLE = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
 /** Renames a declared label or, if the new name is declared too, drops the old one. Word lists follow. */
-export function renameInProjectFile(text: string, from: string, to: string): string {
+export function renameInProjectFile(text: string, task: Task, from: string, to: string): string {
+  if (from === to) return text;
   const { labels = [], wordLists = [] } = parseProjectFile(text);
   const names = labels.map((label) => (typeof label === 'string' ? label : label.name));
+  const meant = typesIfTags(names, task) ?? names;
   const set = (json: string, path: (string | number)[], value: unknown): string =>
     applyEdits(json, modify(json, path, value, {}));
   const renamed = wordLists.reduce<string>(
@@ -126,19 +128,30 @@ export function renameInProjectFile(text: string, from: string, to: string): str
       typeof list !== 'string' && list.label === from ? set(json, ['wordLists', index, 'label'], to) : json,
     text,
   );
-  const index = names.indexOf(from);
-  if (index < 0 || from === to) return renamed;
-  if (names.includes(to))
-    return applyEdits(renamed, modify(renamed, ['labels'], labels.toSpliced(index, 1), JSON_STYLE));
-  return set(renamed, typeof labels[index] === 'string' ? ['labels', index] : ['labels', index, 'name'], to);
+  if (meant.includes(from) && meant.includes(to)) {
+    const kept = labels.filter((_, k) => meant[k] !== from);
+    return applyEdits(renamed, modify(renamed, ['labels'], kept, JSON_STYLE));
+  }
+  return names.reduce((json, name, k) => {
+    const path = typeof labels[k] === 'string' ? ['labels', k] : ['labels', k, 'name'];
+    return meant[k] === from ? set(json, path, name.slice(0, -from.length) + to) : json;
+  }, renamed);
 }
 
 /** The labels that it declares. A list of tags, such as `O`, `B-PER` and `I-PER`, declares their types. */
 export function declaredLabels({ labels = [] }: ProjectFile, task: Task): DeclaredLabel[] {
   const given = labels.map((label) => (typeof label === 'string' ? { name: label } : label));
-  const types = given.map(({ name }) => (task === 'spans' && parseTag(name)?.type) || undefined);
-  // One name such as E-MAIL makes no list of tags.
-  if (!types.some((type, k) => type && types.indexOf(type) < k)) return given;
-  const renamed = given.map((label, k) => ({ ...label, name: types[k] ?? label.name }));
-  return renamed.filter(({ name }, k) => name !== OUTSIDE && renamed.findIndex((other) => other.name === name) === k);
+  const names = given.map(({ name }) => name);
+  const types = typesIfTags(names, task);
+  if (!types) return given;
+  return given
+    .map((label, k) => ({ ...label, name: types[k] }))
+    .filter(({ name }, k) => name !== OUTSIDE && types.indexOf(name) === k);
+}
+
+/** Names are tags if two share a type. One name such as E-MAIL makes no list of tags. */
+function typesIfTags(names: string[], task: Task): string[] | undefined {
+  const types = names.map((name) => (task === 'spans' && parseTag(name)?.type) || undefined);
+  const isTagList = types.some((type, k) => type && types.indexOf(type) < k);
+  return isTagList ? names.map((name, k) => types[k] ?? name) : undefined;
 }

@@ -8,7 +8,7 @@ import { OUTSIDE, type Task } from '../protocol/messages';
 import type { StartParams, StartResult } from '../protocol/projects';
 import type { Host } from './host';
 import { cleanLabel } from './labelling';
-import { type ProjectFile } from './project-file';
+import { declaredLabels, type ProjectFile } from './project-file';
 import { findProjectFolder, register } from './registering';
 
 /** Never changes a source, and never writes over a working file. */
@@ -23,7 +23,9 @@ export async function startAnnotating(
   const labels =
     task === 'segment'
       ? []
-      : typed.map((label) => cleanLabel(label, task)).filter((label) => task === 'tags' || label !== OUTSIDE);
+      : declaredLabels({ labels: typed }, task)
+          .map(({ name }) => cleanLabel(name, task))
+          .filter((label) => task === 'tags' || label !== OUTSIDE);
   const sourceFolder = isFolder ? source : Utils.dirname(source);
   const place = findProjectFolder(host, sourceFolder, task);
   const { folder, file, encoding } = place;
