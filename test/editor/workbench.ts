@@ -195,6 +195,8 @@ export class Workbench {
     await this.picker.locator('.monaco-list-row', { hasText: `line ${line}` }).waitFor();
     await this.press('Enter');
     await this.picker.waitFor({ state: 'hidden' });
+    // Just after Go to Line the editor loses arrow keys, and nothing on screen shows when that ends.
+    await this.page.waitForTimeout(300);
   }
 
   /** Shows the hover for the start of a line. */
