@@ -66,6 +66,13 @@ describe('reviewed work', () => {
     expect((await convertText(source, format, 'conll', { reading: { assumeReviewed: true } })).text).toBe('a\tO\n\n');
   });
 
+  it('includes a Prodigy answer in any letter case, and stops at one that it does not know', async () => {
+    const read = (answer) =>
+      convertText(lines({ text: 'a', answer, spans: [{ start: 0, end: 1, label: 'X' }] }), 'prodigy', 'conll');
+    expect((await read(' Accept')).text).toBe('a\tB-X\n\n');
+    await expect(read('yes')).rejects.toThrow('"answer" must be accept, reject or ignore, not "yes"');
+  });
+
   it('never includes predictions or marked guesses', async () => {
     const reading = { assumeReviewed: true };
     const task = lines({ data: { text: 'Bob' }, predictions: [{ result: [region('a', 0, 3, 'X')] }] });

@@ -1,6 +1,6 @@
 // Prodigy tasks. Offsets are Python's, so code points. Only an accepted task is reviewed; any other's spans are guesses.
 import { byStart } from '../corpus/sentence';
-import { isObject, objectsAt, shown, withKeys, type JsonObject } from './json';
+import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 
 export const prodigy = jsonCodec<JsonObject>({
@@ -9,13 +9,14 @@ export const prodigy = jsonCodec<JsonObject>({
   hasOneUnit: true,
   marksGuesses: true,
   decode(record, fail) {
-    const isAccepted = record.answer === 'accept';
+    const answer = answerOf(record, fail);
+    const isAccepted = answer === 'accept';
     // A yes to one span in a binary task says nothing about the rest of the text.
     const isWhole = isAccepted && record._is_binary !== true && record._view_id !== 'ner';
     return {
       text: textAt(record, 'text', fail),
       spans: objectsAt(record, 'spans', fail).map((raw) => {
-        const extra = record.answer === 'reject' || raw.answer === 'reject' ? 'rejected spans' : undefined;
+        const extra = answer === 'reject' || answerOf(raw, fail) === 'reject' ? 'rejected spans' : undefined;
         return spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, !isAccepted, extra);
       }),
       reviewed: isWhole || undefined,
@@ -61,3 +62,12 @@ export const prodigy = jsonCodec<JsonObject>({
     };
   },
 });
+
+/** A task or a span may have no answer. One that was not understood would turn its labels into guesses. */
+function answerOf({ answer }: JsonObject, fail: JsonRecord['fail']): string {
+  const text = shown(answer ?? '')
+    .trim()
+    .toLowerCase();
+  const isKnown = ['', 'accept', 'reject', 'ignore'].includes(text);
+  return isKnown ? text : fail(`"answer" must be accept, reject or ignore, not "${shown(answer)}"`);
+}
