@@ -96,6 +96,8 @@ test('keeps links and icons in a name as text, and spares a file with unsaved ch
   await workbench.screenshot('export-odd-name');
   expect(await told('$(bug).jsonl').locator('.notification-list-item-message :is(a, .codicon)').count()).toBe(0);
 
+  // The editor's watcher can miss a file in a folder that has just been made.
+  await workbench.palette('Refresh Explorer');
   await workbench.page.locator('.explorer-item', { hasText: `${name}.jsonl` }).click();
   await workbench.editor.getByText('"spans"').click();
   await workbench.type(' ');
