@@ -114,6 +114,8 @@ export class Workbench {
   }
 
   async press(...keys: string[]): Promise<void> {
+    // A picker that has closed still takes the arrows, Home and End until a timer has run.
+    await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
     for (const key of keys) await this.page.keyboard.press((process.platform === 'darwin' && MAC_KEYS[key]) || key);
   }
 
@@ -195,8 +197,6 @@ export class Workbench {
     await this.picker.locator('.monaco-list-row', { hasText: `line ${line}` }).waitFor();
     await this.press('Enter');
     await this.picker.waitFor({ state: 'hidden' });
-    // Just after Go to Line the editor loses arrow keys, and nothing on screen shows when that ends.
-    await this.page.waitForTimeout(300);
   }
 
   /** Shows the hover for the start of a line. */
