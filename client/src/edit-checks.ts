@@ -20,7 +20,7 @@ export async function findChangedFile({ digests = {} }: ClosedFiles): Promise<st
     if (isPlain && digestOf(new TextDecoder().decode(await readFile(uri.fsPath))) === digest) continue;
     const document = await workspace.openTextDocument(uri);
     if (digestOf(document.getText()) === digest) continue;
-    const name = workspace.asRelativePath(uri);
+    const name = describeFile(key);
     return document.isDirty
       ? `${name} has unsaved changes. Save it first.`
       : `The editor reads ${name} differently from the project. Check that "files.encoding" is the project's encoding.`;

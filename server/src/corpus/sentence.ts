@@ -51,6 +51,11 @@ export function wholeOf(sentence: Sentence): Extent {
   return { start: 0, end: lengthOf(sentence) };
 }
 
+/** The spans other than `O`. */
+export function namedOf<T extends Span>(spans: readonly T[]): T[] {
+  return spans.filter(({ label }) => label !== OUTSIDE);
+}
+
 export function overlaps(a: Extent, b: Extent): boolean {
   return a.start < b.end && b.start < a.end;
 }

@@ -1,12 +1,21 @@
 // Finds labels that are probably wrong, by asking models that have not seen them.
-import { byStart, overlaps, tokenCount, withOutside, type Extent, type Sentence, type Span } from '../corpus/sentence';
-import { type Task } from '../protocol/messages';
+import {
+  byStart,
+  namedOf,
+  overlaps,
+  tokenCount,
+  withOutside,
+  type Extent,
+  type Sentence,
+  type Span,
+} from '../corpus/sentence';
+import type { Task } from '../protocol/messages';
 import type { Mistake } from '../protocol/review';
 import { splitFolds, trainerFor, type Recipe } from '../tagger/folds';
 import { scoreLabels } from '../tagger/reading';
 import type { Tagger } from '../tagger/tagger';
 import { isLabelled } from '../tagger/tally';
-import { labelsWithin, namedOf, type Correction } from './corrections';
+import { labelsWithin, type Correction } from './corrections';
 import { released } from './labelling';
 import { StringCensus } from './string-census';
 

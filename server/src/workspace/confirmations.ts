@@ -3,8 +3,7 @@ import { createHash } from 'node:crypto';
 import { URI, Utils } from 'vscode-uri';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { coveredTokens, type Extent, type Sentence } from '../corpus/sentence';
-import { OUTSIDE } from '../protocol/messages';
+import { coveredTokens, namedOf, type Extent, type Sentence } from '../corpus/sentence';
 import { CONFIRMED_FILE } from '../protocol/review';
 import { describeCorrection, labelsWithin, type Correction } from './corrections';
 import type { Host } from './host';
@@ -55,9 +54,7 @@ export function fingerprint(sentence: Sentence, extent: Extent): string {
   const [tokens] = sentence.columns;
   const offset = (token: number): number => tokens.slice(0, token).join('').length;
   const spans = labelsWithin(sentence, extent);
-  const named = spans
-    .filter(({ label }) => label !== OUTSIDE)
-    .map(({ start, end, label }) => [offset(start), offset(end), label]);
+  const named = namedOf(spans).map(({ start, end, label }) => [offset(start), offset(end), label]);
   const unknown = extent.end - extent.start - coveredTokens(spans);
   return createHash('sha256')
     .update(JSON.stringify([tokens.join(''), offset(extent.start), offset(extent.end), named, unknown]))

@@ -1,4 +1,4 @@
-import { overlaps, type Extent, type Sentence, type Span } from '../corpus/sentence';
+import { namedOf, overlaps, type Extent, type Sentence, type Span } from '../corpus/sentence';
 import { OUTSIDE } from '../protocol/messages';
 import type { Mistake } from '../protocol/review';
 import { readable } from './excerpts';
@@ -36,8 +36,4 @@ export function describeCorrection(
     suggested: proposed.label,
     suggestedText: proposed.text === present.text ? undefined : proposed.text,
   };
-}
-
-export function namedOf(spans: Span[]): Span[] {
-  return spans.filter(({ label }) => label !== OUTSIDE);
 }

@@ -1,6 +1,6 @@
 // Scores for the dashboard. No model is ever scored on a sentence, or a copy of one, that it was trained on.
 import { hasError, type PlacedSentence } from '../corpus/format';
-import { overlaps, wholeOf, type Extent, type Span } from '../corpus/sentence';
+import { namedOf, overlaps, wholeOf, type Extent, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { Evaluation, Example } from '../protocol/reports';
 import { f1Interval } from '../tagger/bootstrap';
@@ -142,7 +142,7 @@ function confusionOf(outcomes: Outcome[], task: Task, excerpt: Excerpter): Evalu
       cells.set(key, cell);
       if (cell.count++ < MOST_EXAMPLES) cell.examples.push(excerpt(sentence, extent));
     };
-    const known = sentence.spans.filter(({ label }) => task !== 'spans' || label !== OUTSIDE);
+    const known = task === 'spans' ? namedOf(sentence.spans) : sentence.spans;
     for (const gold of known) {
       const touching = spans.filter((span) => overlaps(span, gold));
       const match = touching.find(({ label }) => label === gold.label) ?? touching[0];

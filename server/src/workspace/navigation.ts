@@ -1,9 +1,8 @@
 // Where annotation mode's cursor is, and where each key takes it.
-import { type PlacedSentence } from '../corpus/format';
+import type { PlacedSentence } from '../corpus/format';
 import { Gap, isOpen } from '../corpus/gaps';
-import { byStart, contains, lengthOf, type Extent } from '../corpus/sentence';
+import { byStart, contains, lengthOf, namedOf, type Extent } from '../corpus/sentence';
 import type { Action, TextSelection } from '../protocol/annotation';
-import { OUTSIDE } from '../protocol/messages';
 import { doubtsAmong } from './adviser';
 import { compare, type Range } from './changes';
 import { awaitsReview, type Document } from './document';
@@ -101,7 +100,7 @@ function spanStops({ adviser, document }: Member, sentence: PlacedSentence): Ext
   const spans = [...sentence.spans, ...adviser.proposals(sentence)].sort(byStart);
   if (task === 'segment') return spans.map(({ start }) => ({ start, end: start + 1 }));
   if (task === 'tags') return spans;
-  const marked = spans.filter(({ label }) => label !== OUTSIDE);
+  const marked = namedOf(spans);
   return [...marked, ...capitalisedRuns(sentence, [...sentence.spans, ...marked])].sort(byStart);
 }
 

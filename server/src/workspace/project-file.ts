@@ -119,7 +119,7 @@ export const JSON_STYLE = { formattingOptions: { insertSpaces: true, tabSize: 2 
 export function renameInProjectFile(text: string, task: Task, from: string, to: string): string {
   if (from === to) return text;
   const { labels = [], wordLists = [] } = parseProjectFile(text);
-  const names = labels.map((label) => (typeof label === 'string' ? label : label.name));
+  const names = labels.map(nameOfLabel);
   const meant = typesIfTags(names, task) ?? names;
   const set = (json: string, path: (string | number)[], value: unknown): string =>
     applyEdits(json, modify(json, path, value, {}));
@@ -141,12 +141,15 @@ export function renameInProjectFile(text: string, task: Task, from: string, to: 
 /** The labels that it declares. A list of tags, such as `O`, `B-PER` and `I-PER`, declares their types. */
 export function declaredLabels({ labels = [] }: ProjectFile, task: Task): DeclaredLabel[] {
   const given = labels.map((label) => (typeof label === 'string' ? { name: label } : label));
-  const names = given.map(({ name }) => name);
-  const types = typesIfTags(names, task);
+  const types = typesIfTags(labels.map(nameOfLabel), task);
   if (!types) return given;
   return given
     .map((label, k) => ({ ...label, name: types[k] }))
     .filter(({ name }, k) => name !== OUTSIDE && types.indexOf(name) === k);
+}
+
+export function nameOfLabel(label: string | DeclaredLabel): string {
+  return typeof label === 'string' ? label : label.name;
 }
 
 /** Names are tags if two share a type. One name such as E-MAIL makes no list of tags. */

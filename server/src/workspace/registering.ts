@@ -6,7 +6,7 @@ import { inFile } from '../corpus/input-error';
 import { PROJECT_FILE, type Task } from '../protocol/messages';
 import type { Host } from './host';
 import { globFor } from './listed-files';
-import { JSON_STYLE, parseProjectFile, type ProjectFile } from './project-file';
+import { JSON_STYLE, nameOfLabel, parseProjectFile, type ProjectFile } from './project-file';
 import { roleMatcher } from './roles';
 
 /** Past this many files, a project file names them by one glob. */
@@ -25,9 +25,7 @@ export function register(
   const unlisted = uris.filter((uri) => !roleOf(uri)).map((uri) => globFor(projectFile, uri));
   const globs = !file && unlisted.length > MOST_LISTED_FILES ? [`**/*${posix.extname(unlisted[0])}`] : unlisted;
   const declared = file?.labels ?? [];
-  const fresh = [...new Set(labels)].filter(
-    (name) => !declared.some((label) => (typeof label === 'string' ? label : label.name) === name),
-  );
+  const fresh = [...new Set(labels)].filter((name) => !declared.some((label) => nameOfLabel(label) === name));
   const changes: ProjectFile = {
     task: file?.task ? undefined : task,
     labels: fresh.length > 0 ? [...declared, ...fresh] : undefined,

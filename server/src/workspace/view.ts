@@ -2,8 +2,8 @@
 import { hasError, type PlacedSentence, type TokenPlace } from '../corpus/format';
 import { Gap } from '../corpus/gaps';
 import { spellTags } from '../corpus/schemes';
-import { byStart, lengthOf, type Extent, type Span } from '../corpus/sentence';
-import { OUTSIDE, type Mark, type Suggestion, type View } from '../protocol/messages';
+import { byStart, lengthOf, namedOf, type Extent, type Span } from '../corpus/sentence';
+import type { Mark, Suggestion, View } from '../protocol/messages';
 import { compare, type Range } from './changes';
 import type { Member } from './project';
 import { rangeOf, rangeOfPlace } from './selection';
@@ -114,7 +114,7 @@ function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[],
 }
 
 function visible<T extends Span>({ document }: Member, spans: T[]): T[] {
-  return document.format.spelling.task === 'tags' ? spans : spans.filter((span) => span.label !== OUTSIDE);
+  return document.format.spelling.task === 'tags' ? spans : namedOf(spans);
 }
 
 function touches(places: TokenPlace[], span: Span, range: Range): boolean {
