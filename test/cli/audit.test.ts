@@ -17,6 +17,12 @@ it('names the file and line of each mistake, the likeliest first', () => {
   ]);
 });
 
+it('finds a mistake in a corpus that is large enough for two folds', () => {
+  const numbered = Array.from({ length: 750 }, (_, k) => visits().map((visit) => `${visit} ${k}/O`));
+  disk.write('large.conll', columns('Ada/B-LOC went/O to/O Lima/B-LOC today/O ./O', ...numbered.flat()));
+  expect(JSON.parse(audit(['large.conll', '--json']))).toMatchObject([{ line: 1, label: 'LOC', suggested: 'PER' }]);
+});
+
 it('reads standard input, and shows other edges', () => {
   const input = columns('Bob/B-PER went/I-PER to/O Oslo/B-LOC today/O !/O');
   expect(audit(['gold.conll', '-'], input)).toMatch(/^<stdin>:1: "Bob went" PER -> "Bob" PER \([\d.]+\)\n$/);

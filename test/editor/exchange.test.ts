@@ -96,7 +96,7 @@ test('keeps links and icons in a name as text, and spares a file with unsaved ch
   await workbench.screenshot('export-odd-name');
   expect(await told('$(bug).jsonl').locator('.notification-list-item-message :is(a, .codicon)').count()).toBe(0);
 
-  // The editor's watcher can miss a file in a folder that has just been made.
+  // The Explorer does not always list a new file by itself.
   await workbench.palette('Refresh Explorer');
   await workbench.page.locator('.explorer-item', { hasText: `${name}.jsonl` }).click();
   await workbench.editor.getByText('"spans"').click();

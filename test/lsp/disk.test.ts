@@ -181,6 +181,7 @@ describe('a project file as people type it', () => {
     await file.label(cursor(0), typed);
     expect(file.text).toBe(`[Bob](${meant}) went to Oslo today.\n`);
     await file.label(cursor(0, 1), 'OLD');
+    expect(file.text).toBe('[Bob](OLD) went to Oslo today.\n');
     await run('applyRename', 'a.tags', { from: 'OLD', to: typed });
     expect(file.text).toBe(`[Bob](${meant}) went to Oslo today.\n`);
   });
