@@ -18,3 +18,9 @@ export function succeed(args, options = {}) {
   if (status !== 0) throw new Error(`marginalia ${args.join(' ')} failed: ${stderr}`);
   return stdout;
 }
+
+/** The command that runs Node with these arguments, and with this much address space if that is given. */
+export function nodeWithin(gigabytes, args) {
+  const limit = gigabytes ? ['sh', '-c', `ulimit -v ${gigabytes * 2 ** 20}; exec "$@"`, 'sh'] : [];
+  return [...limit, process.execPath, ...args];
+}

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { StreamMessageReader, StreamMessageWriter, createMessageConnection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { nodeWithin } from './cli';
 import { CLI, scratch } from './files';
 
 export const at = (line, character = 0) => ({ line, character });
@@ -44,10 +45,11 @@ export class Client {
     this.disk = disk;
   }
 
-  /** With `probed`, the server runs with probe.cjs inside it. */
-  async initialize({ probed = false, ...options } = {}) {
+  /** With `probed`, the server runs with probe.cjs inside it. `addressSpaceGb` limits it as `ulimit -v` does. */
+  async initialize({ probed = false, addressSpaceGb = undefined, ...options } = {}) {
     const flags = probed ? ['--expose-gc', '--require', join(__dirname, 'probe.cjs')] : [];
-    this.process = spawn(process.execPath, [...flags, CLI, 'lsp', '--stdio'], {
+    const [program, ...args] = nodeWithin(addressSpaceGb, [...flags, CLI, 'lsp', '--stdio']);
+    this.process = spawn(program, args, {
       stdio: ['pipe', 'pipe', 'inherit', probed ? 'ipc' : 'ignore'],
       env: { ...process.env, FAULTS: this.disk.path('.faults') },
     });

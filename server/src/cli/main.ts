@@ -5,6 +5,7 @@ import { version } from '../../../package.json';
 import { SCHEMES } from '../corpus/schemes';
 import { TOKENIZERS } from '../corpus/tokenizer';
 import { OFFSET_UNITS } from '../exchange/codec';
+import { withAddressSpace } from '../host/address-space';
 import { FORMATS } from '../protocol/exchange';
 import { say } from './terminal';
 
@@ -189,7 +190,7 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 // Messages that nobody reads are no reason to stop the work.
 process.stderr.on('error', () => {});
 
-program.parseAsync().catch((error: unknown) => {
+withAddressSpace(() => program.parseAsync()).catch((error: unknown) => {
   say(error instanceof Error ? error.message : String(error));
   process.exitCode = 1;
 });

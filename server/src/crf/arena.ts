@@ -1,3 +1,5 @@
+import { Heap, findHeap } from './heap';
+
 /** A block of an arena. It moves when it grows. */
 export interface Region {
   at: number;
@@ -6,34 +8,36 @@ export interface Region {
 
 export const EMPTY: Region = { at: 0, bytes: 0 };
 
-const PAGE_BYTES = 65536;
-const MEMORY_LIMIT = 2 ** 32 - PAGE_BYTES;
 const CACHE_LINE = 64;
+/** A block up to this size is rounded to a power of two, so that another model is likely to have a use for it. */
+const LARGEST_ROUNDED = 1 << 20;
 
-/** Memory that threads can share. The garbage collector cannot see its size, so it is only for one training. */
-export function sharedMemory(): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: 1, maximum: MEMORY_LIMIT / PAGE_BYTES, shared: true });
-}
+/** It holds no memory, so one whose arenas have all gone is freed without waiting for this. */
+const abandoned = new FinalizationRegistry<{ blocks: Region[]; spare: Heap['spare'] }>(({ blocks, spare }) => {
+  for (const { at, bytes } of blocks) {
+    if (!spare.has(bytes)) spare.set(bytes, []);
+    spare.get(bytes)!.push(at);
+  }
+});
 
-/** Deals out a WebAssembly memory, which is freed as a whole with the model that owns it. */
+/** The blocks of a heap that one part of a model holds. They are given back together, when it is collected. */
 export class Arena {
-  // The first page holds the kernels' own constants.
-  private used: number = PAGE_BYTES;
+  readonly memory: WebAssembly.Memory;
+  private readonly home: Heap;
+  private readonly blocks: Region[] = [];
 
-  constructor(readonly memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1 })) {}
+  constructor(given?: WebAssembly.Memory) {
+    this.home = given ? new Heap(given) : findHeap();
+    this.memory = this.home.memory;
+    abandoned.register(this, { blocks: this.blocks, spare: this.home.spare });
+  }
 
-  /** New memory is zero. Blocks are never reused; since regions grow by doubling, the waste is bounded. */
+  /** New memory is zero. An arena keeps the blocks that it outgrows; since regions double, the waste is bounded. */
   allocate(bytes: number): Region {
-    const at = this.used;
-    const end = at + Math.max(1, Math.ceil(bytes / CACHE_LINE)) * CACHE_LINE;
-    if (end > MEMORY_LIMIT) {
-      throw new RangeError(
-        `the model needs ${(end / 2 ** 30).toFixed(1)} GB of memory, and the limit is 4 GB; use fewer labels, features or sentences`,
-      );
-    }
-    const size = this.memory.buffer.byteLength;
-    if (end > size) this.memory.grow(Math.ceil((Math.min(end * 1.25, MEMORY_LIMIT) - size) / PAGE_BYTES));
-    this.used = end;
+    const rounded = bytes > LARGEST_ROUNDED ? bytes : 2 ** Math.ceil(Math.log2(Math.max(1, bytes)));
+    const size = Math.ceil(rounded / CACHE_LINE) * CACHE_LINE;
+    const at = this.home.take(size);
+    this.blocks.push({ at, bytes: size });
     return { at, bytes };
   }
 
@@ -45,7 +49,7 @@ export class Arena {
     return larger;
   }
 
-  /** A view, which is valid until the next allocation. */
+  /** A view, which is valid until the next allocation by any arena, since they may share a heap. */
   floats(at: number, length: number): Float32Array {
     return new Float32Array(this.memory.buffer, at, length);
   }

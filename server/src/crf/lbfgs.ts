@@ -1,6 +1,6 @@
 // L-BFGS (Nocedal 1980) and, with an L1 penalty, OWL-QN. The two-loop recursion runs on the products of the history
 // vectors with each other, so that each iteration reads those long vectors only twice.
-import { sharedMemory } from './arena';
+import { sharedMemory, unlessRefused } from './heap';
 import type { Batch } from './batch';
 import { Crf } from './crf';
 import { Machine } from './machine';
@@ -131,12 +131,14 @@ class Curvature {
 /** Everything is allocated here, so that a model that cannot fit is refused before any work. */
 function makePlan(crf: Crf, batch: Batch, { c1, c2, threads }: LbfgsOptions): { plan: Plan; machine: Machine } {
   const { labelCount, stride } = crf;
-  const machine = new Machine(sharedMemory());
+  // Where the system refuses another memory, this thread works alone.
+  const shared = unlessRefused(sharedMemory);
+  const machine = new Machine(shared);
   const [weightBytes, matrixBytes] = [crf.weights.byteLength, crf.transitions.byteLength];
   const tokens = batch.constraints.length;
   const count = Math.max(
     1,
-    Math.floor(Math.min(threads, tokens / LEAST_TOKENS_PER_THREAD, MOST_GRADIENT_BYTES / weightBytes)),
+    Math.floor(Math.min(shared ? threads : 1, tokens / LEAST_TOKENS_PER_THREAD, MOST_GRADIENT_BYTES / weightBytes)),
   );
   // The odd gap keeps the same block of each vector from competing for the same lines of the cache.
   const vectorBytes = Math.ceil((weightBytes + matrixBytes) / 64) * 64 + 64 * 5;

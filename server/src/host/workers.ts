@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import PQueue from 'p-queue';
 import type { Host } from '../workspace/host';
 import type { RefitListener } from '../workspace/refit';
 import type { WorkerReply, WorkerRequest } from './worker-messages';
@@ -7,6 +8,8 @@ import type { WorkerReply, WorkerRequest } from './worker-messages';
 /** A warm worker starts the next refit sooner; an ended one gives its memory back. */
 const IDLE_MS = 20_000;
 const MOST_ATTEMPTS = 3;
+/** For refits, and again for analyses. Every open file outside a project may want a refit at the same moment. */
+const MOST_THREADS = 2;
 
 /** The thread died, as opposed to reporting that its job cannot be done. */
 class ThreadLost extends Error {}
@@ -17,6 +20,8 @@ export function createWorkers(
   warn: (message: string) => void,
 ): Pick<Host, 'refit' | 'analyse'> {
   let spare: { worker: Worker; timer: NodeJS.Timeout } | undefined;
+  const refits = new PQueue({ concurrency: MOST_THREADS });
+  const analyses = new PQueue({ concurrency: MOST_THREADS });
 
   function takeSpare(): Worker | undefined {
     const worker = spare?.worker;
@@ -36,9 +41,13 @@ export function createWorkers(
     spare = { worker, timer: setTimeout(() => void takeSpare()?.terminate(), IDLE_MS) };
   }
 
-  function runOnce(request: WorkerRequest, listener: Partial<RefitListener>, signal: AbortSignal): Promise<unknown> {
+  /** The result comes early, and the promise resolves when the thread is free again. */
+  function occupyThread(
+    request: WorkerRequest,
+    listener: Partial<RefitListener> & { onResult(result: unknown): void },
+    signal: AbortSignal,
+  ): Promise<void> {
     return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
       const worker = takeSpare() ?? startWorker();
       const detach = (): void => {
         worker.off('message', onMessage).off('exit', onExit);
@@ -56,16 +65,24 @@ export function createWorkers(
       const onMessage = (message: WorkerReply): void => {
         if (message.kind === 'progress') listener.onProgress?.(message.done);
         else if (message.kind === 'preview') listener.onPreview?.(message.state);
-        else if (message.kind === 'result') resolve(message.state);
-        else if (message.kind === 'analysis') resolve(message.result);
+        else if (message.kind === 'result') listener.onResult(message.state);
+        else if (message.kind === 'analysis') listener.onResult(message.result);
         else if (message.kind === 'failure') reject(new Error(message.message));
         else {
           detach();
           release(worker);
+          resolve();
         }
       };
       signal.addEventListener('abort', cancel);
       worker.on('message', onMessage).on('exit', onExit).postMessage(request);
+    });
+  }
+
+  function runOnce(request: WorkerRequest, listener: Partial<RefitListener>, signal: AbortSignal): Promise<unknown> {
+    const queue = 'job' in request ? refits : analyses;
+    return new Promise((onResult, reject) => {
+      queue.add(() => occupyThread(request, { ...listener, onResult }, signal), { signal }).catch(reject);
     });
   }
 

@@ -12,6 +12,7 @@ import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
 import { formatOfLanguage } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
+import { withAddressSpace } from '../host/address-space';
 import { confineTo } from '../host/confinement';
 import { createHost } from '../host/disk';
 import { defaultCacheDirectory } from '../host/model-cache';
@@ -154,4 +155,4 @@ function syncSettings(session: Session, diagnostics: Diagnostics): void {
   });
 }
 
-connection.listen();
+void withAddressSpace(() => connection.listen());

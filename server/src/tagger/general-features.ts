@@ -15,12 +15,12 @@ export class StepRules {
 
   constructor(readonly rules: Rule[]) {}
 
-  /** The `attributes` number the `keys`, which are valid until the next call. */
+  /** The `attributes` number the `keys`. */
   extract(sentences: readonly Sentence[]): Extracted & { keys: Int32Array } {
     if (!this.extractor || this.extractor.table.size > MOST_STEP_KEYS)
       this.extractor = new Extractor(this.rules, new AttributeTable());
     const inputs = sentences.map((sentence) => sentence.columns);
-    return { ...this.extractor.extract(inputs, true), keys: this.extractor.table.keyView };
+    return { ...this.extractor.extract(inputs, true), keys: this.extractor.table.keys() };
   }
 }
 
