@@ -2,7 +2,7 @@ import { Disposable } from 'vscode';
 import { REFIT } from '../../server/src/protocol/messages';
 import { register } from './commands';
 import { requireCorpusEditor } from './documents';
-import { runWithProgress } from './progress';
+import { withProgress } from './progress';
 import type { Server } from './server';
 import { say } from './text';
 
@@ -17,7 +17,9 @@ async function retrain(server: Server, fromScratch: boolean): Promise<void> {
   const editor = requireCorpusEditor();
   if (!editor) return;
   const title = fromScratch ? 'Retraining from scratch' : 'Retraining';
-  const finished = await runWithProgress(server, title, REFIT, { uri: editor.document.uri.toString(), fromScratch });
-  // A small project is done before its notification can be read.
-  say(finished ? 'Retraining finished.' : 'Retraining cancelled.');
+  const intent = { uri: editor.document.uri.toString(), fromScratch };
+  const isDone = await withProgress(title, (job) => server.executeWithProgress(REFIT, intent, job));
+  // A small project is done before its notification can be read. After a failure, the server has said why.
+  if (isDone) say('Retraining finished.');
+  else if (isDone === undefined) say('Retraining cancelled.');
 }

@@ -1,25 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lengthOf, type Sentence } from '../corpus/sentence';
+import { tokenCount, type Sentence } from '../corpus/sentence';
 import type { Design } from '../tagger/design';
-import { QuickUpdater } from '../tagger/quick-update';
-import { Tagger, type TaggerState } from '../tagger/tagger';
+import type { Tagger, TaggerState } from '../tagger/tagger';
 import { retracts } from './labelling';
+import { LiveModel, MOST_QUICK_UPDATES } from './live-model';
 import type { Refitter } from './refit';
 import type { JobContents } from './refit-jobs';
-import { Backlog, Pool } from './sentence-sets';
-import { SLICE_MS, rest } from './slices';
+import { Backlog } from './sentence-sets';
 
-/** Past this many changed sentences, a refit is quicker than an update for each. */
-const MOST_QUICK_UPDATES = 300;
-const MOST_URGENT_UPDATES = 6;
-const MOST_URGENT_RELABELLING_MS = 15;
-const UPDATE_DELAY_MS = 10;
-/** A label that the model lacks may still be half typed, and adding one moves every weight. */
-const NEW_LABEL_DELAY_MS = 400;
 const LULL_MS = 50;
 const LEAST_REFIT_DELAY_MS = 1000;
 /** Growth alone earns a refit at this share of the training tokens. A retraction always does. */
 const REFIT_GROWTH = 0.03;
+/** When more sentences than this go at once, they count as a retraction unexamined. */
+const MOST_COMPARED = 20;
+const CLOSED = 'the project was closed or reloaded';
 
 export interface RefitRequest {
   warm?: boolean;
@@ -27,38 +22,48 @@ export interface RefitRequest {
   onProgress?: (done: number) => void;
 }
 
+/**
+ * - `stopped`: there is no model, and changes only pile up.
+ * - `rebuilding`: the model is missing, rough or too far behind for quick updates, so `settled` waits for this run.
+ * - `idle`: no refit is running or planned. A run leads here when it ends, fails or is cancelled.
+ * - `due`: the changes have earned a refit, which starts after a pause.
+ * - `refitting`: the model keeps up by quick updates while this run makes a better one.
+ */
+type State = { name: 'stopped' | 'idle' } | { name: 'due'; timer: NodeJS.Timeout } | { name: RunningState; run: Run };
+
+type RunningState = 'rebuilding' | 'refitting';
+
 interface Run {
   controller: AbortController;
   /** What has changed since the job took its copy of the files. */
   since: Backlog;
-  /** The model is too far behind for quick updates, so `settled` waits for this run. */
-  isAwaited: boolean;
-  done: Promise<void>;
+  /** The value of `tokensSinceRefit` that this run answers for. */
+  owed: number;
+}
+
+interface Waiter extends RefitRequest {
+  resolve(): void;
+  reject(reason: unknown): void;
 }
 
 /** Keeps one model in step with a changing set of labelled sentences: quick updates at once, and refits behind them. */
 export class Learner {
   private endFirstWait: () => void = () => {};
-  /** Grows with every change to the model. */
-  revision: number = 0;
-  /** Why the last refit or update failed. */
-  failure?: string;
   /** Resolves when there is a first model, however rough, or when none is coming. */
   readonly firstModel: Promise<void> = new Promise((resolve) => (this.endFirstWait = resolve));
-  private updater?: QuickUpdater;
-  private readonly learned: Pool<Sentence> = new Pool();
-  private backlog: Backlog = new Backlog();
-  private run?: Run;
+  private current: State = { name: 'stopped' };
+  private readonly model: LiveModel = new LiveModel(() => this.onChange());
+  /** Callers of `refit`. They outlast a run that another replaces. */
+  private readonly waiters: Set<Waiter> = new Set();
+  /** Runs of changes that are still coming in. */
+  private readonly holds: Set<Promise<void>> = new Set();
+  /** Resolves when the latest run is over, for whatever reason. */
+  private runEnded: Promise<void> = Promise.resolve();
+  /** The latest run began before all the files were in, so it only makes a rough model. */
+  private isPartial: boolean = false;
   private tokensSinceRefit: number = 0;
   private changes: number = 0;
   private lastRefitMs: number = 0;
-  private updateTimer?: NodeJS.Timeout;
-  private refitTimer?: NodeJS.Timeout;
-  private isStopped: boolean = true;
-  /** Runs of changes that are still coming in. */
-  private readonly holds: Set<Promise<void>> = new Set();
-  /** The last refit began before all the files were in. */
-  private isPartial: boolean = false;
 
   constructor(
     private readonly refitter: Refitter,
@@ -66,54 +71,59 @@ export class Learner {
     private readonly onChange: () => void,
   ) {}
 
-  /** The model, once it has a label to suggest. */
-  get tagger(): Tagger | undefined {
-    return this.updater?.tagger.labels.labels.length ? this.updater.tagger : undefined;
+  get state(): State['name'] {
+    return this.current.name;
   }
 
   get isTraining(): boolean {
     return this.run !== undefined;
   }
 
-  knows(sentence: Sentence): boolean {
-    return this.learned.has(sentence);
+  /** The model, once it has a label to suggest. */
+  get tagger(): Tagger | undefined {
+    return this.model.tagger?.labels.labels.length ? this.model.tagger : undefined;
   }
 
-  /** Drops the model and trains a new one. Until this is first called, changes only pile up. */
+  /** Grows with every change to the model. */
+  get revision(): number {
+    return this.model.revision;
+  }
+
+  /** Why the last refit or update failed. */
+  get failure(): string | undefined {
+    return this.model.failure;
+  }
+
+  knows(sentence: Sentence): boolean {
+    return this.model.knows(sentence);
+  }
+
+  /** Drops the model and trains a new one. */
   restart(): void {
-    this.isStopped = false;
-    this.updater = undefined;
-    this.revision++;
-    this.refitInBackground(true);
+    this.model.drop();
+    this.start('rebuilding');
   }
 
   stop(): void {
-    this.isStopped = true;
-    this.updater = undefined;
-    this.run?.controller.abort();
-    clearTimeout(this.updateTimer);
-    this.cancelRefitTimer();
+    this.model.drop();
+    this.enter({ name: 'stopped' });
   }
 
   dispose(): void {
     this.stop();
     this.endFirstWait();
+    for (const waiter of this.takeWaiters()) waiter.reject(new Error(CLOSED));
   }
 
   update(removed: readonly Sentence[], added: readonly Sentence[]): void {
     if (removed.length + added.length === 0) return;
-    this.backlog.record(removed, added);
+    this.model.backlog.record(removed, added);
     this.run?.since.record(removed, added);
-    if (this.isStopped) return;
-    const isRetraction =
-      removed.length > 20 || removed.some((old) => added.every((sentence) => retracts(old, sentence)));
-    for (const sentence of added) this.tokensSinceRefit += lengthOf(sentence);
-    if (isRetraction) this.tokensSinceRefit = Infinity;
-
+    if (this.state === 'stopped') return;
+    this.tokensSinceRefit += isRetraction(removed, added) ? Infinity : tokenCount(added);
     this.changes++;
     if (this.isFarBehind() && this.holds.size === 0) return void this.holdRefits(() => this.lull());
-    const hasNewLabel = added.some((sentence) => this.updater?.lacksLabelsOf(sentence));
-    this.scheduleUpdates(hasNewLabel ? NEW_LABEL_DELAY_MS : UPDATE_DELAY_MS);
+    this.model.scheduleUpdates(added);
     this.scheduleRefit();
   }
 
@@ -121,9 +131,7 @@ export class Learner {
   async holdRefits(work: () => Promise<void>): Promise<void> {
     const hold = work().finally(() => {
       this.holds.delete(hold);
-      if (this.isStopped || this.holds.size > 0) return;
-      if (this.isPartial || (this.isFarBehind() && this.backlog.size > 0)) this.refitInBackground(true);
-      else this.scheduleRefit();
+      this.planNextRun();
     });
     this.holds.add(hold);
     await hold;
@@ -131,68 +139,135 @@ export class Learner {
 
   /** Learns the last few changes now, unless a large model has to take on a new label first. */
   catchUp(): void {
-    const deadline = performance.now() + MOST_URGENT_RELABELLING_MS;
-    while (this.backlog.size <= MOST_URGENT_UPDATES && this.updateSome())
-      if (this.updater?.isRelabelling && performance.now() > deadline) return;
+    this.model.catchUp();
   }
 
   /** Resolves when the model has learned every change so far. */
   async settled(): Promise<void> {
     for (;;) {
       if (this.holds.size > 0) await Promise.allSettled(this.holds);
-      else if (this.run?.isAwaited) await this.run.done.catch(() => {});
-      else if (this.updateSome()) await new Promise(setImmediate);
+      else if (this.state === 'rebuilding') await this.runEnded;
+      else if (this.model.updateSome()) await new Promise(setImmediate);
       else return;
     }
   }
 
-  /** Takes the place of any refit that is running. It rejects if it fails or is cancelled, and the model stays. */
-  refit({ warm, signal, onProgress = () => {} }: RefitRequest, isAwaited: boolean = false): Promise<void> {
-    const controller = new AbortController();
-    signal?.addEventListener('abort', () => controller.abort());
-    const run: Run = {
-      controller,
-      since: new Backlog(),
-      isAwaited: isAwaited || !!this.run?.isAwaited,
-      done: Promise.resolve(),
-    };
+  /**
+   * Takes the place of any refit that is running, and resolves when a fully trained model is in use. It rejects if
+   * training fails or is cancelled, and the model stays.
+   */
+  refit(request: RefitRequest): Promise<void> {
+    return new Promise((resolve, reject) => {
+      request.signal?.throwIfAborted();
+      if (this.state === 'stopped') throw new Error(CLOSED);
+      const waiter = { ...request, resolve, reject };
+      this.waiters.add(waiter);
+      request.signal?.addEventListener('abort', () => this.cancel(waiter));
+      const isWarm = [...this.waiters].every(({ warm }) => warm);
+      const name = this.state === 'rebuilding' || this.isFarBehind() ? 'rebuilding' : 'refitting';
+      this.start(name, isWarm ? this.tagger?.toState() : undefined);
+    });
+  }
+
+  private get run(): Run | undefined {
+    return 'run' in this.current ? this.current.run : undefined;
+  }
+
+  /** Ends whatever the last state had under way. */
+  private enter(next: State): void {
+    if (this.current.name === 'due') clearTimeout(this.current.timer);
     this.run?.controller.abort();
-    this.run = run;
-    this.cancelRefitTimer();
-    const owed = this.tokensSinceRefit;
+    this.current = next;
+  }
+
+  private start(name: RunningState, init?: TaggerState): void {
+    const owed = this.tokensSinceRefit + (this.run?.owed ?? 0);
+    const run = { controller: new AbortController(), since: new Backlog(), owed };
     this.tokensSinceRefit = 0;
+    this.enter({ name, run });
     const started = performance.now();
-    const work = async (): Promise<void> => {
-      try {
-        const isFirst = !this.updater || this.isPartial;
-        this.isPartial = isFirst && this.holds.size > 0;
-        const job = {
-          ...this.createJob(this.updater?.tagger.design),
-          isFirst,
-          isPartial: this.isPartial,
-          init: warm ? this.tagger?.toState() : undefined,
-        };
-        let preview: Promise<void> | undefined;
-        const onPreview = (state: TaggerState): void => void (preview = this.swap(state, run));
-        const state = await this.refitter(job, { onProgress, onPreview }, controller.signal);
-        await preview;
-        await this.swap(state, run);
-        controller.signal.throwIfAborted();
-        this.lastRefitMs = performance.now() - started;
-      } catch (error) {
-        this.tokensSinceRefit += owed;
-        if (!controller.signal.aborted) this.failure = (error as Error).message;
-        throw error;
-      } finally {
-        if (this.run === run) this.run = undefined;
-        if (!this.run) this.endFirstWait();
-        this.onChange();
-      }
-      this.scheduleRefit();
-    };
-    run.done = work();
+    this.runEnded = this.train(run, init).then(
+      () => {
+        if (this.run === run) this.finish(performance.now() - started);
+      },
+      (error: unknown) => {
+        if (this.run === run) this.fail(error as Error);
+      },
+    );
     this.onChange();
-    return run.done;
+  }
+
+  private async train({ controller: { signal }, since }: Run, init?: TaggerState): Promise<void> {
+    const isFirst = !this.model.tagger || this.isPartial;
+    this.isPartial = isFirst && this.holds.size > 0;
+    const job = { ...this.createJob(this.model.tagger?.design), isFirst, isPartial: this.isPartial, init };
+    const use = async (state: TaggerState): Promise<void> => {
+      await this.model.replace(state, since, signal);
+      this.endFirstWait();
+      this.onChange();
+    };
+    let preview: Promise<void> | undefined;
+    const onPreview = (state: TaggerState): void => {
+      // A preview that cannot be used costs nothing but the wait for the real model.
+      preview = use(state).catch(() => {});
+    };
+    const onProgress = (done: number): void => this.waiters.forEach((waiter) => waiter.onProgress?.(done));
+    const state = await this.refitter(job, { onProgress, onPreview }, signal);
+    await preview;
+    await use(state);
+  }
+
+  private finish(milliseconds: number): void {
+    this.lastRefitMs = milliseconds;
+    // The run is over, so there is nothing for `enter` to end, and its worker may still be writing the cache.
+    this.current = { name: 'idle' };
+    if (!this.needsRebuilding()) for (const waiter of this.takeWaiters()) waiter.resolve();
+    this.planNextRun();
+    this.onChange();
+  }
+
+  /** The next change tries again. */
+  private fail(error: Error): void {
+    this.model.failure = error.message;
+    this.tokensSinceRefit = Infinity;
+    this.enter({ name: 'idle' });
+    this.endFirstWait();
+    for (const waiter of this.takeWaiters()) waiter.reject(error);
+    this.onChange();
+  }
+
+  /** The run goes on if another caller wants it, or if the project cannot do without its model. */
+  private cancel(waiter: Waiter): void {
+    if (!this.waiters.delete(waiter)) return;
+    waiter.reject(waiter.signal!.reason);
+    if (this.waiters.size > 0 || this.current.name !== 'refitting') return;
+    this.tokensSinceRefit += this.current.run.owed;
+    this.enter({ name: 'idle' });
+    this.planNextRun();
+    this.onChange();
+  }
+
+  private planNextRun(): void {
+    if (this.state === 'stopped' || this.holds.size > 0) return;
+    if (this.needsRebuilding()) this.start('rebuilding');
+    else this.scheduleRefit();
+  }
+
+  /** Refits take at most a fifth of the time, however fast the labels change. */
+  private scheduleRefit(): void {
+    const isEarned = this.tokensSinceRefit > REFIT_GROWTH * (this.model.tagger?.tally.tokens ?? 0);
+    if (!isEarned || this.state !== 'idle' || this.holds.size > 0) return;
+    const delay = Math.max(LEAST_REFIT_DELAY_MS, 4 * this.lastRefitMs);
+    this.enter({ name: 'due', timer: setTimeout(() => this.start('refitting'), delay) });
+  }
+
+  private needsRebuilding(): boolean {
+    return this.isPartial || this.isFarBehind();
+  }
+
+  private isFarBehind(): boolean {
+    const behind = this.current.name === 'rebuilding' ? this.current.run.since : this.model.backlog;
+    return behind.size > MOST_QUICK_UPDATES || (!this.model.tagger && !this.run);
   }
 
   /** One edit of many files arrives a file at a time. */
@@ -200,100 +275,13 @@ export class Learner {
     for (let seen; seen !== this.changes; await sleep(LULL_MS)) seen = this.changes;
   }
 
-  private isFarBehind(): boolean {
-    const behind = this.run?.isAwaited ? this.run.since : this.backlog;
-    return behind.size > MOST_QUICK_UPDATES || (!this.updater && !this.run);
+  private takeWaiters(): Waiter[] {
+    const waiters = [...this.waiters];
+    this.waiters.clear();
+    return waiters;
   }
+}
 
-  private refitInBackground(isAwaited: boolean): void {
-    // A failure is kept in `failure`, and the next change tries again.
-    this.refit({}, isAwaited).catch(() => {});
-  }
-
-  /** Puts a refit's model in use, after it has caught up with the changes that it missed. */
-  private async swap(state: TaggerState, run: Run): Promise<void> {
-    const updater = new QuickUpdater(await Tagger.fromState(state));
-    // The old model serves requests while the new one catches up.
-    const applied = new Backlog();
-    for (
-      let missed = run.since.without(applied);
-      missed.size > 0 && run.since.size <= MOST_QUICK_UPDATES;
-      missed = run.since.without(applied)
-    ) {
-      if (run.controller.signal.aborted) return;
-      applied.record(...this.work(updater, missed));
-      if (missed.size > 0) await rest();
-    }
-    if (run.controller.signal.aborted) return;
-    this.updater = updater;
-    for (const sentence of this.backlog.removed) this.learned.delete(sentence);
-    for (const sentence of this.backlog.added) this.learned.add(sentence);
-    this.backlog = run.since.without(applied);
-    for (const sentence of this.backlog.added) this.learned.delete(sentence);
-    if (!updater.relabel() || this.backlog.size > 0) this.scheduleUpdates(UPDATE_DELAY_MS);
-    this.endFirstWait();
-    this.failure = undefined;
-    this.revision++;
-    this.onChange();
-  }
-
-  private scheduleUpdates(delay: number): void {
-    clearTimeout(this.updateTimer);
-    this.updateTimer = setTimeout(() => this.updateSome() && this.scheduleUpdates(2 * SLICE_MS), delay);
-  }
-
-  /** Works for one slice of time, and says whether more is waiting. */
-  private updateSome(): boolean {
-    const { updater, backlog } = this;
-    const isDue = (): boolean => backlog.size > 0 || !!updater?.isRelabelling;
-    if (!updater || !isDue() || backlog.size > MOST_QUICK_UPDATES) return false;
-    const before = { size: backlog.size, crf: updater.tagger.crf };
-    try {
-      this.work(updater, backlog);
-      // Unused labels go after a round of updates, since most of them come back within it.
-      if (!isDue()) updater.relabel();
-      if (backlog.size === before.size && updater.tagger.crf === before.crf) return isDue();
-    } catch (error) {
-      this.failure = (error as Error).message;
-      this.updater = undefined;
-    }
-    this.revision++;
-    this.onChange();
-    return isDue();
-  }
-
-  /** Takes one slice's worth of changes off the backlog, and returns those that were removed and added. */
-  private work(updater: QuickUpdater, backlog: Backlog): [Sentence[], Sentence[]] {
-    if (updater.isRelabelling && !updater.relabel()) return [[], []];
-    const deadline = performance.now() + SLICE_MS;
-    const [removed, added] = [[...backlog.removed], [] as Sentence[]];
-    backlog.removed.clear();
-    for (const sentence of removed) {
-      this.learned.delete(sentence);
-      updater.forget(sentence);
-    }
-    for (const sentence of backlog.added) {
-      if (updater.lacksLabelsOf(sentence) && !updater.relabel(sentence)) break;
-      backlog.added.delete(sentence);
-      updater.learn(sentence, this.learned.items);
-      this.learned.add(sentence);
-      if (added.push(sentence) && performance.now() > deadline) break;
-    }
-    return [removed, added];
-  }
-
-  /** Refits take at most a fifth of the time, however fast the labels change. */
-  private scheduleRefit(): void {
-    const isDue = this.tokensSinceRefit > REFIT_GROWTH * (this.updater?.tagger.tally.tokens ?? 0);
-    if (!isDue || this.run || this.refitTimer || this.holds.size > 0) return;
-    this.refitTimer = setTimeout(
-      () => this.refitInBackground(false),
-      Math.max(LEAST_REFIT_DELAY_MS, 4 * this.lastRefitMs),
-    );
-  }
-
-  private cancelRefitTimer(): void {
-    clearTimeout(this.refitTimer);
-    this.refitTimer = undefined;
-  }
+function isRetraction(removed: readonly Sentence[], added: readonly Sentence[]): boolean {
+  return removed.length > MOST_COMPARED || removed.some((old) => added.every((sentence) => retracts(old, sentence)));
 }
