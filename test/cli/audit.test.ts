@@ -36,8 +36,15 @@ it('finds a wrong word boundary', () => {
   expect(first).toMatchObject({ line: 1, text: '喜 | 欢', suggestedText: '喜欢' });
 });
 
-it('finds nothing in clean or tiny files, and fails in one line without labels', () => {
-  expect([audit(['gold.conll', '--json']), audit(['-', '--json'], columns(visits()[0]))]).toEqual(['[]\n', '[]\n']);
+it('refuses a file that is too small to check, but not one of a few long sentences', () => {
+  const { status, stdout, stderr } = marginalia(['audit', '-', '--json'], { input: columns(...visits().slice(0, 9)) });
+  expect([status, stdout, stderr]).toEqual([1, '', expect.stringContaining('Too little is labelled')]);
+  const input = columns(visits().join(' '), visits().reverse().join(' '));
+  expect(audit(['-', '--json'], input)).toBe('[]\n');
+});
+
+it('finds nothing in a clean file, and fails in one line without labels', () => {
+  expect(audit(['gold.conll', '--json'])).toBe('[]\n');
   const { status, stderr } = marginalia(['audit', '-'], { input: columns('no labels') });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^<stdin>:1: there are no labels.*\n$/)]);
 });

@@ -137,6 +137,51 @@ test('likely mistakes are settled by keys or clicks, and stay with their project
   await workbench.palette('View: Toggle Panel Visibility');
 });
 
+test('the keys of Likely Mistakes act on the focused row, however it got the focus', async () => {
+  const planted = [1, 2, 3, 4, 5, 6].map((n) => `[Omar](LOC) works at [Acme](ORG) in room ${n}.`);
+  const right = Array.from({ length: 40 }, (_, n) => `[Omar](PER) works at [Acme](ORG) in room ${n + 10}.`);
+  const folder = await openProject({ 'slips.tags': reviewed(planted), 'gold.tags': reviewed(right) });
+  const focused = workbench.mistakes.and(workbench.page.locator('.focused'));
+  const selected = workbench.mistakes.and(workbench.page.locator('.selected'));
+  const lineOf = async (row) => Number(/slips\.tags:(\d+)/.exec(await row.innerText())![1]);
+  /** Returns the line of the finding that the keys led to. */
+  const move = async (...keys: string[]) => {
+    const before = await lineOf(focused);
+    await workbench.press(...keys);
+    await eventually(() => lineOf(focused)).not.toBe(before);
+    return lineOf(focused);
+  };
+  const settle = async (key: string, left: number) => {
+    await workbench.press(key);
+    await eventually(() => workbench.mistakes.count()).toBe(left);
+    await selected.and(focused).waitFor();
+    // The list is drawn a moment before the extension takes keys again.
+    await workbench.page.waitForTimeout(500);
+  };
+  await workbench.palette('Marginalia: Find Likely Mistakes');
+  await selected.waitFor();
+  await workbench.page.getByText('6 to check').waitFor();
+
+  const fixed = await move('PageDown');
+  await settle('f', 5);
+  const confirmed = await move('Home');
+  await settle('r', 4);
+  const above = await lineOf(workbench.mistakes.nth(2));
+  await move('End');
+  expect(await move('ArrowUp')).toBe(above);
+  await workbench.page.locator('.statusbar').getByText(`Ln ${above},`).waitFor();
+  const labelled = await move('Home');
+  await workbench.press('Enter');
+  await workbench.annotating();
+  expect(await workbench.currentLine()).toBe(labelled);
+
+  await saveAll();
+  const expected = planted.with(fixed - 1, planted[fixed - 1].replace('LOC', 'PER'));
+  expect(workbench.onDisk(`${folder}/slips.tags`)).toBe(reviewed(expected));
+  expect(await workbench.mistakes.filter({ hasText: `slips.tags:${confirmed}` }).count()).toBe(0);
+  await workbench.palette('View: Toggle Panel Visibility');
+});
+
 test('the dashboard names its method, warns of duplicates, and leads from a confusion to its sentence', async () => {
   const training = Array.from({ length: 40 }, (_, n) => `Bob|B-PER saw|O Oslo|B-LOC ${n}|O times|O`);
   const tests = [training[0], ...training.slice(0, 20).map((line) => `${line} again|O`)];

@@ -139,6 +139,23 @@ describe('the mistake finder', () => {
     expect([await findIn(file), audited()]).toEqual([[], []]);
   });
 
+  it('counts the findings that its list has no room for, and moves them up', async () => {
+    const line = (label) => (_, n) => `✓ [Ada](${label}) went to [Oslo](LOC) ${(n * 7) % 100} ${n}\n`;
+    const text = [...Array.from({ length: 4000 }, line('PER')), ...Array.from({ length: 1010 }, line('LOC'))].join('');
+    const file = await start('a.tags', { 'a.tags': text });
+    const found = await ask('findMistakes', file);
+    expect([found.length, found[0].total >= 1010]).toEqual([1000, true]);
+    await run('confirmLabel', file, found[0]);
+    const left = await ask('mistakes', file);
+    expect([left.length, left[0].total]).toEqual([1000, found[0].total - 1]);
+  });
+
+  it('does not call a project clean that is too small to check', async () => {
+    const file = await start('a.conll', { 'a.conll': columns(...Array(30).fill(visits()[0])) });
+    await expect(ask('findMistakes', file)).rejects.toThrow(/^Too little is labelled/);
+    expect(await ask('mistakes', file)).toBeNull();
+  });
+
   it('says why it cannot run', async () => {
     const file = await start('a.tags', { 'a.tags': 'Nothing yet.\n' });
     await expect(ask('findMistakes', file)).rejects.toThrow('Label something first');

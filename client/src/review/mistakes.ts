@@ -25,8 +25,6 @@ export class MistakeFinder implements Disposable {
   private readonly list = new ItemList<MistakeItem>(VIEW);
   private readonly refresher: Refresher;
   private readonly subscriptions: Disposable;
-  /** The id of the finding that was last shown, which the keys act on. */
-  private current: string | undefined;
   /** Keys pressed before the next finding is on screen are dropped, so that none is settled unseen. */
   private isSettling = false;
 
@@ -40,15 +38,14 @@ export class MistakeFinder implements Disposable {
       this.list,
       this.refresher,
       register('marginalia.findMistakes', () => this.find()),
-      register(OPEN, (id: string) => this.visit(this.indexOf(id))),
-      registerKey('marginalia.nextMistake', () => this.step(1)),
-      registerKey('marginalia.previousMistake', () => this.step(-1)),
+      register(OPEN, (id: string) => this.preview(id)),
+      registerKey('marginalia.nextMistake', () => this.step('list.focusDown')),
+      registerKey('marginalia.previousMistake', () => this.step('list.focusUp')),
       registerKey('marginalia.fixMistake', (item?: MistakeItem) => this.settle(FIX_MISTAKE, item)),
       registerKey('marginalia.dismissMistake', (item?: MistakeItem) => this.settle(CONFIRM_LABEL, item)),
-      registerKey('marginalia.labelMistake', () => {
-        const mistake = this.list.items[this.indexOf(this.current)]?.mistake;
-        return mistake && mode.enter(Uri.parse(mistake.uri), toPosition(mistake.range.start));
-      }),
+      registerKey('marginalia.labelMistake', () =>
+        this.actOn(undefined, ({ uri, range }) => mode.enter(Uri.parse(uri), toPosition(range.start))),
+      ),
     );
   }
 
@@ -72,36 +69,56 @@ export class MistakeFinder implements Disposable {
     const subject = await this.sideBar.findSubject();
     const mistakes = subject ? await this.server.mistakes(subject.toString()) : null;
     this.list.set(mistakes?.slice(0, MOST_LISTED).map(treeItem) ?? []);
-    this.list.view.message = mistakes?.length ? `${mistakes.length.toLocaleString()} to check · ${KEYS}` : undefined;
+    this.list.view.message = mistakes?.length ? `${mistakes[0].total.toLocaleString()} to check · ${KEYS}` : undefined;
     await setContext('marginalia.searchedMistakes', mistakes !== null);
   }
 
-  private async step(direction: 1 | -1): Promise<void> {
-    if (!this.isSettling) await this.visit(Math.max(0, this.indexOf(this.current) + direction));
+  private async step(move: 'list.focusDown' | 'list.focusUp'): Promise<void> {
+    if (this.isSettling) return;
+    await commands.executeCommand(move);
+    await commands.executeCommand('list.select');
+  }
+
+  /** Shows a row that was clicked or selected. The focus may have moved on since, and stays where it is. */
+  private async preview(id: string): Promise<void> {
+    const item = this.list.items[this.indexOf(id)];
+    if (item && !this.isSettling) await showPlace(item.mistake, { preserveFocus: true });
   }
 
   /** Shows a finding in the editor, and leaves the keys with the list. */
   private async visit(index: number): Promise<void> {
     const item = this.list.items[index];
     if (!item) return;
-    this.current = item.id;
     await Promise.all([showPlace(item.mistake, { preserveFocus: true }), this.list.view.reveal(item, { focus: true })]);
   }
 
-  private async settle(command: typeof FIX_MISTAKE | typeof CONFIRM_LABEL, clicked?: MistakeItem): Promise<void> {
-    const index = this.indexOf(clicked?.id ?? this.current);
-    if (this.isSettling || index < 0) return;
-    const { mistake } = this.list.items[index];
-    this.isSettling = true;
-    try {
+  private settle(command: typeof FIX_MISTAKE | typeof CONFIRM_LABEL, clicked?: MistakeItem): Promise<void> {
+    return this.actOn(clicked, async (mistake) => {
+      const index = this.indexOf(mistake.id);
       // The edit is made where the user can see it and undo it.
       if (command === FIX_MISTAKE) await showPlace(mistake, { preserveFocus: true });
       if (!(await this.server.execute(command, { uri: mistake.uri, id: mistake.id }))) return;
       await this.refresher.refresh();
       await this.visit(Math.min(index, this.list.items.length - 1));
+    });
+  }
+
+  /** A button acts on its own row, and a key on the row that has the focus. */
+  private async actOn(clicked: MistakeItem | undefined, act: (mistake: Mistake) => Promise<unknown>): Promise<void> {
+    if (this.isSettling) return;
+    this.isSettling = true;
+    try {
+      const item = clicked ?? (await this.focusedItem());
+      if (item && this.indexOf(item.id) >= 0) await act(item.mistake);
     } finally {
       this.isSettling = false;
     }
+  }
+
+  /** PageDown, End and the like move the focus alone, and VS Code tells an extension only of the selection. */
+  private async focusedItem(): Promise<MistakeItem | undefined> {
+    await commands.executeCommand('list.select');
+    return this.list.view.selection[0];
   }
 
   private indexOf(id: string | undefined): number {

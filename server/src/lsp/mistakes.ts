@@ -8,8 +8,9 @@ import {
 } from 'vscode-languageserver';
 import { InputError } from '../corpus/input-error';
 import { CONFIRM_LABEL, FIX_MISTAKE, LIKELY_MISTAKE, type Mistake, type MistakeIntent } from '../protocol/review';
+import { requireEnoughToAudit } from '../workspace/audit';
 import { Confirmations } from '../workspace/confirmations';
-import { MistakeList } from '../workspace/mistake-list';
+import { MistakeList, type PlacedMistake } from '../workspace/mistake-list';
 import type { Member } from '../workspace/project';
 import { isTrainable } from '../workspace/refit';
 import type { Progress } from './progress';
@@ -27,6 +28,7 @@ export function findMistakes(session: Session, uri: string, progress: Progress):
     const audited = members.flatMap((member) =>
       member.document.sentences.filter(isTrainable).map((sentence) => ({ member, sentence })),
     );
+    requireEnoughToAudit(audited.map(({ sentence }) => sentence));
     const job = {
       kind: 'audit' as const,
       training: members.filter(hasLabels).map(copyOf),
@@ -59,7 +61,7 @@ export async function confirmLabel(session: Session, { uri, id }: MistakeIntent)
 }
 
 export function mistakeDiagnostics(member: Member): Diagnostic[] {
-  return (member.project.mistakes?.list(member) ?? []).slice(0, MOST_DIAGNOSTICS).map((mistake) => {
+  return (member.project.mistakes?.inFile(member, MOST_DIAGNOSTICS) ?? []).map((mistake) => {
     const { range, text, label, kind } = mistake;
     const reason = kind === 'inconsistent' ? 'elsewhere it is mostly' : 'the other labels point to';
     return {
@@ -81,7 +83,7 @@ export function mistakeActions(
   const [sentence] = member?.document.sentencesOn(range.start.line, range.end.line) ?? [];
   if (!member?.project.mistakes || !sentence) return [];
   const { cell } = member.document.locate(sentence)[0];
-  return member.project.mistakes.on(sentence).flatMap((mistake) => {
+  return member.project.mistakes.on(member, sentence).flatMap((mistake) => {
     const { start, end } = mistake.range;
     // In a table, a token's whole row counts.
     const axis = cell ? 'line' : 'character';
@@ -102,7 +104,7 @@ export function mistakeActions(
   });
 }
 
-function suggestionOf({ project: { task } }: Member, { suggested, suggestedText }: Mistake): string {
+function suggestionOf({ project: { task } }: Member, { suggested, suggestedText }: PlacedMistake): string {
   const name = nameOf({ label: suggested }, task);
   if (suggestedText === undefined) return name;
   return `“${shorten(suggestedText)}”${task === 'segment' ? '' : ` as ${name}`}`;

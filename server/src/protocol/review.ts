@@ -35,7 +35,7 @@ export const FIND_MISTAKES = 'marginalia/findMistakes';
 /** `{uri}`. The mistakes of the last search that still stand, where they are now. */
 export const MISTAKES = 'marginalia/mistakes';
 
-/** Ranked. Both requests above answer with a list of these. */
+/** Both requests above answer with a ranked list of up to 1,000. As those are settled, later ones move up into it. */
 export interface Mistake {
   id: string;
   uri: string;
@@ -51,6 +51,8 @@ export interface Mistake {
   score: number;
   /** `inconsistent`: the same string mostly has the suggested label elsewhere. */
   kind: 'unlikely' | 'inconsistent';
+  /** How many stand in the project, including those that the list has no room for. */
+  total: number;
 }
 
 /** The code of a mistake's diagnostic, whose `data` is the mistake's id. */

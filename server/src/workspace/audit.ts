@@ -1,6 +1,8 @@
 // Finds labels that are probably wrong, by asking models that have not seen them.
+import { InputError } from '../corpus/input-error';
 import {
   byStart,
+  lengthOf,
   namedOf,
   overlaps,
   tokenCount,
@@ -11,7 +13,7 @@ import {
 } from '../corpus/sentence';
 import type { Task } from '../protocol/messages';
 import type { Mistake } from '../protocol/review';
-import { splitFolds, trainerFor, type Recipe } from '../tagger/folds';
+import { splitFolds, textKey, trainerFor, type Recipe } from '../tagger/folds';
 import { scoreLabels } from '../tagger/reading';
 import type { Tagger } from '../tagger/tagger';
 import { isLabelled } from '../tagger/tally';
@@ -25,6 +27,8 @@ export interface Finding extends Correction, Pick<Mistake, 'score' | 'kind'> {
 }
 
 const FOLDS = 4;
+/** A model of less than this is no judge. Copies count once, and a few long sentences do as well as more short ones. */
+const [LEAST_SENTENCES, LEAST_TOKENS] = [10, 200];
 /** Half of a corpus this large trains a good enough judge, and two folds take half the time of four. */
 const LEAST_TOKENS_TO_HALVE = 100_000;
 /** A string has a usual label if its other occurrences have it this often, and in this share of cases. */
@@ -40,6 +44,7 @@ export function audit(sentences: readonly Sentence[], recipe: Recipe, onProgress
   const { task } = recipe.design.spelling;
   const indexes = new Map(sentences.map((sentence, index) => [sentence, index]));
   const labelled = sentences.filter(isLabelled);
+  requireEnoughToAudit(labelled);
   const census = new StringCensus(labelled, task);
   const fit = trainerFor(recipe);
   const folds = splitFolds(labelled, tokenCount(labelled) >= LEAST_TOKENS_TO_HALVE ? 2 : FOLDS);
@@ -66,6 +71,21 @@ export function audit(sentences: readonly Sentence[], recipe: Recipe, onProgress
     });
   });
   return findings.sort((a, b) => b.score - a.score || a.index - b.index || a.start - b.start);
+}
+
+/** A search of too little would find nothing, and pass for a clean result. */
+export function requireEnoughToAudit(labelled: readonly Sentence[]): void {
+  const texts = new Set<string>();
+  let tokens = 0;
+  for (const sentence of labelled) {
+    const text = textKey(sentence);
+    if (!texts.has(text)) tokens += lengthOf(sentence);
+    texts.add(text);
+    if (texts.size >= LEAST_SENTENCES || (texts.size > 1 && tokens >= LEAST_TOKENS)) return;
+  }
+  throw new InputError(
+    `Too little is labelled to check for mistakes. Label at least ${LEAST_SENTENCES} different sentences.`,
+  );
 }
 
 /** Each run of overlapping spans on which the file and the model differ. Unlabelled tokens are never wrong. */

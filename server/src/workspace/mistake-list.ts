@@ -16,19 +16,22 @@ export interface Located {
   sentence: PlacedSentence;
 }
 
+export type PlacedMistake = Omit<Mistake, 'total'>;
+
 interface Entry extends Located {
-  id: string;
   finding: Finding;
-  text: string;
-  fingerprint: string;
+  /** It is worked out when first needed, since most findings of a large search are never shown. */
+  fingerprint?: string;
   isConfirmed: boolean;
 }
 
-const MOST_MISTAKES = 1000;
+const MOST_LISTED = 1000;
 
 /** The result of one search. A mistake follows its sentence through edits, and stands while its labels do. */
 export class MistakeList {
   private readonly entries: Entry[];
+  /** Each file's entries, by rank and by their sentence's text, so that an edit never walks all of them. */
+  private readonly files: Map<Member, { ranked: Entry[]; byText: Map<string, Entry[]> }> = new Map();
 
   /** `audited` holds the sentences as they were when the search began. */
   constructor(
@@ -38,44 +41,45 @@ export class MistakeList {
   ) {
     this.entries = findings
       .filter((finding) => !confirmations.has(audited[finding.index].sentence, finding))
-      .slice(0, MOST_MISTAKES)
       .map((finding) => {
         const { member, sentence } = audited[finding.index];
-        const print = fingerprint(sentence, finding);
-        const id = `${print}-${finding.index}`;
-        return { id, member, sentence, finding, text: textKey(sentence), fingerprint: print, isConfirmed: false };
+        return { member, sentence, finding, isConfirmed: false };
       });
-    for (const member of new Set(this.entries.map((entry) => entry.member)))
-      this.follow(member, member.document.sentences);
+    for (const entry of this.entries) this.index(entry);
+    for (const [member, { ranked }] of this.files)
+      if (!ranked.every(stands)) this.follow(member, member.document.sentences);
   }
 
-  /** All that stand, or those in one file. */
-  list(only?: Member): Mistake[] {
-    return this.entries.filter((entry) => (!only || entry.member === only) && stands(entry)).map(toMistake);
+  /** The likeliest of those that stand. */
+  list(): Mistake[] {
+    const standing = this.entries.filter(stands);
+    return standing.slice(0, MOST_LISTED).map((entry) => ({ ...toMistake(entry), total: standing.length }));
   }
 
-  on(sentence: PlacedSentence): Mistake[] {
-    return this.entries.filter((entry) => entry.sentence === sentence && stands(entry)).map(toMistake);
+  inFile(member: Member, most: number): PlacedMistake[] {
+    const mistakes: PlacedMistake[] = [];
+    for (const entry of this.files.get(member)?.ranked ?? []) {
+      if (mistakes.length === most) break;
+      if (stands(entry)) mistakes.push(toMistake(entry));
+    }
+    return mistakes;
+  }
+
+  on(member: Member, sentence: PlacedSentence): PlacedMistake[] {
+    return this.withTextOf(member, sentence)
+      .filter((entry) => entry.sentence === sentence && stands(entry))
+      .map(toMistake);
   }
 
   /** Gives each mistake whose sentence is gone to a new one with the same text and the same labels there. */
   follow(member: Member, added: readonly PlacedSentence[]): void {
-    const orphans = new Map<string, Entry[]>();
-    for (const entry of this.entries) {
-      if (entry.member !== member || member.document.holds(entry.sentence)) continue;
-      if (!orphans.get(entry.text)?.push(entry)) orphans.set(entry.text, [entry]);
-    }
-    for (const sentence of orphans.size > 0 ? added : []) {
-      for (const entry of orphans.get(textKey(sentence)) ?? []) {
-        const isTaken = this.entries.some(
-          (other) => other.sentence === sentence && other.fingerprint === entry.fingerprint,
-        );
-        if (
-          !isTaken &&
-          !member.document.holds(entry.sentence) &&
-          fingerprint(sentence, entry.finding) === entry.fingerprint
-        )
-          entry.sentence = sentence;
+    for (const sentence of added) {
+      const candidates = this.withTextOf(member, sentence);
+      for (const entry of candidates) {
+        if (member.document.holds(entry.sentence)) continue;
+        const print = fingerprintOf(entry);
+        const isTaken = candidates.some((other) => other.sentence === sentence && fingerprintOf(other) === print);
+        if (!isTaken && fingerprint(sentence, entry.finding) === print) entry.sentence = sentence;
       }
     }
   }
@@ -108,8 +112,22 @@ export class MistakeList {
     for (const entry of this.entries) entry.isConfirmed = this.confirmations.has(entry.sentence, entry.finding);
   }
 
+  private index(entry: Entry): void {
+    const file = this.files.get(entry.member) ?? { ranked: [] as Entry[], byText: new Map<string, Entry[]>() };
+    this.files.set(entry.member, file);
+    file.ranked.push(entry);
+    const text = textKey(entry.sentence);
+    const others = file.byText.get(text);
+    if (others) others.push(entry);
+    else file.byText.set(text, [entry]);
+  }
+
+  private withTextOf(member: Member, sentence: PlacedSentence): Entry[] {
+    return this.files.get(member)?.byText.get(textKey(sentence)) ?? [];
+  }
+
   private find(id: string): Entry {
-    const entry = this.entries.find((each) => each.id === id);
+    const entry = this.entries.find((each) => each.fingerprint !== undefined && idOf(each) === id);
     if (!entry || !stands(entry))
       throw new InputError('This label has changed since the search, so it was left as it is.');
     return entry;
@@ -121,8 +139,18 @@ function stands({ member, sentence, isConfirmed }: Entry): boolean {
   return isPresent && !isConfirmed && !hasError(sentence);
 }
 
-function toMistake({ id, member, sentence, finding }: Entry): Mistake {
+function fingerprintOf(entry: Entry): string {
+  entry.fingerprint ??= fingerprint(entry.sentence, entry.finding);
+  return entry.fingerprint;
+}
+
+function idOf(entry: Entry): string {
+  return `${fingerprintOf(entry)}-${entry.finding.index}`;
+}
+
+function toMistake(entry: Entry): PlacedMistake {
+  const { member, sentence, finding } = entry;
   const { extent, ...words } = describeCorrection(sentence, finding);
   const excerpt = excerptOf(member.uri ?? member.key, member.document, sentence, extent);
-  return { id, ...excerpt, ...words, score: finding.score, kind: finding.kind };
+  return { id: idOf(entry), ...excerpt, ...words, score: finding.score, kind: finding.kind };
 }
