@@ -107,6 +107,15 @@ describe('the lattice', () => {
     const { tokens, path } = await ask('lattice', file, { position: at(0, 1501) });
     expect([tokens.length, path.length, tokens.at(-1).text]).toEqual([80, 80, 'Oslo']);
   });
+
+  it('gives the probability of the whole sentence, whichever part it shows', async () => {
+    const file = await start('a.tags', `Blorp Quux Zork ${'[Ada](PER) '.repeat(100)}`);
+    const head = await ask('lattice', file, { position: at(0) });
+    const tail = await ask('lattice', file, { position: at(0, 1107) });
+    expect([head.firstToken, tail.firstToken, tail.sentenceLength]).toEqual([0, 23, 103]);
+    expect(tail.pathProbability).toBe(head.pathProbability);
+    expect(tail.pathProbability).toBeLessThanOrEqual(head.marginals[0][head.path[0]]);
+  });
 });
 
 describe('a test file', () => {

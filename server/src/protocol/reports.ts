@@ -66,5 +66,9 @@ export interface SentenceLattice {
   /** The pair marginals that are large enough to draw, from `token - 1` to `token`. */
   edges: { token: number; from: number; to: number; probability: number }[];
   path: number[];
+  /** Of the best path through the whole sentence, even where `tokens` holds only part of it. */
   pathProbability: number;
+  /** Where `tokens` starts in the sentence, from 0. */
+  firstToken: number;
+  sentenceLength: number;
 }

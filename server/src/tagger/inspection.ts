@@ -1,5 +1,5 @@
 // A model's weights and lattices, under names that people can read.
-import type { Extent, Sentence } from '../corpus/sentence';
+import { lengthOf, type Extent, type Sentence } from '../corpus/sentence';
 import type { Batch } from '../crf/batch';
 import { Lattice } from '../crf/lattice';
 import type { ProjectReport, SentenceLattice } from '../protocol/reports';
@@ -96,7 +96,7 @@ export function topFeatures(
   });
 }
 
-/** The lattice of the whole sentence under its labels, cut to the tokens of `shown`. */
+/** The lattice of the whole sentence under its labels, cut to the tokens of `shown`. The path's probability is not cut. */
 export function latticeOf(
   tagger: Tagger,
   sentence: Sentence,
@@ -104,7 +104,8 @@ export function latticeOf(
 ): Omit<SentenceLattice, 'tokens' | 'labels'> {
   const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
   const states = statesOf(tagger.labels);
-  const path = [...lattice.path.subarray(shown.start, shown.end)];
+  const whole = [...lattice.path.subarray(0, lengthOf(sentence))];
+  const path = whole.slice(shown.start, shown.end);
   const marginals = path.map((_, k) => states.map((_, state) => lattice.marginal(shown.start + k, state)));
   // A pair is no likelier than either of its ends.
   const likely = marginals.map((row) => row.flatMap((marginal, state) => (marginal >= LEAST_EDGE ? state : [])));
@@ -118,6 +119,8 @@ export function latticeOf(
     marginals,
     edges: edges.filter(({ probability }) => probability >= LEAST_EDGE),
     path,
-    pathProbability: Math.min(1, lattice.runMarginal(shown.start, path)),
+    pathProbability: Math.min(1, lattice.runMarginal(0, whole)),
+    firstToken: shown.start,
+    sentenceLength: whole.length,
   };
 }

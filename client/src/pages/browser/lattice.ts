@@ -37,7 +37,8 @@ startPage<Explanation>('Explain Sentence', (lattice) => {
   const chance = pathProbability < 0.001 ? 'less than 0.1%' : percent(pathProbability, 1);
   const hidden = all.length - likely.length;
   return [
-    html('p', {}, 'The best path has a probability of ', html('strong', {}, chance), '.'),
+    html('p', {}, 'The best path through the sentence has a probability of ', html('strong', {}, chance), '.'),
+    path.length < lattice.sentenceLength && html('p', {}, describeCut(lattice)),
     hidden > 0 &&
       html('label', {}, toggle, ` Show ${counted(hidden, 'more state')}, below ${percent(LIKELY)} throughout`),
     picture,
@@ -49,6 +50,11 @@ startPage<Explanation>('Explain Sentence', (lattice) => {
     ),
   ];
 });
+
+function describeCut({ tokens, firstToken, sentenceLength }: SentenceLattice): string {
+  const [first, last] = [firstToken + 1, firstToken + tokens.length].map((token) => token.toLocaleString());
+  return `Of its ${counted(sentenceLength, 'token')}, ${first} to ${last} are shown. Move the cursor and refresh to see others.`;
+}
 
 /** The four parts of a grid whose headings stay in view: corner, tokens, states and cells. */
 function drawLattice(lattice: SentenceLattice, rows: number[]): Element[] {
