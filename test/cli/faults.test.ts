@@ -9,7 +9,7 @@ import { CLI, columns, scratch, visits } from '../support/files';
 
 const isWindows = process.platform === 'win32';
 const TRAIN = ['train', 'train.conll', '-o', 'm.crf'];
-const EARLIER = 'an earlier model';
+const EARLIER = 'MARGCRF\nan earlier model';
 
 let disk;
 beforeEach(() => void (disk = scratch({ 'train.conll': columns(...visits()), 'm.crf': EARLIER })));
@@ -73,7 +73,7 @@ describe('a model that is being replaced', () => {
     chmodSync(disk.folder, 0o777);
     chmodSync(disk.path('m.crf'), 0o444);
     const { status, stderr } = spawnSync(process.execPath, ['cli.cjs', ...TRAIN], { cwd: disk.folder, ...user });
-    expect([status, String(stderr), disk.read('m.crf')]).toEqual([1, 'm.crf: permission denied\n', EARLIER]);
+    expect([status, String(stderr), disk.read('m.crf')]).toEqual([1, 'm.crf: this file is read-only\n', EARLIER]);
   });
 });
 

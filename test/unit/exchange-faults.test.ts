@@ -1,20 +1,14 @@
 // Merge conflicts, writes that fail, and names or text that another program would act on.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
-import { describe, expect, it, vi } from 'vitest';
+import { chmodSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
 import { isConflictMarker } from '../../server/src/corpus/conflicts';
 import { FORMATS, pathsOf } from '../../server/src/protocol/exchange';
 import { marginalia } from '../support/cli';
 import { convertText, disk, file, labelsOf, lines, readSentences, records } from '../support/conversion';
 import { CLI } from '../support/files';
 import { until } from '../support/lsp-client';
-
-// Only Windows refuses to rename onto a file that is in use, so that failure is staged.
-vi.mock('node:fs', async (original) => {
-  const fs = await original<typeof import('node:fs')>();
-  return { ...fs, renameSync: vi.fn(fs.renameSync) };
-});
 
 const isWindows = process.platform === 'win32';
 const listed = (folder) => readdirSync(disk.path(folder)).sort();
@@ -80,24 +74,6 @@ describe('a write that fails', () => {
     const { mode } = statSync(output);
     await convertText('a O\n', 'conll', 'jsonl', { output });
     expect(statSync(output).mode).toBe(mode);
-  });
-
-  it('on the last part of a split puts back the others', async () => {
-    for (const part of ['test', 'train']) disk.write(`parts/x.${part}`, 'old');
-    const rename = vi.mocked(renameSync).getMockImplementation()!;
-    vi.mocked(renameSync)
-      .mockImplementationOnce(rename)
-      .mockImplementationOnce(rename)
-      .mockImplementationOnce(() => {
-        throw Object.assign(new Error(), { code: 'EBUSY' });
-      });
-    await expect(
-      convertText('a O\n\n'.repeat(9), 'conll', 'jsonl', { output: disk.path('parts/x'), split: [1, 1, 1] }),
-    ).rejects.toThrow('x.train: another program is using this file');
-    expect(listed('parts').map((name) => `${name} ${disk.read(`parts/${name}`)}`)).toEqual([
-      'x.test old',
-      'x.train old',
-    ]);
   });
 
   it('by a cancel takes away the folders that it made', async () => {

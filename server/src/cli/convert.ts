@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import { Notes, type OffsetUnit } from '../exchange/codec';
@@ -5,7 +7,7 @@ import { convert } from '../host/conversion';
 import { STDIN } from '../host/text';
 import type { FormatName } from '../protocol/exchange';
 import { contextOf, type InputOptions } from './input';
-import { print, say } from './terminal';
+import { onInterrupt, print, say } from './terminal';
 
 export interface ConvertArguments extends InputOptions {
   to: FormatName;
@@ -21,10 +23,14 @@ export interface ConvertArguments extends InputOptions {
 export async function runConvert(paths: string[], options: ConvertArguments): Promise<void> {
   const { from, output = STDIN } = options;
   if (from === 'crfsuite') throw new InputError('CRFsuite data has features but no text, so it cannot be converted');
+  if (isFirstOfWildcard(output, paths[0], process.argv)) {
+    const reason = 'this looks like an input, as in -o *.conll; to replace it, name the inputs before -o';
+    throw new InputError(reason, output);
+  }
   const notes = new Notes(options.listAll ? Infinity : undefined);
   // An orderly exit takes the scratch files away.
-  for (const signal of output === STDIN ? [] : ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.once(signal, () => {
+  if (output !== STDIN) {
+    onInterrupt(() => {
       say('Interrupted; nothing was written.');
       process.exit(1);
     });
@@ -37,4 +43,12 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
   });
   notes.lines.forEach(say);
   say(leftOut > 0 && !options.includeUnreviewed ? `${summary} To keep those too, use --include-unreviewed.` : summary);
+}
+
+/** With the output's name forgotten, the shell hands -o the first of a run of like files, in the order of their names. */
+function isFirstOfWildcard(output: string, input: string, args: string[]): boolean {
+  const isRun = args.some((arg, k) => arg === output && args[k + 1] === input);
+  const areAlike = extname(output) !== '' && extname(output) === extname(input);
+  const areInOrder = output < input || output.localeCompare(input) < 0;
+  return isRun && areAlike && areInOrder && existsSync(output);
 }

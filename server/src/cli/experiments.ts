@@ -8,8 +8,9 @@ import { splitFolds } from '../tagger/folds';
 import { Scorer } from '../tagger/scoring';
 import { isFullyLabelled, isLabelled } from '../tagger/tally';
 import { train } from '../tagger/training';
+import { Input } from './input';
 import { print, printJson, say, withProgress } from './terminal';
-import { prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
+import { labelsIn, prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
 
 export interface TuneArguments extends Omit<ModelArguments, 'c1' | 'c2'> {
   c1: number[];
@@ -61,7 +62,7 @@ export async function runCompare(trainPath: string, testPath: string, options: M
   const sentences = all.filter(isFullyLabelled);
   if (sentences.length === 0)
     throw new InputError('the other models need fully labelled sentences, and there are none', inputs[0].name);
-  const test = await readGold(testPath, options, design);
+  const test = await readGold(await Input.open(testPath, options, design), labelsIn(sentences, design));
   const results = await withProgress('Comparing', (report) => {
     const { tagger } = train(sentences, design, trainOptionsOf(options));
     const models: [string, () => Decoder][] = [

@@ -46,3 +46,8 @@ export async function withProgress<T>(
     bar.stop();
   }
 }
+
+/** Runs `handle` in place of being killed, once the work in hand pauses. */
+export function onInterrupt(handle: () => void): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, handle);
+}

@@ -1,11 +1,13 @@
 import { InputError, inFile } from '../corpus/input-error';
 import { caseTwins, parseTag } from '../corpus/schemes';
-import { isSameFile, loadModel, refuseUnwritable, writeWhole } from '../host/files';
+import { isSameFile, loadModel, writeWhole } from '../host/files';
+import { refuseToReplace } from '../host/replacing';
 import { STDIN } from '../host/text';
 import { encodeModel } from '../tagger/model-file';
 import { train } from '../tagger/training';
-import { printJson, say, withProgress } from './terminal';
-import { prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
+import { Input } from './input';
+import { onInterrupt, printJson, say, withProgress } from './terminal';
+import { labelsIn, prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
 
 export interface TrainArguments extends ModelArguments {
   output: string;
@@ -21,7 +23,7 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   if (read.some((path) => path !== undefined && isSameFile(path, output)))
     throw new InputError('the model would overwrite this input file', output);
   // Now, and not after an hour of training.
-  refuseUnwritable(output);
+  refuseToReplace(output, 'model');
   const given = trainOptionsOf(options);
   const init = options.init === undefined ? undefined : loadModel(options.init);
   const { sentences, design, inputs } = await prepareTraining(paths, options, init?.design);
@@ -36,7 +38,8 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   ) {
     throw new InputError('this model is for plain tags, but the training data has spans', options.init);
   }
-  const dev = options.dev === undefined ? undefined : await readGold(options.dev, options, design);
+  const devInput = options.dev === undefined ? undefined : await Input.open(options.dev, options, design);
+  const dev = devInput && (await readGold(devInput, [...labelsIn(sentences, design), ...(init?.labels.labels ?? [])]));
 
   const started = performance.now();
   const { tagger, iterations, loss, devF1 } = await withProgress('Training', (onProgress) =>
@@ -48,9 +51,11 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   if (tagger.labels.labels.length === 0)
     throw new InputError('every label is O, so there is nothing to learn', inputs[0].name, 0);
   const file = encodeModel(tagger);
+  // Being killed while saving would leave the temporary file behind.
+  onInterrupt(() => process.exit(1));
   writeWhole(output, file);
 
-  for (const input of inputs) input.showWarnings();
+  for (const input of [...inputs, devInput]) input?.showWarnings();
   for (const column of template === undefined ? (tagger.design.ignoredColumns ?? []) : []) {
     say(`Column ${column + 1} repeats the label, so it is not used as a feature.`);
   }

@@ -5,7 +5,7 @@ import { readWordFile } from '../host/files';
 import { readText } from '../host/text';
 import { threadOptions } from '../host/threads';
 import { featuresOf, type Design } from '../tagger/design';
-import { isLabelled } from '../tagger/tally';
+import { addToTally, emptyTally, isLabelled } from '../tagger/tally';
 import type { TrainOptions } from '../tagger/training';
 import { Input, type InputOptions } from './input';
 
@@ -53,11 +53,21 @@ export async function prepareTraining(
   return { sentences, design, inputs };
 }
 
-/** The labelled sentences of a file that a model is to be scored on. */
-export async function readGold(path: string, options: InputOptions, design: Design): Promise<Sentence[]> {
-  const input = await Input.open(path, options, design);
+/** The labels that a model would learn from these sentences. */
+export function labelsIn(sentences: readonly Sentence[], { spelling }: Design): string[] {
+  const tally = emptyTally();
+  for (const sentence of sentences) if (isLabelled(sentence)) addToTally(tally, sentence, spelling.task, 1);
+  return [...tally.labels.keys()];
+}
+
+/** The labelled sentences of a file that a model is to be scored on. With none of its `labels`, any model scores 0. */
+export async function readGold(input: Input, labels: readonly string[]): Promise<Sentence[]> {
   const sentences = (await input.readWhole()).sentences.filter(isLabelled);
   if (sentences.length === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
+  if (labels.length > 0 && !sentences.some(({ spans }) => spans.some(({ label }) => labels.includes(label)))) {
+    const reason = `none of the training labels, such as ${labels[0]}, is here to score against`;
+    throw new InputError(reason, input.name, 0);
+  }
   return sentences;
 }
 

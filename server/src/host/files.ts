@@ -1,28 +1,32 @@
-import { accessSync, constants, mkdirSync, statSync, writeFileSync, type BigIntStats } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, realpathSync, rmSync, statSync, writeFileSync, type BigIntStats } from 'node:fs';
 import { dirname } from 'node:path';
-import { sync as writeAtomically } from 'write-file-atomic';
 import { InputError, inFile } from '../corpus/input-error';
 import { linesOf } from '../exchange/codec';
 import type { Design } from '../tagger/design';
 import { decodeModel } from '../tagger/model-file';
 import type { Tagger } from '../tagger/tagger';
 import { readClusters, readVectors } from '../tagger/word-files';
+import { kindOf, prepareToReplace, refuseToReplace, rename } from './replacing';
 import { fileSource } from './source';
 import { attempt, nameOf, readBytes } from './text';
 
-/** The file is either replaced whole or left as it was. */
+/** The file is either replaced whole or left as it was. A model and any other file never replace each other. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
-  refuseUnwritable(path);
-  // The library's own write does not notice when a full disk takes only part of the data.
-  attempt(path, () => writeAtomically(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, data) }));
-}
-
-/** Renaming would replace even a read-only file or a device, so those are refused first. */
-export function refuseUnwritable(path: string): void {
-  const stats = statsOf(path);
-  if (stats && !stats.isFile())
-    throw new InputError(stats.isDirectory() ? 'this is a folder, not a file' : 'this is not an ordinary file', path);
-  attempt(path, () => accessSync(stats ? path : dirname(path), constants.W_OK));
+  refuseToReplace(path, kindOf(data));
+  attempt(path, () => {
+    const old = statsOf(path);
+    // A link stays, and the file behind it is replaced.
+    const real = old ? realpathSync(path) : path;
+    const temporary = `${real}.${randomBytes(4).readUInt32LE()}`;
+    try {
+      writeFileSync(temporary, data, { mode: old && Number(old.mode) });
+      prepareToReplace(temporary, real);
+      rename(temporary, real);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  });
 }
 
 /** Comparing the files, not their names, sees through links and letter case. */

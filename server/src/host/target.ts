@@ -1,15 +1,10 @@
 import {
-  chmodSync,
-  closeSync,
   constants,
   copyFileSync,
   existsSync,
-  fsyncSync,
   mkdirSync,
   mkdtempSync,
-  openSync,
   readdirSync,
-  renameSync,
   rmSync,
   rmdirSync,
   statSync,
@@ -21,11 +16,11 @@ import { LABEL_LIST, mergeLabelLists } from '../exchange/hf';
 import { reachable } from './confinement';
 import { isSameFile } from './files';
 import { refuseOriginal } from './originals';
+import { prepareToReplace, refuseToReplace, rename } from './replacing';
 import { STDIN, attempt, readText } from './text';
 
 /** A scratch folder is named after its process, so that a later one can tell that it was abandoned. */
 const SCRATCH = /^\.marginalia-(\d+)-\w{6}$/;
-const OWNER_MAY_WRITE = 0o200;
 
 /** A scratch folder beside the outputs. Whatever is written in it moves out at the end, all or nothing. */
 export class Target {
@@ -40,7 +35,7 @@ export class Target {
     private readonly isFolder: boolean,
     private readonly sources: Set<string>,
   ) {
-    for (const output of outputs) this.refuseToReplace(reachable(output));
+    for (const output of outputs) this.check(reachable(output));
     this.folder = dirname(resolve(outputs[0]));
     // Windows refuses to make the root of a drive, although it is there.
     if (!existsSync(this.folder)) this.created = mkdirSync(this.folder, { recursive: true });
@@ -68,25 +63,23 @@ export class Target {
       .map((name) => ({ from: join(this.scratch, name), to: join(this.folder, name) }))
       .filter(({ from, to }) => basename(to) !== LABEL_LIST || !existsSync(to) || readText(to) !== readText(from));
     for (const { from, to } of moves) {
-      this.refuseToReplace(to);
+      this.check(to);
       if (this.isFolder) continue;
-      syncToDisk(from);
-      if (!existsSync(to)) continue;
-      chmodSync(from, statSync(to).mode);
-      if (moves.length > 1) copyFileSync(to, `${from}.old`, constants.COPYFILE_FICLONE);
+      prepareToReplace(from, to);
+      if (moves.length > 1 && existsSync(to)) copyFileSync(to, `${from}.old`, constants.COPYFILE_FICLONE);
     }
     let moved = 0;
     try {
       for (const { from, to } of moves) {
         if (this.isFolder && existsSync(to)) rmdirSync(to);
-        attempt(to, () => renameSync(from, to));
+        attempt(to, () => rename(from, to));
         moved++;
       }
     } catch (error) {
       // A new training part beside an old test part would share sentences with it.
       for (const { from, to } of moves.slice(0, moved)) {
-        if (existsSync(`${from}.old`)) renameSync(`${from}.old`, to);
-        else renameSync(to, from);
+        if (existsSync(`${from}.old`)) rename(`${from}.old`, to);
+        else rename(to, from);
       }
       throw error;
     }
@@ -103,7 +96,7 @@ export class Target {
     }
   };
 
-  private refuseToReplace(path: string): void {
+  private check(path: string): void {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return;
     const refuse = (reason: string): never => {
@@ -111,15 +104,12 @@ export class Target {
     };
     const isSource = [...this.sources].some((source) => source !== STDIN && isSameFile(source, path));
     if (isSource) refuse('this is a source file, and is never written over');
-    if (stats.isDirectory()) {
-      if (!this.isFolder) refuse('this is a folder, not a file');
+    if (this.isFolder) {
+      if (!stats.isDirectory()) refuse('this is a file, and brat needs a folder');
       if (readdirSync(path).length > 0) refuse('this folder is not empty');
       return;
     }
-    if (!stats.isFile()) refuse('this is not an ordinary file; to print, leave out -o');
-    if (this.isFolder) refuse('this is a file, and brat needs a folder');
-    // A rename would replace it all the same.
-    if (!(Number(stats.mode) & OWNER_MAY_WRITE)) refuse('this file is read-only');
+    refuseToReplace(path, 'other');
     refuseOriginal(path);
   }
 }
@@ -138,14 +128,5 @@ function isRunning(pid: number): boolean {
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
-}
-
-function syncToDisk(path: string): void {
-  const descriptor = openSync(path, 'r+');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
   }
 }
