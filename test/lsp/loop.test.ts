@@ -85,9 +85,11 @@ describe('hover', () => {
     expect(file.text).toContain('to _\nNew B-LOC\nYork I-LOC\ntoday _');
   });
 
-  it('shows what the model would say without a label', async () => {
+  it('claims no second opinion on a label that the model has learned', async () => {
     const file = await openWith('Ada/B-PER went/O to/O Paris/B-PER today/O ./O');
-    expect(await file.hover(file.lineOf('Paris'))).toMatch(/Labelled \*\*PER\*\*[^]*would say \*\*LOC\*\*/);
+    expect(await file.hover(file.lineOf('Paris'))).toMatch(
+      /Labelled \*\*PER\*\*[^]*has been trained on this label, and now says/,
+    );
   });
 });
 

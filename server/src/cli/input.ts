@@ -3,6 +3,7 @@ import type { Format, PlacedSentence } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { lengthOf } from '../corpus/sentence';
 import type { Tokenizer } from '../corpus/tokenizer';
+import { withCuts, type WordCuts } from '../corpus/word-cuts';
 import { Notes, type OffsetUnit, type ReadContext, type Source } from '../exchange/codec';
 import { readCrfsuite } from '../exchange/crfsuite';
 import { detectFormat } from '../exchange/detection';
@@ -63,6 +64,7 @@ export class Input {
       featureColumns: given.featureColumns ?? trained?.featureColumns,
       task: given.task ?? model?.spelling.task,
       tokenizer: given.tokenizer ?? model?.source?.tokenizer,
+      cuts: model?.cuts,
     };
   }
 
@@ -71,6 +73,13 @@ export class Input {
     if (this.whole) return this.whole;
     for await (const chunk of this.read(Infinity)) return (this.whole = chunk);
     throw new Error('A file always gives one chunk.');
+  }
+
+  /** Cuts the words of running text that has been read whole, as a model with these cuts would have. */
+  async cutWords(cuts: WordCuts): Promise<void> {
+    const chunk = await this.readWhole();
+    const isRunningText = chunk.lines.length === 0 && chunk.format.inputCount === 1;
+    if (isRunningText) chunk.sentences = chunk.sentences.map((sentence) => withCuts(sentence, cuts));
   }
 
   /** Stops at the first error. Unless `chunkSize` is infinite, memory stays flat however long the file is. */
@@ -134,7 +143,7 @@ export function contextOf(
 /** The editor never sees the columns that a .tags file carries, so they are no features here either. */
 function sentencesOf(document: CorpusDocument, withFeatures: boolean): PlacedSentence[] {
   return document.passages.flatMap((passage) => {
-    const { columns, spans, guesses, reviewed, gaps } = sentenceOf(passage, document);
+    const { columns, spans, guesses, reviewed, gaps, pieces } = sentenceOf(passage, document);
     if (isBlank(passage) || columns[0].length === 0) return [];
     return {
       columns: withFeatures ? columns : columns.slice(0, 1),
@@ -142,6 +151,7 @@ function sentencesOf(document: CorpusDocument, withFeatures: boolean): PlacedSen
       guesses,
       reviewed,
       gaps,
+      pieces,
       line: passage.line,
       lineCount: 1,
       problems: [],

@@ -1,6 +1,7 @@
 // From the arguments of a command that trains to its sentences, design and options.
 import { InputError, inFile } from '../corpus/input-error';
 import type { Sentence } from '../corpus/sentence';
+import { learnCuts } from '../corpus/word-cuts';
 import { readWordFile } from '../host/files';
 import { readText } from '../host/text';
 import { threadOptions } from '../host/threads';
@@ -73,11 +74,12 @@ export async function readGold(input: Input, labels: readonly string[]): Promise
 
 /** The first file that has labels sets the design, and the others must fit it. */
 export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sentence[]; design: Design }> {
-  const parts: Sentence[][] = [];
+  const allSentences = async (): Promise<Sentence[]> =>
+    (await Promise.all(inputs.map((input) => input.readWhole()))).flatMap((chunk) => chunk.sentences);
   let first: { name: string; design: Design } | undefined;
   for (const input of inputs) {
     const { format, sentences } = await input.readWhole();
-    parts.push(sentences);
+
     if (!sentences.some(isLabelled)) continue;
     const { spelling, inputCount, labelColumn } = format;
     const source = {
@@ -100,7 +102,9 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
       );
     }
   }
-  if (first) return { sentences: parts.flat(), design: first.design };
+  const cuts = learnCuts(await allSentences(), inputs[0].options.cuts);
+  if (cuts) for (const input of inputs) await input.cutWords(cuts);
+  if (first) return { sentences: await allSentences(), design: { ...first.design, cuts } };
   throw new InputError(
     `there are no labels to learn from when this is read as ${inputs[0].formatName}; name another format with --from`,
     inputs[0].name,

@@ -3,6 +3,7 @@ import type { Task } from '../protocol/messages';
 import type { Scheme, Spelling } from './schemes';
 import type { Annotation, Extent, Sentence } from './sentence';
 import type { Tokenizer } from './tokenizer';
+import type { WordCuts } from './word-cuts';
 
 export type Lines = readonly string[];
 
@@ -45,6 +46,8 @@ export interface ReadOptions {
   task?: Task;
   scheme?: Scheme;
   tokenizer?: Tokenizer;
+  /** Where the tokenizer's words are cut. */
+  cuts?: WordCuts;
 }
 
 /** What files must agree on to train one model. */

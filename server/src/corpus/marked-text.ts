@@ -3,6 +3,7 @@ import type { Task } from '../protocol/messages';
 import { Gap, wordsOf } from './gaps';
 import { byStart, withOutside, type Extent, type Sentence, type Span } from './sentence';
 import { splitAt, tokenize, type Tokenizer } from './tokenizer';
+import { cutsIn, type WordCuts } from './word-cuts';
 
 export interface TextMark extends Span {
   isGuess: boolean;
@@ -32,8 +33,14 @@ export function tokenizeMarked(
   { text, marks, gaps: gapMarks, reviewed: isChecked }: MarkedText,
   task: Task,
   tokens: Tokenizer | Extent[],
+  cuts?: WordCuts,
 ): Tokenized {
-  let bounds = typeof tokens === 'string' ? tokenize(text, task === 'segment' ? 'characters' : tokens) : tokens;
+  const words = typeof tokens === 'string' ? tokenize(text, task === 'segment' ? 'characters' : tokens) : tokens;
+  let bounds = words;
+  if (cuts && task === 'spans' && words !== tokens) {
+    const offsets = words.flatMap(({ start, end }) => cutsIn(text.slice(start, end), cuts).map((at) => start + at));
+    bounds = splitAt(words, offsets);
+  }
   if (task === 'segment')
     bounds = splitAt(
       bounds,
@@ -75,7 +82,13 @@ export function tokenizeMarked(
   if (task === 'tags')
     return { columns, spans, guesses, reviewed: reviewed && spans.length === bounds.length, bounds, markExtents };
   const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
-  return { columns, spans: all, guesses, reviewed, bounds, markExtents };
+  const pieces = bounds.length > words.length ? piecesAmong(bounds, words) : undefined;
+  return { columns, spans: all, guesses, reviewed, pieces, bounds, markExtents };
+}
+
+function piecesAmong(tokens: Extent[], words: Extent[]): number[] {
+  const starts = new Set(words.map(({ start }) => start));
+  return tokens.flatMap(({ start }, k) => (starts.has(start) ? [] : k));
 }
 
 /** For each mark, the tokens that start inside it. */

@@ -15,6 +15,7 @@ import { tokenizeMarked, type MarkedText, type Tokenized } from './marked-text';
 import { usualSpelling, type Spelling } from './schemes';
 import { LONGEST_SENTENCE, MOST_TOKENS_IN_A_SENTENCE, type Annotation, type Extent } from './sentence';
 import type { Tokenizer } from './tokenizer';
+import type { WordCuts } from './word-cuts';
 
 /** One line: its text and labels, and where each token lies in it. */
 export interface Line {
@@ -31,6 +32,8 @@ export abstract class RunningFormat implements Format {
   constructor(
     readonly task: Task,
     readonly tokenizer: Tokenizer,
+    /** They are no part of the signature, since a change of them touches few sentences. */
+    private readonly cuts?: WordCuts,
   ) {
     this.spelling = usualSpelling(task);
     this.signature = `${task} ${tokenizer}`;
@@ -44,7 +47,7 @@ export abstract class RunningFormat implements Format {
     for (let line = from; line < to; line++) {
       const read = this.readLine(lines, line);
       if (!read) continue;
-      const { columns, spans, guesses, reviewed, gaps } = this.tokenize(read);
+      const { columns, spans, guesses, reviewed, gaps, pieces } = this.tokenize(read);
       let problems = read.problem ? [{ ...read.problem, line: 0 }] : NO_PROBLEMS;
       if (read.marked.text.length > LONGEST_SENTENCE || columns[0].length > MOST_TOKENS_IN_A_SENTENCE) {
         const message = `this line is past the limit of ${LONGEST_SENTENCE} characters or ${MOST_TOKENS_IN_A_SENTENCE} tokens; put one sentence on each line`;
@@ -52,7 +55,17 @@ export abstract class RunningFormat implements Format {
       }
       if (columns[0].length === 0) continue;
       const isBroken = problems[0]?.severity === 'error';
-      sentences.push({ columns, spans, guesses, reviewed: reviewed && !isBroken, gaps, line, lineCount: 1, problems });
+      sentences.push({
+        columns,
+        spans,
+        guesses,
+        reviewed: reviewed && !isBroken,
+        gaps,
+        pieces,
+        line,
+        lineCount: 1,
+        problems,
+      });
     }
     return sentences.map(compact);
   }
@@ -74,6 +87,7 @@ export abstract class RunningFormat implements Format {
       isUnusable ? { text: '?', reviewed: false, marks: [], gaps: [] } : marked,
       this.task,
       this.tokenizer,
+      this.cuts,
     );
   }
 }

@@ -25,6 +25,8 @@ export interface Annotation {
 export interface Sentence extends Annotation {
   /** The tokens, then each feature column. */
   columns: string[][];
+  /** In running text, the tokens that continue a word which has been cut, if there are any. */
+  pieces?: number[];
   /** Features that come with the data: for each token, and for the step into each token. */
   attributes?: Attribute[][];
   stepAttributes?: Attribute[][];

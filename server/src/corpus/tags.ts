@@ -165,6 +165,6 @@ export class TagsDetector implements Detector {
     const find = <T extends string>(key: string, values: readonly T[]): T | undefined =>
       values.find((value) => this.declared.has(`${key} ${value}`));
     const tokenizer: Tokenizer = find('tokenizer', TOKENIZERS) ?? this.options.tokenizer ?? 'auto';
-    return new TagsFormat(find('task', TASKS) ?? this.options.task ?? 'spans', tokenizer);
+    return new TagsFormat(find('task', TASKS) ?? this.options.task ?? 'spans', tokenizer, this.options.cuts);
   }
 }

@@ -33,7 +33,7 @@ export class SegmentedFormat extends RunningFormat {
   }
 }
 
-export function textDetector(isSegmented: boolean, { task, tokenizer = 'auto' }: ReadOptions): Detector {
+export function textDetector(isSegmented: boolean, options: ReadOptions): Detector {
   return {
     isBoundary: () => true,
     count: () => {},
@@ -41,6 +41,6 @@ export function textDetector(isSegmented: boolean, { task, tokenizer = 'auto' }:
     format: (fallback?: Shape) =>
       isSegmented
         ? new SegmentedFormat('segment', 'characters')
-        : new TextFormat(task ?? fallback?.spelling.task ?? 'spans', tokenizer),
+        : new TextFormat(options.task ?? fallback?.spelling.task ?? 'spans', options.tokenizer ?? 'auto', options.cuts),
   };
 }

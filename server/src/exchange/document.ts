@@ -4,6 +4,7 @@ import { Gap } from '../corpus/gaps';
 import { tokenizeMarked, type GapMark, type MarkedText, type TextMark, type Tokenized } from '../corpus/marked-text';
 import { byStart, type Annotation, type Extent } from '../corpus/sentence';
 import { sentenceEnds, type Tokenizer } from '../corpus/tokenizer';
+import type { WordCuts } from '../corpus/word-cuts';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { OffsetUnit } from './codec';
 
@@ -40,6 +41,7 @@ export interface Extra {
 export interface CorpusDocument {
   task: Task;
   tokenizer?: Tokenizer;
+  cuts?: WordCuts;
   passages: Passage[];
   /** The source marks no documents here, so each paragraph stands alone. */
   isRun: boolean;
@@ -87,9 +89,9 @@ export function continued(origin: CorpusDocument['origin']): CorpusDocument['ori
 
 export function sentenceOf(
   passage: Passage,
-  { task, tokenizer = 'auto' }: Pick<CorpusDocument, 'task' | 'tokenizer'>,
+  { task, tokenizer = 'auto', cuts }: Pick<CorpusDocument, 'task' | 'tokenizer' | 'cuts'>,
 ): Tokenized {
-  const sentence = tokenizeMarked(passage, task, passage.tokens ?? tokenizer);
+  const sentence = tokenizeMarked(passage, task, passage.tokens ?? tokenizer, cuts);
   const [tokens] = sentence.columns;
   if (passage.tokens && passage.text.includes(EMPTY_TOKEN))
     tokens.forEach((token, k) => (tokens[k] = token === EMPTY_TOKEN ? '' : token));

@@ -8,13 +8,13 @@ export const text: Codec = {
   keepsAll: true,
   dropsGuesses: true,
   holdsLabels: () => false,
-  async *read(source, { task = 'spans', tokenizer }) {
+  async *read(source, { task = 'spans', tokenizer, cuts }) {
     let line = 0;
     for await (const chunk of source.chunks()) {
       const passages = passagesOf({ text: chunk, marks: [], reviewed: false }, task, line);
       for (const passage of passages)
         [passage.line, line] = [line, line + (passage.text + passage.ending).split('\n').length - 1];
-      yield { task, tokenizer, passages, isRun: true };
+      yield { task, tokenizer, cuts, passages, isRun: true };
     }
   },
   writer: ({ emit }) => ({

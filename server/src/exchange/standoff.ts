@@ -113,6 +113,7 @@ export function readStandoff<Raw>(
   return {
     task,
     tokenizer: context.tokenizer,
+    cuts: context.cuts,
     passages: passagesOf(
       { text, marks, reviewed, tokens: areTokensWhole && tokens?.length ? tokens : undefined },
       task,

@@ -37,7 +37,7 @@ export const tags: Codec = {
       if (!format) detector.count(lines, 0, lines.length, 1);
       format ??= detector.format();
       const { task, tokenizer } = format;
-      document ??= { task, tokenizer, passages: [], isRun: true };
+      document ??= { task, tokenizer, cuts: context.cuts, passages: [], isRun: true };
       for (const [index, text] of lines.entries()) {
         const line = firstLine + index;
         const read = format.readLine(lines, index);
@@ -79,7 +79,7 @@ export const tags: Codec = {
         if (key === 'document' || key === 'sentences') {
           if (document.passages.length > 0 || document.origin) yield close(document);
           const origin = value.startsWith('{') ? parseDocumentData(value, source.name, line) : undefined;
-          document = { task, tokenizer, passages: [], isRun: key === 'sentences', origin };
+          document = { task, tokenizer, cuts: context.cuts, passages: [], isRun: key === 'sentences', origin };
           if (!origin && value !== '') comments.push(`${METADATA} ${value}`);
         } else if (key === 'sentence' && value.startsWith('{')) data = parseSentenceData(value, source.name, line);
         else if (key === 'newline') newline = NEWLINES[value.toLowerCase()] ?? '\n';

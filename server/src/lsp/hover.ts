@@ -30,7 +30,7 @@ export function hover(session: Session, { textDocument, position }: HoverParams)
   };
   const parts =
     member.document.format.spelling.task === 'segment'
-      ? segmentParts(sentence, token, explanation, link)
+      ? segmentParts(member, sentence, token, explanation, link)
       : [
           heading(member, sentence, token, explanation),
           table(sentence, explanation, link),
@@ -52,8 +52,13 @@ function heading(member: Member, sentence: PlacedSentence, token: number, { best
     `**${escapeMarkdown(nameOf(span, task))}** for ${escapeMarkdown(quote(sentence, span))}`;
   const opinion = `${describe(best)}, with ${percent(best.confidence)} confidence.`;
   const [known, guess] = [spanAt(sentence.spans, token), spanAt(sentence.guesses, token)];
-  if (known) return `Labelled ${describe(known)}.  \nWithout that label, the model would say ${opinion}`;
+  if (known) return `Labelled ${describe(known)}.  \n${modelSays(member, 'this label')} ${opinion}`;
   return `${guess ? `Guessed ${describe(guess)}.  \n` : ''}The model suggests ${opinion}`;
+}
+
+/** A model repeats what it was trained on, so its agreement with a label must not pass for a second opinion. */
+function modelSays({ isLearned }: Member, label: string): string {
+  return isLearned ? `The model has been trained on ${label}, and now says` : 'The model says';
 }
 
 function table(sentence: PlacedSentence, { marginals }: Explanation, link: Link): string {
@@ -71,7 +76,13 @@ function row(name: string, probability: number, note: string): string {
 }
 
 /** A segmentation is shown as gaps and words, never as tags. */
-function segmentParts(sentence: PlacedSentence, token: number, explanation: Explanation, link: Link): string[] {
+function segmentParts(
+  member: Member,
+  sentence: PlacedSentence,
+  token: number,
+  explanation: Explanation,
+  link: Link,
+): string[] {
   const { best, alternatives, boundaries } = explanation;
   const tokens = sentence.columns[0];
   const gaps = [token, token + 1]
@@ -85,7 +96,7 @@ function segmentParts(sentence: PlacedSentence, token: number, explanation: Expl
   const reasons =
     token > 0 ? evidence({ ...explanation, best: { ...best, label: `${answer} before ${tokens[token]}` }, rival }) : '';
   return [
-    isLabelled ? 'Without your marks here, the model would say:' : '',
+    isLabelled ? `${modelSays(member, 'your marks here')}:` : '',
     [...TABLE_HEAD, ...gaps, ...words].join('\n'),
     reasons,
   ];

@@ -1,6 +1,7 @@
 import type { ReadOptions, Shape } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { lengthOf, type Sentence } from '../corpus/sentence';
+import type { WordCuts } from '../corpus/word-cuts';
 import type { Learns } from '../crf/crf';
 import { defaultRules } from '../features/defaults';
 import type { Rule } from '../features/rules';
@@ -24,6 +25,8 @@ export interface Design extends Shape {
   ignoredColumns?: number[];
   /** Most tokens are single characters, as in Chinese. Training works it out. */
   areCharacters?: boolean;
+  /** Where the words of running text are cut. Training works it out. */
+  cuts?: WordCuts;
   wordLists?: WordList[];
   vectors?: WordPaths;
   clusters?: WordPaths;

@@ -1,6 +1,6 @@
 // What the model believes about one sentence, under the labels that the sentence already has.
 import { contains, uncovered, wholeOf, type Sentence, type Span } from '../corpus/sentence';
-import type { Batch } from '../crf/batch';
+
 import { Lattice, bestFew } from '../crf/lattice';
 import type { LabelSet } from './label-set';
 import type { Tagger } from './tagger';
@@ -87,15 +87,10 @@ export function scoreLabels(tagger: Tagger, sentence: Sentence, spans: readonly 
   return spans.map((span) => score(lattice, tagger.labels, span));
 }
 
-/**
- * If the sentence was `trainedAs` some labelled form of it, what the model knows from that alone is left out. Otherwise
- * it would mostly repeat the label that it was given.
- */
-export function explain(tagger: Tagger, sentence: Sentence, token: number, trainedAs?: Sentence): Explanation {
+export function explain(tagger: Tagger, sentence: Sentence, token: number): Explanation {
   const { labels, crf } = tagger;
-  const [inputs] = trainedAs ? tagger.heldOutInputs([trainedAs]) : [tagger.inputsOf(sentence)];
+  const inputs = tagger.inputsOf(sentence);
   const batch = tagger.batch([sentence], 'constrained', [inputs]);
-  const dropped = trainedAs ? dropOwnAttributes(batch, crf.rowStates) : new Set<number>();
   const lattice = new Lattice(crf, batch);
   const holding = labels.spansOf(lattice.path, true).find((span) => contains(span, token))!;
   const best = score(lattice, labels, holding);
@@ -118,12 +113,10 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number, train
   });
 
   const { weights, stride } = crf;
-  const evidence = (rivalState < 0 ? [] : tagger.extractor.describe(inputs, token))
-    .filter(({ attribute }) => !dropped.has(attribute))
-    .map(({ text, attribute }) => ({
-      feature: text,
-      weight: weights[attribute * stride + lattice.path[token]] - weights[attribute * stride + rivalState],
-    }));
+  const evidence = (rivalState < 0 ? [] : tagger.extractor.describe(inputs, token)).map(({ text, attribute }) => ({
+    feature: text,
+    weight: weights[attribute * stride + lattice.path[token]] - weights[attribute * stride + rivalState],
+  }));
   return {
     best,
     marginals: marginals.sort((a, b) => b.probability - a.probability),
@@ -185,17 +178,4 @@ function spansAround(lattice: Lattice, labels: LabelSet, token: number, label: s
     }
   }
   return spans.filter((span) => span.confidence >= LEAST_ALTERNATIVE).sort(byConfidence);
-}
-
-/** Gives a value of 0 to each attribute whose references all come from this batch, and returns those attributes. */
-function dropOwnAttributes(batch: Batch, rowStates: Float32Array): Set<number> {
-  const uses = new Map<number, number>();
-  for (const attribute of batch.attributes) uses.set(attribute, (uses.get(attribute) ?? 0) + 1);
-  const own = new Set(
-    [...uses].filter(([attribute, count]) => rowStates[attribute * 2 + 1] <= count).map(([attribute]) => attribute),
-  );
-  batch.values = Float32Array.from(batch.attributes, (attribute, j) =>
-    own.has(attribute) ? 0 : (batch.values?.[j] ?? 1),
-  );
-  return own;
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
+import { moveSpans, unlabelled } from '../corpus/word-cuts';
 import type { Objective } from '../crf/adagrad';
 import type { Batch } from '../crf/batch';
 import { Crf, type Weights } from '../crf/crf';
@@ -85,9 +86,20 @@ export class Tagger {
     };
   }
 
-  /** The best spans of each sentence, without `O`. With `keepLabels`, they agree with the labels that it has. */
+  /**
+   * The best spans of each sentence, without `O`. With `keepLabels`, they agree with the labels that it has. Otherwise
+   * those play no part, not even by cutting its words.
+   */
   tag(sentences: readonly Sentence[], keepLabels: boolean = false): Span[][] {
-    return bestSpans(this.crf, this.labels, this.batch(sentences, keepLabels ? 'constrained' : 'free'));
+    if (keepLabels) return bestSpans(this.crf, this.labels, this.batch(sentences, 'constrained'));
+    const bare = sentences.map((sentence) => sentence.pieces && unlabelled(sentence, this.design.cuts));
+    const batch = this.batch(
+      sentences.map((sentence, index) => bare[index]?.sentence ?? sentence),
+      'free',
+    );
+    return bestSpans(this.crf, this.labels, batch).map((spans, index) =>
+      bare[index] ? moveSpans(spans, bare[index].starts) : spans,
+    );
   }
 
   batch(sentences: readonly Sentence[], purpose: Purpose, inputs?: string[][][]): Batch {

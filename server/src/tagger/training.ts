@@ -1,5 +1,6 @@
 import { InputError } from '../corpus/input-error';
 import { tokenCount, type Sentence } from '../corpus/sentence';
+import { learnCuts } from '../corpus/word-cuts';
 import { Epochs, type Schedule } from '../crf/adagrad';
 import type { Batch } from '../crf/batch';
 import { fitLbfgs } from '../crf/lbfgs';
@@ -68,6 +69,7 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
     for (const [label, count] of init.tally.labels) tally.labels.set(label, count + (tally.labels.get(label) ?? 0));
   }
   const tagger = init ?? new Tagger(complete(design, all, sentences, tally.tokens), tally);
+  tagger.design.cuts = learnCuts(sentences, isFineTuning ? init.design.cuts : undefined);
   tagger.tally = tally;
   tagger.c2 = options.c2 ?? init?.c2 ?? DEFAULT_C2;
   tagger.syncLabels();
@@ -169,7 +171,7 @@ function runLbfgs(
 
 /** Adds what the default features take from the data. */
 function complete(design: Design, all: readonly Sentence[], labelled: Sentence[], labelledTokens: number): Design {
-  if (design.template !== undefined) return design;
+  if (design.template !== undefined) return { ...design };
   const ignoredColumns = findGiveaways(labelled, design.inputCount);
   const sample = all.slice(0, 500).flatMap((sentence) => sentence.columns[0]);
   const areCharacters =

@@ -18,9 +18,9 @@ export interface Proposal extends ScoredSpan {
   isWritten: boolean;
 }
 
-type ModelSource = Pick<Learner, 'tagger' | 'revision' | 'catchUp' | 'knows'>;
+type ModelSource = Pick<Learner, 'tagger' | 'revision' | 'catchUp'>;
 
-const NO_MODEL: ModelSource = { tagger: undefined, revision: 0, catchUp: () => {}, knows: () => false };
+const NO_MODEL: ModelSource = { tagger: undefined, revision: 0, catchUp: () => {} };
 const MOST_DOUBTS_IN_A_SENTENCE = 3;
 const MOST_READINGS = 50;
 const MOST_CACHED_SENTENCES = 2000;
@@ -116,17 +116,12 @@ export class Adviser {
     return { start, end };
   }
 
-  /** What the model would say of a token if it had no label. */
+  /** What the model says of a token when its label does not bind it. It may have learned from that label. */
   explain(sentence: PlacedSentence, token: number): Explanation | undefined {
     const { tagger } = this.learner;
     if (!tagger || hasError(sentence)) return undefined;
     const known = sentence.gaps ? { start: token, end: token + 1 } : spanAt(sentence.spans, token);
-    return explain(
-      tagger,
-      known ? released(sentence, known) : sentence,
-      token,
-      known && this.learner.knows(sentence) ? sentence : undefined,
-    );
+    return explain(tagger, known ? released(sentence, known) : sentence, token);
   }
 
   /** The probability of each span, if the tokens that they cover had no labels. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isConflictMarker } from '../corpus/conflicts';
 import {
   hasError,
@@ -10,7 +11,9 @@ import {
   type TokenPlace,
 } from '../corpus/format';
 import { createDetector, type LineFormatName } from '../corpus/formats';
+import { RunningFormat } from '../corpus/running';
 import { lengthOf } from '../corpus/sentence';
+import { changedAffixes, type WordCuts } from '../corpus/word-cuts';
 import { isLabelled } from '../tagger/tally';
 import { follow, replaceItems, resolve, type Change, type Range, type Shift } from './changes';
 
@@ -96,6 +99,25 @@ export class Document {
   setFallback(fallback: Shape | undefined): SentenceChanges {
     this.fallback = fallback;
     return this.count(this.reformat() ?? { removed: [], added: [] });
+  }
+
+  /** Reads again the sentences whose words these cuts change. */
+  setCuts(cuts: WordCuts | undefined): SentenceChanges {
+    const affixes = changedAffixes(this.options.cuts, cuts);
+    const changes: SentenceChanges = { removed: [], added: [] };
+    this.options.cuts = cuts;
+    this.format = this.detector.format(this.fallback);
+    if (!(this.format instanceof RunningFormat)) return changes;
+    this.sentences.forEach((old, index) => {
+      const text = old.columns[0].join('');
+      if (!affixes.some((affix) => text.includes(affix))) return;
+      const [sentence] = this.format.parse(this.lines, old.line, old.line + 1);
+      if (isDeepStrictEqual(sentence.columns, old.columns)) return;
+      this.sentences[index] = sentence;
+      changes.removed.push(old);
+      changes.added.push(sentence);
+    });
+    return this.count(changes);
   }
 
   /** Versions start again when an editor opens a file, so earlier ones can no longer be followed. */

@@ -1,5 +1,6 @@
 import type { PlacedSentence, ReadOptions, Shape } from '../corpus/format';
 import type { LineFormatName } from '../corpus/formats';
+import { CutCensus, changedAffixes, type WordCuts } from '../corpus/word-cuts';
 import type { LabelInfo, Task } from '../protocol/messages';
 import { addToTally, emptyTally, type Tally } from '../tagger/tally';
 import { Adviser } from './adviser';
@@ -60,6 +61,10 @@ export class Project {
   private readonly jobs: RefitJobs;
   private isStarted: boolean = false;
   private readonly palette: Palette;
+  /** It is only begun once a label cuts a word. */
+  private cutCensus?: CutCensus;
+  private hasCutWords: boolean = false;
+  private cuts?: WordCuts;
 
   /** `key` is the URI of the project file or, for a file that is a project of its own, of that file. */
   constructor(
@@ -68,6 +73,7 @@ export class Project {
     { refit, labelOrders }: Host,
     private readonly onChange: (project: Project) => void,
   ) {
+    this.cuts = setup.model?.design.cuts;
     this.jobs = new RefitJobs(key, setup);
     this.learner = new Learner(
       refit,
@@ -108,6 +114,7 @@ export class Project {
     if (this.isStarted) return;
     this.isStarted = true;
     this.reshape();
+    this.recut();
   }
 
   dispose(): void {
@@ -132,6 +139,7 @@ export class Project {
       task: formatName === 'tags' ? undefined : task,
       scheme,
       tokenizer,
+      cuts: this.cuts,
       labelColumn: labelColumn && labelColumn - 1,
       featureColumns: featureColumns?.map((column) => column - 1),
     };
@@ -154,6 +162,7 @@ export class Project {
     this.conflicted.delete(member);
     if (member.isLearned) this.teach(member.document.sentences, []);
     this.reshape();
+    this.recut();
     this.onChange(this);
   }
 
@@ -186,7 +195,22 @@ export class Project {
     this.route(member, changes);
     // A file with no labels cannot take the lead from another.
     if (!this.lead || this.lead === member || (rank(this.lead) < 2 && rank(member) > 0)) this.reshape();
+    this.recut();
     this.onChange(this);
+  }
+
+  /** Cuts the words of every file where the training labels now ask for it. */
+  private recut(): void {
+    if (!this.hasCutWords) return;
+    if (!this.cutCensus) {
+      this.cutCensus = new CutCensus();
+      const sentences = this.learnedMembers.flatMap(({ document }) => document.sentences.filter(isTrainable));
+      for (const sentence of sentences) this.cutCensus.count(sentence, 1);
+    }
+    const cuts = this.cutCensus.cuts(this.setup.model?.design.cuts);
+    if (changedAffixes(this.cuts, cuts).length === 0) return;
+    this.cuts = cuts;
+    for (const member of this.members.values()) this.route(member, member.document.setCuts(cuts));
   }
 
   /** Passes a member's changes to the learner, or all of its sentences if it has joined or left the training set. */
@@ -207,6 +231,9 @@ export class Project {
     const { task } = this.shape!.spelling;
     for (const sentence of removed) addToTally(this.tally, sentence, task, -1);
     for (const sentence of added) addToTally(this.tally, sentence, task, 1);
+    this.hasCutWords ||= added.some((sentence) => sentence.pieces);
+    for (const sentence of removed) this.cutCensus?.count(sentence, -1);
+    for (const sentence of added) this.cutCensus?.count(sentence, 1);
     if (this.setup.file.test) {
       this.trainingTexts.count(removed, -1);
       this.trainingTexts.count(added, 1);
