@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyEdits } from '../../server/src/corpus/format';
-import { SCHEMES, readTags, spellTags } from '../../server/src/corpus/schemes';
+import { SCHEMES, asWritten, readTags, spellTags } from '../../server/src/corpus/schemes';
 import { Document } from '../../server/src/workspace/document';
 import { setLabel } from '../../server/src/workspace/labelling';
 import { NEEDS_CORPORA, columns, hasCorpora, readCorpus } from '../support/files';
@@ -34,6 +34,19 @@ describe('telling the scheme', () => {
     ['_ _ O', 'spans IOB2'],
     ['S E M -LRB- NN', 'tags IOB2'],
     ['?NOUN _', 'tags IOB2'],
+    ['PER O', 'spans IO'],
+    ['O NAME NAME O PLACE O O O', 'spans IO'],
+    ['?person-actor ?O _', 'spans IO'],
+    ['ORG ORG ORG ORG ORG ORG TITLE TITLE O O', 'spans IO'],
+    ['X O O O', 'spans IO'],
+    ['O V O', 'tags IOB2'],
+    ['O V D N P O V A N ,', 'tags IOB2'],
+    ['NOUN VERB O O', 'tags IOB2'],
+    ['subj pred obj subj pred O', 'tags IOB2'],
+    ['PER-B PER-I O', 'spans IOB2'],
+    ['PER-I PER-B O LOC-I', 'spans IOB1'],
+    ['E-MAIL-B E-MAIL-E X-S', 'spans BIOES'],
+    ['N-S N-M V-I', 'tags IOB2'],
   ])('%s is %s', (tags, expected) => {
     const { task, scheme } = read(tagged(tags)).format.spelling;
     expect(`${task} ${scheme}`).toBe(expected);
@@ -41,14 +54,14 @@ describe('telling the scheme', () => {
 
   it('reads back what it spells, in every scheme', () => {
     const pieces = fc.array(fc.tuple(fc.integer({ min: 1, max: 4 }), fc.constantFrom('A', 'B-c.d', 'O', undefined)));
-    const property = fc.property(pieces, fc.constantFrom(...SCHEMES), (list, scheme) => {
+    const property = fc.property(pieces, fc.constantFrom(...SCHEMES), fc.boolean(), (list, scheme, suffixed) => {
       let length = 0;
       const spans = list
         .map(([size, label]) => ({ start: length, end: (length += size), label }))
         .filter(({ label }) => label);
-      const [spelling, problems] = [{ task: 'spans', scheme, bare: false }, []];
+      const [spelling, problems] = [{ task: 'spans', scheme, bare: false, suffixed }, []];
       expect(spansOf({ spans: readTags(spellTags(spans, length, spelling), spelling, problems) })).toBe(
-        spansOf({ spans }),
+        spansOf({ spans: asWritten(spans, spelling) }),
       );
       expect(problems).toEqual([]);
     });

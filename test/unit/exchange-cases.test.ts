@@ -1,6 +1,5 @@
 // Files that have broken other tools, and the limits.
 import { describe, expect, it } from 'vitest';
-import { SCHEMES } from '../../server/src/corpus/schemes';
 import { spansOf, textOf } from '../../server/src/exchange/document';
 import {
   OFFSET_FORMATS,
@@ -226,8 +225,8 @@ describe('tags', () => {
       BILOU: 'B-X I-X L-X U-X O U-Y',
       BMES: 'B-X M-X E-X S-X O S-Y',
     };
-    for (const from of SCHEMES)
-      for (const scheme of SCHEMES)
+    for (const from of Object.keys(spelled))
+      for (const scheme of Object.keys(spelled))
         expect((await convertText(rows(spelled[from]), 'conll', 'conll', { scheme })).text).toBe(
           `${rows(spelled[scheme])}\n`,
         );

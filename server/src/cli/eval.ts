@@ -1,8 +1,9 @@
 import { InputError, inFile } from '../corpus/input-error';
-import { readTags, type Scheme, type TagProblem } from '../corpus/schemes';
-import type { Span } from '../corpus/sentence';
+import { asWritten, readTags, spellTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
+import { lengthOf, type Sentence, type Span } from '../corpus/sentence';
 import type { TableFormat } from '../corpus/table';
-import { TagCensus, UNLABELLED, guessIn } from '../corpus/tag-census';
+import { UNLABELLED, guessIn } from '../corpus/tag-census';
+import { spellingOf } from '../exchange/token-rows';
 import { loadModel } from '../host/files';
 import { OUTSIDE } from '../protocol/messages';
 import { Scorer, type Report, type Score } from '../tagger/scoring';
@@ -20,15 +21,8 @@ export interface EvalArguments extends InputOptions {
 export async function runEval(path: string, options: EvalArguments): Promise<void> {
   const tagger = options.model === undefined ? undefined : loadModel(options.model);
   const input = await Input.open(path, options, tagger?.design);
-  const report = tagger ? await scoreModel(tagger, input) : await scoreColumns(input, options);
+  const report = tagger ? await scoreModel(tagger, input, options) : await scoreColumns(input, options);
   if (report.tokens === 0) throw new InputError('there are no gold labels to score against', input.name, 0);
-  const gold = Object.keys(report.labels).filter((label) => report.labels[label].gold > 0);
-  if (tagger && gold.length > 1 && !gold.some((label) => tagger.labels.labels.includes(label))) {
-    throw new InputError(
-      `the model has none of this file's labels, such as ${gold[0]}; is --label-column right?`,
-      input.name,
-    );
-  }
   if (tagger) input.showWarnings();
   if (report.duplicates)
     say(
@@ -38,16 +32,44 @@ export async function runEval(path: string, options: EvalArguments): Promise<voi
   await (options.json ? printJson(report) : print(formatReport(report)));
 }
 
-async function scoreModel(tagger: Tagger, input: Input): Promise<Report> {
-  const scorer = new Scorer(tagger.labels.task);
+async function scoreModel(tagger: Tagger, input: Input, { task }: EvalArguments): Promise<Report> {
+  const { spelling } = tagger.design;
+  let scorer: Scorer | undefined;
+  let entities: Spelling | undefined;
+  /** Plain tags as the entities that they spell, if they do. */
+  const read = (spans: Span[], length: number): Span[] =>
+    entities ? readTags(spellTags(spans, length, spelling), entities) : spans;
   let duplicates = 0;
   for await (const { format, sentences } of input.read()) {
-    inFile(input.name, () => tagger.tag(sentences)).forEach((spans, index) => {
-      if (sentences[index].spans.length > 0 && tagger.memory.holds(sentences[index])) duplicates++;
-      scorer.addSentence(sentences[index], spans, format.spelling);
-    });
+    if (!scorer && !task) entities = entitySpelling(tagger, sentences);
+    scorer ??= new Scorer((entities ?? spelling).task);
+    for (const [index, spans] of inFile(input.name, () => tagger.tag(sentences)).entries()) {
+      const sentence = sentences[index];
+      if (sentence.spans.length > 0 && tagger.memory.holds(sentence)) duplicates++;
+      const gold = entities ? { ...sentence, spans: read(sentence.spans, lengthOf(sentence)) } : sentence;
+      scorer.addSentence(gold, read(asWritten(spans, spelling), lengthOf(sentence)), entities ?? format.spelling);
+    }
   }
-  return { ...scorer.report(), duplicates };
+  const report = { ...scorer!.report(), duplicates };
+  const known = tagger.labels.labels.map((label) => read([{ start: 0, end: 1, label }], 1)[0]?.label);
+  const gold = Object.keys(report.labels).filter((label) => report.labels[label].gold > 0);
+  if (gold.length > 1 && !gold.some((label) => known.includes(label))) {
+    const reason = `the model has none of this file's labels, such as ${gold[0]}; is --label-column right?`;
+    throw new InputError(reason, input.name);
+  }
+  return report;
+}
+
+/** A model may have learned `PER` or `PER-B`, and `O`, as plain tags. Scoring those as tags would count `O` as a find. */
+function entitySpelling({ design: { spelling }, tally }: Tagger, sentences: Sentence[]): Spelling | undefined {
+  if (spelling.task !== 'tags' || !tally.labels.has(OUTSIDE)) return undefined;
+  // The model's own tags join the gold ones, since a small test file shows too little.
+  const cellsOf = (sentence: Sentence): string[] =>
+    spellTags(sentence.spans, lengthOf(sentence), spelling).map((tag) => tag ?? UNLABELLED);
+  const rows = [...sentences.map(cellsOf), [...tally.labels.keys()]].map((cells) => ({ cells }));
+  const isMostlyOutside = tally.labels.get(OUTSIDE)! * 2 > tally.spanTokens;
+  const found = spellingOf(rows, { task: isMostlyOutside ? 'spans' : undefined });
+  return found.scheme === 'IO' || found.suffixed ? found : undefined;
 }
 
 /** Gold and guess are the last two columns. Tags are compared as they are written, as conlleval does. */
@@ -60,9 +82,8 @@ async function scoreColumns(input: Input, { strict, scheme }: EvalArguments): Pr
       sentences[0].line,
     );
   }
-  const census = new TagCensus();
-  for (const { columns } of sentences) columns.at(-1)!.forEach((cell, k, cells) => census.count(cell, cells[k - 1], 1));
-  const spelling = census.spelling({ ...input.options, scheme });
+  const rows = sentences.map(({ columns }) => ({ cells: columns.at(-1)! }));
+  const spelling = spellingOf(rows, { task: input.options.task, scheme });
   const spansOf = (tags: (string | undefined)[]): Span[] => {
     const problems: TagProblem[] = [];
     // Strict scoring does not count a span whose tags break the scheme.

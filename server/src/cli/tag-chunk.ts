@@ -1,7 +1,7 @@
 import { ColumnFormat } from '../corpus/columns';
 import { applyEdits } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { parseTag, spellTags } from '../corpus/schemes';
+import { asWritten, parseAnyTag, spellTags } from '../corpus/schemes';
 import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
 import { TableFormat } from '../corpus/table';
 import { UNLABELLED } from '../corpus/tag-census';
@@ -61,7 +61,7 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagArguments): s
 /** Rows of a word and its label have the width of unlabelled rows with one feature, and must not pass for them. */
 function refuseLabelsAsFeatures({ labels, design }: Tagger, { format, sentences, firstLine }: Chunk): void {
   if (firstLine > 0 || design.inputCount < 2 || !(format instanceof ColumnFormat) || format.hasLabelCells) return;
-  const tags = sentences.slice(0, 100).flatMap(({ columns }) => columns.at(-1)!.map(parseTag));
+  const tags = sentences.slice(0, 100).flatMap(({ columns }) => columns.at(-1)!.map(parseAnyTag));
   const types = tags.flatMap((tag) => tag?.type || []);
   if (tags.every((tag) => tag) && types.length > 0 && types.every((type) => labels.labels.includes(type))) {
     throw new InputError(
@@ -139,7 +139,8 @@ function fillColumn({ lines, sentences }: Chunk, format: TableFormat, results: T
   sentences.forEach((sentence, index) => {
     const { length, known, marginals } = results[index];
     const whole = { start: 0, end: length };
-    const spans = withOutside(results[index].spans, whole);
+    const found = results[index].spans;
+    const spans = withOutside(known.length > 0 ? found : asWritten(found, format.spelling), whole);
     const guesses = options.markGuesses ? spans.filter((span) => !known.includes(span)) : [];
     const next = { spans: options.markGuesses ? known : spans, guesses, reviewed: false };
     applyEdits(lines, format.write(lines, sentence, next, whole));

@@ -1,4 +1,4 @@
-import { parseTag } from './schemes';
+import { parseAnyTag } from './schemes';
 import { UNLABELLED, guessIn } from './tag-census';
 
 const SPACE = 32;
@@ -44,7 +44,7 @@ export class Cells {
   splitTabbedRow(text: string, from: number): this {
     if (!text.includes('\t') && this.splitAtSpaces(text, from).count > 1) {
       const last = this.at(this.count - 1);
-      if (last === UNLABELLED || last === 'O' || parseTag(guessIn(last) ?? last)?.type) return this;
+      if (last === UNLABELLED || last === 'O' || parseAnyTag(guessIn(last) ?? last)?.type) return this;
     }
     return this.splitAtTabs(text, from);
   }

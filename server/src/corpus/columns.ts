@@ -1,7 +1,7 @@
 // Column files: one token a line, then its features, then its label.
 import { Cells } from './cells';
 import { textStart, type Edit, type Lines, type TokenPlace } from './format';
-import { parseTag, type Spelling } from './schemes';
+import { parseAnyTag, type Spelling } from './schemes';
 import { TableFormat, isBlank, type Rows } from './table';
 import { UNLABELLED, cellOf, guessIn } from './tag-census';
 
@@ -72,7 +72,7 @@ export class ColumnFormat extends TableFormat {
       return 'the labels are in quotation marks, which a column file does not use';
     const column = Array.from({ length: this.labelColumn }, (_, index) => index).findLast(
       (index) =>
-        share((row) => parseTag(row[index] ?? '')) > 0.9 && share((row) => parseTag(row[index] ?? '')?.type) > 0,
+        share((row) => parseAnyTag(row[index] ?? '')) > 0.9 && share((row) => parseAnyTag(row[index] ?? '')?.type) > 0,
     );
     return column === undefined
       ? undefined
@@ -96,9 +96,9 @@ export class ColumnFormat extends TableFormat {
     if (cells.count === 1) return true;
     if (cells.count !== width && (tabbed || cells.count !== width - 1)) return false;
     const last = cells.at(Math.min(labelColumn, cells.count - 1));
-    if (last === UNLABELLED || parseTag(guessIn(last) ?? last)) return true;
+    if (last === UNLABELLED || parseAnyTag(guessIn(last) ?? last)) return true;
     // What is left is a row of plain tags or features, or a comment with as many words. Comments are in lower case.
-    const holdsPlainCell = this.spelling.task === 'tags' || cells.count < width;
+    const holdsPlainCell = this.spelling.task === 'tags' || this.spelling.scheme === 'IO' || cells.count < width;
     return !tabbed && holdsPlainCell && !lines[line].includes(' = ') && (lowerCaseLabels || !/\p{Ll}/u.test(last));
   }
 
@@ -143,7 +143,7 @@ export class ColumnFormat extends TableFormat {
     if (isFull) return label.includes(' ') ? `the label "${label}" holds a space` : undefined;
     const { cells } = this;
     const last = cells.at(cells.count - 1);
-    const endsWithLabel = this.layout.plainLastFeature && (last === 'O' || parseTag(last)?.type);
+    const endsWithLabel = this.layout.plainLastFeature && (last === 'O' || parseAnyTag(last)?.type);
     return endsWithLabel
       ? `expected ${cells.count + 1} columns but found ${cells.count}: a cell is missing before "${last}"`
       : undefined;

@@ -153,7 +153,7 @@ export class ConlluDetector implements Detector {
     if (options.task === 'segment') return new ConlluWords(new ConlluFormat(PLAIN_TAGS, UPOS, []));
     const spelling = this.holdsPlainTags()
       ? PLAIN_TAGS
-      : this.labels.spelling(options, fallback?.spelling ?? PLAIN_TAGS);
+      : this.labels.spelling(options, fallback?.spelling ?? (this.labels.hasLabels() ? undefined : PLAIN_TAGS));
     return new ConlluFormat(spelling, this.labelColumn, options.featureColumns ?? []);
   }
 

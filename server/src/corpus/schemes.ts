@@ -1,8 +1,9 @@
 // Tag schemes are spellings of spans at the edge of a file. This module reads and writes them.
 import { OUTSIDE, type Task } from '../protocol/messages';
+import { InputError } from './input-error';
 import { WORD, type Span } from './sentence';
 
-export const SCHEMES = ['IOB1', 'IOB2', 'BIOES', 'BILOU', 'BMES'] as const;
+export const SCHEMES = ['IOB1', 'IOB2', 'BIOES', 'BILOU', 'BMES', 'IO'] as const;
 export type Scheme = (typeof SCHEMES)[number];
 
 /** How a file writes its labels. */
@@ -11,6 +12,8 @@ export interface Spelling {
   scheme: Scheme;
   /** Tags are a prefix alone, such as `B` and `I`. */
   bare: boolean;
+  /** The prefix is written after the type, as in `PER-B`. */
+  suffixed?: boolean;
 }
 
 /** For a file that shows no spelling of its own. */
@@ -51,27 +54,53 @@ const ROLES: Record<string, Role> = {
 };
 
 /** The prefixes for a span's first, middle and last token, and for a span of one. */
-const PREFIXES: Record<Scheme, string> = { IOB1: 'IIII', IOB2: 'BIIB', BIOES: 'BIES', BILOU: 'BILU', BMES: 'BMES' };
+const PREFIXES: Record<Exclude<Scheme, 'IO'>, string> = {
+  IOB1: 'IIII',
+  IOB2: 'BIIB',
+  BIOES: 'BIES',
+  BILOU: 'BILU',
+  BMES: 'BMES',
+};
 
 const MOST_CACHED_TAGS = 10_000;
-const parsedTags = new Map<string, Tag | null>();
 
 /** Returns null for text that is not a span tag. */
-export function parseTag(text: string): Tag | null {
-  let tag = parsedTags.get(text);
-  if (tag === undefined) {
-    const match = /^(?:([BIMELSU])(?:[-_](.+))?|(O))$/i.exec(text);
-    const prefix = match && (match[1] ?? match[3]).toUpperCase();
-    tag = match && prefix ? { prefix, role: ROLES[prefix], type: match[2] ?? '' } : null;
-    if (parsedTags.size >= MOST_CACHED_TAGS) parsedTags.clear();
-    parsedTags.set(text, tag);
-  }
-  return tag;
+export type TagParser = (text: string) => Tag | null;
+
+/** Reads `B-PER`, `B` and `O`. */
+export const parseTag: TagParser = parserFor(/^(?:(?<prefix>[BIMELSU])(?:[-_](?<type>.+))?|O)$/i);
+
+/** Reads `PER-B` and `O`. */
+export const parseSuffixedTag: TagParser = parserFor(/^(?:(?<type>.+)[-_](?<prefix>[BIMELSU])|[Oo])$/);
+
+/** For a cell whose file's spelling is not known yet. */
+export function parseAnyTag(text: string): Tag | null {
+  return parseTag(text) ?? parseSuffixedTag(text);
+}
+
+function parseIoTag(text: string): Tag {
+  return text === OUTSIDE ? parseTag(text)! : { prefix: 'I', role: 'inside', type: text };
+}
+
+function parserFor(pattern: RegExp): TagParser {
+  const parsed = new Map<string, Tag | null>();
+  return (text) => {
+    let tag = parsed.get(text);
+    if (tag === undefined) {
+      const groups = pattern.exec(text)?.groups;
+      const prefix = (groups?.prefix ?? 'O').toUpperCase();
+      tag = groups ? { prefix, role: ROLES[prefix], type: groups.type ?? '' } : null;
+      if (parsed.size >= MOST_CACHED_TAGS) parsed.clear();
+      parsed.set(text, tag);
+    }
+    return tag;
+  };
 }
 
 /** Reads tags as conlleval does. An undefined tag is unknown. */
 export function readTags(texts: readonly (string | undefined)[], spelling: Spelling, problems?: TagProblem[]): Span[] {
   const spans: Span[] = [];
+  const parse = spelling.scheme === 'IO' ? parseIoTag : spelling.suffixed ? parseSuffixedTag : parseTag;
   for (let start = 0, end = 1; start < texts.length; start = end++) {
     const text = texts[start];
     if (text === undefined) continue;
@@ -79,15 +108,15 @@ export function readTags(texts: readonly (string | undefined)[], spelling: Spell
       spans.push({ start, end, label: text });
       continue;
     }
-    const first = parseTag(text);
+    const first = parse(text);
     if (!first || (first.type === '' && first.role !== 'outside' && !spelling.bare)) {
-      const message = `"${text}" is not a tag in ${spelling.scheme}, so the token counts as unlabelled`;
+      const message = `"${text}" is not a tag in ${spelling.scheme}${spelling.suffixed ? ' with suffixes' : ''}, so the token counts as unlabelled`;
       problems?.push({ token: start, message, unknown: true });
       continue;
     }
     let last = first;
     for (; end < texts.length; end++) {
-      const next = texts[end] === undefined ? null : parseTag(texts[end]!);
+      const next = texts[end] === undefined ? null : parse(texts[end]!);
       if (!next || !continues(last, next)) break;
       last = next;
     }
@@ -106,17 +135,42 @@ export function readTags(texts: readonly (string | undefined)[], spelling: Spell
 /** One tag for each token, undefined where no span covers it. */
 export function spellTags(spans: readonly Span[], length: number, spelling: Spelling): (string | undefined)[] {
   const tags = new Array<string | undefined>(length).fill(undefined);
-  const prefixes = PREFIXES[spelling.scheme];
+  const { task, scheme, bare, suffixed } = spelling;
   spans.forEach((span, index) => {
     const { start, end, label } = span;
-    if (spelling.task === 'tags' || label === OUTSIDE) return void tags.fill(label, start, end);
-    const type = spelling.bare && (label === WORD || label === UNTYPED) ? '' : `-${label}`;
-    if (end - start > 2) tags.fill(prefixes[1] + type, start, end);
-    if (end - start > 1) tags[end - 1] = prefixes[2] + type;
-    const separates = spelling.scheme === 'IOB1' && touches(spans[index - 1], span);
-    tags[start] = (separates ? 'B' : prefixes[end - start > 1 ? 0 : 3]) + type;
+    if (task === 'tags' || scheme === 'IO' || label === OUTSIDE) return void tags.fill(label, start, end);
+    const prefixes = PREFIXES[scheme];
+    const isBare = bare && (label === WORD || label === UNTYPED);
+    const tagOf = (prefix: string): string =>
+      isBare ? prefix : suffixed ? `${label}-${prefix}` : `${prefix}-${label}`;
+    if (end - start > 2) tags.fill(tagOf(prefixes[1]), start, end);
+    if (end - start > 1) tags[end - 1] = tagOf(prefixes[2]);
+    const separates = scheme === 'IOB1' && touches(spans[index - 1], span);
+    tags[start] = tagOf(separates ? 'B' : prefixes[end - start > 1 ? 0 : 3]);
   });
   return tags;
+}
+
+/** The spans as they would read back. IO makes one span of two that touch and have one label. */
+export function asWritten(spans: Span[], spelling: Spelling): Span[] {
+  if (firstJoined(spans, spelling) < 0) return spans;
+  return readTags(spellTags(spans, spans.at(-1)!.end, spelling), spelling);
+}
+
+/** The index of the first span that would run into the one before it when written, or -1. */
+export function firstJoined(spans: readonly Span[], { task, scheme }: Spelling): number {
+  if (scheme !== 'IO' || task === 'tags') return -1;
+  return spans.findIndex((span, index) => span.label !== OUTSIDE && touches(spans[index - 1], span));
+}
+
+/** Whoever writes labels calls this first, so that the edge between two spans is never lost. */
+export function refuseJoinedSpans(spans: readonly Span[], tokens: readonly string[], spelling: Spelling): void {
+  const index = firstJoined(spans, spelling);
+  if (index < 0) return;
+  const [first, second] = [spans[index - 1], spans[index]].map(({ start, end }) => tokens.slice(start, end).join(' '));
+  throw new InputError(
+    `IO tags cannot keep the ${spans[index].label} spans "${first}" and "${second}" apart. Label them as one span, or convert to IOB2.`,
+  );
 }
 
 /** The tags that spans of this label can have. */
@@ -146,6 +200,7 @@ function check(
   scheme: Scheme,
   previous: Span | undefined,
 ): TagProblem | undefined {
+  if (scheme === 'IO') return undefined;
   const { start, end } = span;
   const marksEnds = scheme !== 'IOB1' && scheme !== 'IOB2';
   const unknownBefore = start > 0 && texts[start - 1] === undefined;

@@ -9,7 +9,7 @@ import {
   type Problem,
   type TokenPlace,
 } from './format';
-import { readTags, spellTags, type Spelling, type TagProblem } from './schemes';
+import { readTags, refuseJoinedSpans, spellTags, type Spelling, type TagProblem } from './schemes';
 import { MOST_TOKENS_IN_A_SENTENCE, contains, coveredTokens, lengthOf, type Annotation, type Extent } from './sentence';
 
 /** The rows of one sentence, as they are read. */
@@ -66,6 +66,7 @@ export abstract class TableFormat implements Format {
   }
 
   write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: Extent): Edit[] {
+    refuseJoinedSpans(next.spans, sentence.columns[0], this.spelling);
     const length = lengthOf(sentence);
     const spell = ({ spans, guesses }: Annotation): (string | undefined)[][] =>
       [spans, guesses].map((list) => spellTags(list, length, this.spelling));

@@ -1,6 +1,6 @@
 import { splitLines } from '../corpus/format';
 import { formatOfPath } from '../corpus/formats';
-import { parseTag } from '../corpus/schemes';
+import { parseAnyTag } from '../corpus/schemes';
 import type { FormatName } from '../protocol/exchange';
 import { LARGEST_WHOLE_FILE_MB, type Source } from './codec';
 
@@ -56,7 +56,7 @@ function isTaggedText(row: string[]): boolean {
 /** Lines of prose differ in their number of words, and a few that happen not to differ hold no tags. */
 function looksLikeColumns(rows: string[][]): boolean {
   const width = rows.map((row) => row.length).sort((a, b) => a - b)[rows.length >> 1];
-  const isTag = (cell: string): boolean => /^[^a-z\x80-\uffff]+$/.test(cell) || parseTag(cell) !== null;
+  const isTag = (cell: string): boolean => /^[^a-z\x80-\uffff]+$/.test(cell) || parseAnyTag(cell) !== null;
   if (!mostly(rows, (row) => row.length === width)) return false;
   if (width === 1) return mostly(rows, ([token]) => token.length <= (/\p{Lo}/u.test(token) ? 4 : 20));
   return rows.length >= MANY_ROWS || [0, -1].some((column) => mostly(rows, (row) => isTag(row.at(column)!)));

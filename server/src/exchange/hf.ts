@@ -1,16 +1,30 @@
 // Hugging Face JSONL: {"tokens", "ner_tags"}. Tags are written as names, which cannot be mistaken for other labels,
 // and labels.json lists them in a stable order for a ClassLabel. Numbers are read through that list.
 import { InputError } from '../corpus/input-error';
-import { tagsOf } from '../corpus/schemes';
+import { tagsOf, type Spelling } from '../corpus/schemes';
 import { WORD } from '../corpus/sentence';
 import { UNLABELLED } from '../corpus/tag-census';
 import { OUTSIDE } from '../protocol/messages';
 import { wholeText, type Codec, type Source } from './codec';
 import { isBlank } from './document';
 import { isObject, jsonRecords, listAt, parseJson, recordSink, type JsonObject } from './json';
-import { RowReader, formerOriginIn, originIn, rowOf, spellingFor, withoutSpaces, type TokenRow } from './token-rows';
+import {
+  RowReader,
+  formerOriginIn,
+  originIn,
+  rowOf,
+  spellingFor,
+  unusual,
+  withoutSpaces,
+  type TokenRow,
+} from './token-rows';
 
 export const LABEL_LIST = 'labels.json';
+
+interface HfOrigin {
+  names?: string[];
+  spelling?: Spelling;
+}
 
 function keyOf(record: JsonObject): string {
   return ['ner_tags', 'tags', 'labels', 'pos_tags', 'upos'].find((key) => key in record) ?? 'ner_tags';
@@ -85,18 +99,24 @@ export const hf: Codec = {
               },
             ];
       });
-      if (rows.length > 0)
-        yield { ...reader.read(rows), isRun: true, origin: names && { format: 'hf', data: { names } } };
+      if (rows.length === 0) continue;
+      const content = reader.read(rows);
+      const data: HfOrigin = { names, spelling: unusual(reader.spelling) };
+      yield { ...content, isRun: true, origin: (names ?? data.spelling) && { format: 'hf', data } };
     }
   },
   writer(context) {
     const sink = recordSink(context, false);
     const labels = new Set<string>();
     let [spelling, given] = [spellingFor('spans', context.scheme), [] as string[]];
+    let isStarted = false;
     return {
       write(document) {
-        spelling = spellingFor(document.task, context.scheme);
-        given = originIn<{ names: string[] }>(document, 'hf')?.names ?? given;
+        const origin = originIn<HfOrigin>(document, 'hf');
+        // One file has one spelling, whatever its sources had.
+        if (!isStarted) spelling = spellingFor(document.task, context.scheme, origin?.spelling);
+        isStarted ||= document.passages.some((passage) => !isBlank(passage));
+        given = origin?.names ?? given;
         const records = document.passages
           .filter((passage) => !isBlank(passage))
           .map((passage) => {

@@ -8,7 +8,7 @@ import { UNLABELLED, guessIn } from '../corpus/tag-census';
 import type { Codec, ReadContext, Source, WriteContext, Writer } from './codec';
 import { EMPTY_TOKEN, isBlank, sentenceOf, type CorpusDocument, type Passage } from './document';
 import { readChunks } from './line-chunks';
-import { asCell, formerOriginIn, originIn, passageOfTokens, rowOf, spellingFor } from './token-rows';
+import { asCell, formerOriginIn, isSameSpelling, originIn, passageOfTokens, rowOf, spellingFor } from './token-rows';
 
 type Name = 'conll' | 'conllu';
 
@@ -154,7 +154,7 @@ class TableWriter implements Writer {
     spelling: Spelling,
   ): string[] | undefined {
     const given = originIn<string[]>(passage, this.name);
-    const keepsScheme = spelling.scheme === layout.spelling.scheme;
+    const keepsScheme = isSameSpelling(spelling, layout.spelling);
     if (!given || (keepsScheme && untouched.has(passage.marks))) return given;
     const format =
       this.name === 'conll'

@@ -45,7 +45,8 @@ const DOCUMENT = [
     conllu: table,
     csv,
     brat: z.object({ name: string, lines: strings }),
-    hf: z.object({ names: strings }),
+    hf: z.object({ names: z.optional(strings), spelling: z.optional(spelling) }),
+    'word-tag': z.object({ spelling: z.optional(spelling) }),
   }),
   z.object({
     digest: z.optional(string),

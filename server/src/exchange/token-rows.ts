@@ -1,5 +1,13 @@
 // What the formats with a tag for each token share.
-import { readTags, spellTags, usualSpelling, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
+import {
+  readTags,
+  refuseJoinedSpans,
+  spellTags,
+  usualSpelling,
+  type Scheme,
+  type Spelling,
+  type TagProblem,
+} from '../corpus/schemes';
 import { coveredTokens, type Annotation, type Extent } from '../corpus/sentence';
 import { TagCensus, UNLABELLED, cellOf, guessIn } from '../corpus/tag-census';
 import type { Task } from '../protocol/messages';
@@ -64,10 +72,13 @@ export class RowReader {
   }
 }
 
-export function spellingOf(rows: readonly Pick<TokenRow, 'cells'>[], context: ReadContext): Spelling {
+export function spellingOf(
+  rows: readonly Pick<TokenRow, 'cells'>[],
+  given: Pick<ReadContext, 'task' | 'scheme'>,
+): Spelling {
   const census = new TagCensus();
   for (const { cells } of rows) cells.forEach((cell, k) => census.count(cell, cells[k - 1], 1));
-  return census.spelling(context);
+  return census.spelling(given);
 }
 
 export function readCells(cells: string[], spelling: Spelling, problems?: TagProblem[]): Annotation {
@@ -79,7 +90,16 @@ export function readCells(cells: string[], spelling: Spelling, problems?: TagPro
 
 export function spellingFor(task: Task, scheme: Scheme | undefined, original?: Spelling): Spelling {
   const usual = original?.task === task ? original : usualSpelling(task);
-  return { ...usual, scheme: scheme ?? usual.scheme };
+  return scheme ? { task, scheme, bare: usual.bare } : usual;
+}
+
+/** The spelling, where a writer would not choose it by itself. */
+export function unusual(spelling: Spelling | undefined): Spelling | undefined {
+  return spelling && !isSameSpelling(spelling, usualSpelling(spelling.task)) ? spelling : undefined;
+}
+
+export function isSameSpelling(a: Spelling, b: Spelling): boolean {
+  return a.scheme === b.scheme && a.bare === b.bare && a.suffixed === b.suffixed;
 }
 
 /** A passage as tokens and cells. It notes what that cannot keep. */
@@ -98,6 +118,7 @@ export function rowOf(
       `line ${passage.line + 1}: ${JSON.stringify(passage.text.slice(mark.start, mark.end))}`,
     );
   });
+  refuseJoinedSpans(spans, columns[0], spelling);
   const [tags, guessed] = [spans, guesses].map((list) => spellTags(list, bounds.length, spelling));
   const cells = tags.map((tag, k) => cellOf(tag, guessed[k]));
   const spaced = passage.marks.filter(({ label }) => withoutSpaces(label) !== label);

@@ -1,13 +1,13 @@
 // Lines of word/tag pairs. People's Daily adds an id to each line and groups such as [中央/n 电台/n]nt, which are the
 // labels with --task spans.
 import { InputError } from '../corpus/input-error';
-import { spellTags } from '../corpus/schemes';
+import { spellTags, type Spelling } from '../corpus/schemes';
 import { WORD, withOutside, type Extent, type Span } from '../corpus/sentence';
 import { tokenize } from '../corpus/tokenizer';
 import { joinLines, linesOf, type Codec } from './codec';
 import { EMPTY_TOKEN, isBlank, type Extra } from './document';
 import { failInMetadata } from './standoff';
-import { RowReader, asCell, originIn, rowOf, spellingFor, type TokenRow } from './token-rows';
+import { RowReader, asCell, originIn, rowOf, spellingFor, spellingOf, unusual, type TokenRow } from './token-rows';
 import { UNLABELLED } from '../corpus/tag-census';
 
 interface Scanned {
@@ -23,14 +23,22 @@ const SPAN_CELL = /^\??([BIMESLU](-|$)|[O_]$)/;
 export const wordTag: Codec = {
   async *read(source, context) {
     const reader = new RowReader(source, context);
+    let namesSpans: boolean | undefined;
     for await (const { lines, firstLine } of linesOf(source)) {
       const extras: Extra[] = [];
-      const rows = lines.flatMap((text, index): TokenRow[] => {
+      const scanned = lines.map((text, index) => {
         const line = firstLine + index;
         const { words, tags, groups } = scan(text, (reason) => new InputError(reason, source.name, line));
-        if (words.length === 0) return [];
         const cells = tags.map(({ start, end }) => text.slice(start, end) || UNLABELLED);
-        const isTagged = cells.every((cell) => SPAN_CELL.test(cell));
+        return { text, line, words, groups, cells };
+      });
+      // One line cannot tell `Ada/PER` from a word and its part of speech, but many can.
+      namesSpans ??= context.scheme === 'IO' || spellingOf(scanned, {}).task === 'spans';
+      const rows = scanned.flatMap(({ text, line, words, groups, cells }): TokenRow[] => {
+        if (words.length === 0) return [];
+        const isTagged =
+          cells.every((cell) => SPAN_CELL.test(cell)) ||
+          (context.task === 'spans' && groups.length === 0 && namesSpans);
         if (context.task === 'segment' && !isTagged) return [{ ...asCharacters(words), line }];
         if (context.task === 'spans' && !isTagged) {
           const spans = withOutside(groups, { start: 0, end: words.length });
@@ -52,23 +60,23 @@ export const wordTag: Codec = {
         const isPlain = text === words.map((word, k) => `${word}/${cells[k]}`).join(' ');
         return [{ tokens: words, cells, line, origin: isPlain ? undefined : { format: 'word-tag', data: text } }];
       });
-      if (rows.length > 0)
-        yield {
-          ...reader.read(rows),
-          isRun: true,
-          origin: extras.length > 0 ? { format: 'word-tag', data: {}, extras } : undefined,
-        };
+      if (rows.length === 0) continue;
+      const content = reader.read(rows);
+      const spelling = unusual(reader.spelling);
+      const origin = { format: 'word-tag', data: { spelling }, extras: extras.length > 0 ? extras : undefined };
+      yield { ...content, isRun: true, origin: (spelling ?? origin.extras) && origin };
     }
   },
   writer: (context) => ({
     write(document) {
+      const original = originIn<{ spelling?: Spelling }>(document, 'word-tag')?.spelling;
       const lines = document.passages
         .filter((passage) => !isBlank(passage))
         .map((passage) => {
           const {
             columns: [words],
             cells,
-          } = rowOf(passage, document, spellingFor(document.task, context.scheme), context);
+          } = rowOf(passage, document, spellingFor(document.task, context.scheme, original), context);
           const own = originIn<string>(passage, 'word-tag');
           const tags = own === undefined ? [] : scan(own, failInMetadata).tags;
           if (tags.length !== cells.length)

@@ -169,7 +169,9 @@ class Part {
     const task = this.withLabels || to === 'tags' ? this.task : undefined;
     let cause = 'its text or labels differ';
     try {
-      const context = { ...this.writer.readOptions, task, notes: new Notes() };
+      // Without prefixes, a few tags cannot show that they are spans.
+      const scheme = this.conversion.scheme === 'IO' ? this.conversion.scheme : undefined;
+      const context = { ...this.writer.readOptions, task, scheme, notes: new Notes() };
       for await (const document of CODECS[to].read(fileSource(this.path!), context)) {
         signal?.throwIfAborted();
         found.add(document, this.withLabels);

@@ -1,6 +1,6 @@
 import { CompletionItemKind, type CompletionItem, type CompletionParams } from 'vscode-languageserver';
 import { hasError, type Edit } from '../corpus/format';
-import { spellTags, tagsOf } from '../corpus/schemes';
+import { firstJoined, spellTags, tagsOf } from '../corpus/schemes';
 import { OUTSIDE } from '../protocol/messages';
 import { setLabel, spanAt } from '../workspace/labelling';
 import { rangeOfPlace, tokenAt } from '../workspace/selection';
@@ -45,6 +45,7 @@ export function completion({ workspace }: Session, { textDocument, position }: C
   const marginals = project.misfit(member) ? [] : (member.adviser.explain(sentence, token)?.marginals ?? []);
   for (const { label, probability, span } of marginals.filter((row) => names.includes(row.label))) {
     const next = setLabel(sentence, span, label, spelling.task);
+    if (firstJoined(next.spans, spelling) >= 0) continue;
     const edits = document.format.write(document.lines, sentence, next, span);
     const others = edits.filter((edit) => edit.line !== cell.line || edit.start > cell.end);
     const tag = spellTags(next.spans, sentence.columns[0].length, spelling)[token]!;
