@@ -20,10 +20,12 @@ describe('the command line', () => {
       expect(JSON.parse(succeed(['train', ...input, '-o', own, '--json'])).sentences).toBe(20);
       expect(JSON.parse(succeed(['eval', ...input, '-m', own, '--json']))).toMatchObject({ gold: 40, f1: 100 });
       const tagged = await readSentences(
-        file(succeed(['tag', ...input, '-m', own])),
+        file(succeed(['tag', ...input, '-m', own, '--ignore-labels'])),
         format === 'brat' ? 'jsonl' : format,
       );
-      const found = tagged.map((sentence) => (format === 'tags' ? { ...sentence, spans: sentence.guesses } : sentence));
+      // Label Studio holds the guesses beside the labels, which are what is read.
+      const isRead = format === 'word-tag' || format === 'label-studio';
+      const found = tagged.map((sentence) => (isRead ? sentence : { ...sentence, spans: sentence.guesses }));
       expect(labelsOf(found)).toEqual(labelsOf(await readSentences(file(corpus), 'conll')));
       expect(JSON.parse(succeed(['audit', ...input, '--json']))).toEqual([]);
     },
@@ -55,7 +57,7 @@ describe('the command line', () => {
   });
 
   it('refuses to mark guesses in a format that cannot', () => {
-    expect(marginalia(['tag', '-m', model, file(corpus), '--to', 'doccano', '--mark-guesses'])).toMatchObject({
+    expect(marginalia(['tag', '-m', model, file(corpus), '--to', 'text', '--mark-guesses'])).toMatchObject({
       status: 1,
       stdout: '',
       stderr: expect.stringContaining('cannot mark'),

@@ -145,7 +145,8 @@ corpusCommand('tag', 'label a file with a model')
   .option('--nbest <n>', 'print the n best readings of each sentence, with their probabilities', wholeNumber(1, 1000))
   .option('--threads <n>', 'threads for columns and CoNLL-U (default: 1)', threadCount)
   .option('--keep-labels', 'keep the labels in the input and decode around them')
-  .option('--mark-guesses', 'mark guesses, so that they are never mistaken for labels')
+  .addOption(new Option('--ignore-labels', 'guess even where the input has labels').conflicts('keepLabels'))
+  .option('--mark-guesses', 'mark guesses in plain columns too, so that they are never mistaken for labels')
   .action(async (files, options) => (await import('./tag')).runTag(files, options));
 
 corpusCommand('eval', 'score a model, or a file whose last two columns are gold and guess')

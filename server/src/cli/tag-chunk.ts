@@ -19,6 +19,7 @@ export interface TagArguments extends InputOptions {
   nbest?: number;
   threads?: number;
   keepLabels?: boolean;
+  ignoreLabels?: boolean;
   markGuesses?: boolean;
 }
 

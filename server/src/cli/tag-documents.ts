@@ -1,92 +1,76 @@
 // `tag` from any format to any other.
-import { Gap, changeGaps, isOpen } from '../corpus/gaps';
 import { InputError, inFile } from '../corpus/input-error';
-import { lengthOf, withOutside } from '../corpus/sentence';
 import { CODECS } from '../exchange/codecs';
-import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Passage } from '../exchange/document';
 import { convert } from '../host/conversion';
 import type { FormatName } from '../protocol/exchange';
-import { OUTSIDE } from '../protocol/messages';
+import type { Task } from '../protocol/messages';
+import { counted } from '../protocol/text';
 import type { Tagger } from '../tagger/tagger';
 import type { Input } from './input';
-import { tagAll, type TagArguments } from './tag-chunk';
-import { print } from './terminal';
+import { hasLabels, predict, type Marking } from './prediction';
+import type { TagArguments } from './tag-chunk';
+import { print, say } from './terminal';
+
+/** How each format marks a guess. */
+const MARKINGS: Record<FormatName, Marking> = {
+  conll: 'tokens',
+  conllu: 'tokens',
+  'word-tag': 'tokens',
+  csv: 'tokens',
+  hf: 'tokens',
+  spacy: 'tokens',
+  tags: 'inline',
+  doccano: 'spans',
+  jsonl: 'scored spans',
+  prodigy: 'scored spans',
+  'label-studio': 'scored spans',
+  brat: 'none',
+  text: 'none',
+  segmented: 'none',
+};
+
+/** Other programs read these as a tagger's plain answer, so their guesses are marked only on request. */
+const PLAIN: FormatName[] = ['conll', 'conllu', 'word-tag'];
 
 export async function tagDocuments(path: string, input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
   const { task, scheme } = tagger.design.spelling;
   const from = input.formatName as FormatName;
-  const to = options.to ?? usualOutput(from, tagger, options.markGuesses);
-  if (options.markGuesses && (CODECS[to].dropsGuesses || (task === 'segment' && to !== 'tags')))
-    throw new InputError(`${to} cannot mark these guesses; use --to tags`);
+  const to = options.to ?? usualOutput(from, task, options);
+  const marking = markingFor(to, task, options);
   if (options.marginals || options.nbest)
     throw new InputError('--marginals and --nbest need columns or CoNLL-U, in and out', input.name);
-  // Labels that are about to be ignored need no warning that they may be incomplete.
-  const reading = { ...input.options, assumeReviewed: options.keepLabels ? options.assumeReviewed : true };
+  // The output then stands for the input, so a guess must not take the place of a label.
+  const sparesLabels = to === from && marking !== 'none' && !PLAIN.includes(to) && !options.ignoreLabels;
+  const keepLabels = options.keepLabels ?? (sparesLabels && !CODECS[to].keepsPredictionsApart);
+  let spared = 0;
   await convert({
     inputs: [{ path, from }],
     encoding: options.encoding,
-    reading,
+    reading: input.options,
     to,
     output: print,
-    scheme: task === 'tags' || to === 'spacy' ? undefined : scheme,
+    scheme: task === 'tags' || to === 'spacy' || sparesLabels ? undefined : scheme,
     includeUnreviewed: true,
     transform(document) {
       if (document.task !== task)
         throw new InputError(`this file is for the task "${document.task}", not "${task}"`, input.name);
-      return inFile(input.name, () =>
-        tagDocument(document, tagger, options.keepLabels ?? false, to === 'tags' || !!options.markGuesses),
-      );
+      const isAnswered = sparesLabels && CODECS[to].isAnswered?.(document);
+      if (keepLabels) spared += document.passages.filter((passage) => isAnswered || hasLabels(passage)).length;
+      return isAnswered ? document : inFile(input.name, () => predict(document, tagger, { keepLabels, marking }));
     },
   });
+  if (spared > 0 && !options.keepLabels)
+    say(`Kept the labels of ${counted(spared, 'sentence')}. To guess those too, use --ignore-labels.`);
 }
 
-function usualOutput(from: FormatName, { labels: { task } }: Tagger, marksGuesses: boolean = false): FormatName {
-  if (task === 'segment' && marksGuesses) return 'tags';
+function usualOutput(from: FormatName, task: Task, { markGuesses }: TagArguments): FormatName {
+  if (task === 'segment' && markGuesses) return 'tags';
   if (task === 'segment' && ['text', 'conllu', 'word-tag'].includes(from)) return 'segmented';
   return from === 'text' ? (task === 'tags' ? 'conll' : 'tags') : from === 'brat' ? 'jsonl' : from;
 }
 
-function tagDocument(
-  document: CorpusDocument,
-  tagger: Tagger,
-  keepLabels: boolean,
-  marksGuesses: boolean,
-): CorpusDocument {
-  const { task } = document;
-  const passages = document.passages.map((passage): Passage =>
-    keepLabels ? { ...passage } : { ...passage, marks: [], gaps: [], reviewed: false },
-  );
-  const open = passages
-    .filter((passage) => !isBlank(passage) && !passage.reviewed)
-    .map((passage) => ({ passage, sentence: sentenceOf(passage, document) }))
-    .filter(({ sentence }) => lengthOf(sentence) > 0);
-  tagAll(
-    tagger,
-    open.map(({ sentence }) => sentence),
-    { keepLabels },
-  ).forEach(({ length, spans: found, known }, index) => {
-    const { passage, sentence } = open[index];
-    const whole = { start: 0, end: length };
-    const spans = withOutside(found, whole);
-    const guesses = spans.filter((span) => !known.includes(span) && (task === 'tags' || span.label !== OUTSIDE));
-    if (marksGuesses && sentence.gaps) {
-      const starts = new Set(spans.map((span) => span.start));
-      const gaps = changeGaps(sentence.gaps, whole, (gap, at) =>
-        !isOpen(gap) ? gap : starts.has(at) ? Gap.Guess : Gap.Unknown,
-      );
-      passage.gaps = sentence.bounds.flatMap(({ start }, k) =>
-        gaps[k] === Gap.Unknown || gaps[k] === Gap.Space ? [] : { at: start, gap: gaps[k] },
-      );
-    } else {
-      Object.assign(
-        passage,
-        labelsAt(
-          sentence.bounds,
-          marksGuesses ? { spans: known, guesses, reviewed: false } : { spans, guesses: [], reviewed: true },
-          task,
-        ),
-      );
-    }
-  });
-  return { ...document, passages };
+function markingFor(to: FormatName, task: Task, { markGuesses }: TagArguments): Marking {
+  const possible = CODECS[to].readsAsReviewed?.({ task }) ? 'none' : MARKINGS[to];
+  if (markGuesses && possible === 'none') throw new InputError(`${to} cannot mark these guesses; use --to tags`);
+  return PLAIN.includes(to) && !markGuesses ? 'none' : possible;
 }

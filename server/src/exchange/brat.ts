@@ -37,7 +37,6 @@ const STATE_NOTE = /^#\d*\tMarginalia \S+\tunreviewed$/;
 
 export const brat: Codec = {
   isFolder: true,
-  dropsGuesses: true,
   async *read(source, context) {
     const all = await source.files();
     const annotations = all?.filter(({ name }) => /\.ann$/i.test(name)) ?? [

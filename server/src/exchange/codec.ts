@@ -90,9 +90,11 @@ export interface Codec {
   /** Whether it can hold this task's labels. By default it can. */
   holdsLabels?(document: CorpusDocument): boolean;
   /** Whatever it holds of this task reads as reviewed, so unreviewed text must stay out. */
-  readsAsReviewed?(document: CorpusDocument): boolean;
-  /** It has no way to mark a guess. */
-  dropsGuesses?: boolean;
+  readsAsReviewed?(document: Pick<CorpusDocument, 'task'>): boolean;
+  /** A model's guesses have a place of their own, beside the labels. */
+  keepsPredictionsApart?: boolean;
+  /** Whether a person has given a verdict on the record, which would pass to any guess that was put in it. */
+  isAnswered?(document: CorpusDocument): boolean;
   isFolder?: boolean;
 }
 

@@ -14,8 +14,15 @@ export interface Origin {
   data: unknown;
 }
 
+export interface Mark extends TextMark {
+  /** Of a guess that a model has just made. */
+  confidence?: number;
+}
+
 /** One sentence, or one blank line. */
 export interface Passage extends MarkedText {
+  /** In a segmentation, only the words that a model has just guessed. */
+  marks: Mark[];
   /** The line break after it, if there is one. */
   ending: string;
   /** Its line in the source, from 0. */
@@ -47,6 +54,8 @@ export interface CorpusDocument {
   isRun: boolean;
   /** `digest` is that of the text that the origin's offsets refer to, and `unit` is theirs if it is unusual. */
   origin?: Origin & { digest?: string; unit?: OffsetUnit; extras?: Extra[] };
+  /** A model has just made its guesses, which even a format with no mark of its own for them must keep. */
+  isPredicted?: boolean;
   /** Comment lines at the end of a .tags file. */
   lastComments?: string[];
 }
@@ -119,19 +128,20 @@ export function labelsAt(
 }
 
 /** A passage's labels as spans of characters, which for a segmentation are its whole words. */
-export function marksOf(passage: Passage, document: CorpusDocument): TextMark[] {
+export function marksOf(passage: Passage, document: CorpusDocument): Mark[] {
   if (document.task !== 'segment') return passage.marks;
   const { spans, bounds } = sentenceOf(passage, document);
-  return spans.map(({ start, end, label }) => ({
+  const words = spans.map(({ start, end, label }) => ({
     start: bounds[start].start,
     end: bounds[end - 1].end,
     label,
     isGuess: false,
   }));
+  return passage.marks.length > 0 ? [...words, ...passage.marks].sort(byStart) : words;
 }
 
-export function spansOf(document: CorpusDocument): TextMark[] {
-  const spans: TextMark[] = [];
+export function spansOf(document: CorpusDocument): Mark[] {
+  const spans: Mark[] = [];
   let offset = 0;
   for (const passage of document.passages) {
     for (const mark of marksOf(passage, document)) spans.push(shifted(mark, offset));
@@ -188,8 +198,8 @@ export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Ta
   return passages;
 }
 
-function shifted({ start, end, label, isGuess }: TextMark, by: number): TextMark {
-  return { start: start + by, end: end + by, label, isGuess };
+function shifted({ start, end, label, isGuess, confidence }: Mark, by: number): Mark {
+  return { start: start + by, end: end + by, label, isGuess, confidence };
 }
 
 function gapsOf(words: readonly TextMark[], bounds: readonly Extent[], reviewed: boolean): GapMark[] {

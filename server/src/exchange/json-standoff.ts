@@ -15,6 +15,8 @@ import { originIn } from './token-rows';
 
 interface JsonStandoff<Raw> extends Standoff {
   isArray?: boolean;
+  keepsPredictionsApart?: boolean;
+  isAnswered?(record: JsonObject): boolean;
   decode(record: JsonObject, fail: JsonRecord['fail']): Decoded<Raw>;
   /** `record` is the source's own, or empty. */
   encode(record: JsonObject, content: Encodable<Raw>): JsonObject;
@@ -25,7 +27,8 @@ interface JsonStandoff<Raw> extends Standoff {
 export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
   const withText = format.withText ?? ((record: JsonObject, text: string): JsonObject => ({ ...record, text }));
   return {
-    dropsGuesses: !format.marksGuesses,
+    keepsPredictionsApart: format.keepsPredictionsApart,
+    isAnswered: (document) => format.isAnswered?.(originIn<JsonObject>(document, format.name) ?? {}) ?? false,
     async *read(source, context) {
       for await (const records of jsonRecords(source, true)) {
         for (const place of records) {

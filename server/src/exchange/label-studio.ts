@@ -5,6 +5,8 @@ import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord 
 import { jsonCodec, spanOf, textAt } from './json-standoff';
 import { failInMetadata, type SourceSpan } from './standoff';
 
+const MODEL_VERSION = 'marginalia';
+
 /** The field of `data` that holds the text. */
 function fieldOf(data: unknown): string {
   const fields = isObject(data) ? Object.keys(data).filter((key) => typeof data[key] === 'string') : [];
@@ -27,11 +29,19 @@ function isSpan({ value }: JsonObject): boolean {
   return isObject(value) && Array.isArray(value.labels) && 'start' in value;
 }
 
+/** It goes first, where a reader looks, and takes the place of an earlier run's alone. */
+function withPrediction(record: JsonObject, result: JsonObject[]): JsonObject {
+  const earlier: unknown[] = Array.isArray(record.predictions) ? record.predictions : [];
+  const others = earlier.filter((each) => !isObject(each) || each.model_version !== MODEL_VERSION);
+  return { ...record, predictions: [{ model_version: MODEL_VERSION, result }, ...others] };
+}
+
 export const labelStudio = jsonCodec<JsonObject>({
   name: 'label-studio',
   unit: 'code-points',
   isArray: true,
   marksGuesses: true,
+  keepsPredictionsApart: true,
   decode(record, fail) {
     const { annotations, predictions } = setsOf(record, fail);
     const [first, ...others] = annotations;
@@ -57,22 +67,25 @@ export const labelStudio = jsonCodec<JsonObject>({
     return {
       text: textAt(data, fieldOf(data), fail),
       spans,
-      reviewed: first ? true : spans.length > 0 ? false : undefined,
+      reviewed: first ? true : predictions.length > 0 ? false : undefined,
       extras,
     };
   },
   withText: (record, text) => ({ ...record, data: { ...(record.data as object), [fieldOf(record.data)]: text } }),
-  encode(record, { spans, reviewed, isIntact }) {
+  encode(record, { spans, reviewed, isIntact, isPredicted }) {
     const { annotations, predictions } = setsOf(record, failInMetadata);
     const before = ((annotations[0] ?? predictions[0])?.result ?? []) as JsonObject[];
     const { from_name = 'label', to_name = 'text' } = before.find(isSpan) ?? {};
     const regions = spans
-      .filter(({ extra, isGuess }) => !(extra && isGuess && reviewed === true))
-      .map(({ raw, start, end, label, quote }) => {
+      .filter(({ extra, isGuess }) => !(extra && (isPredicted || (isGuess && reviewed === true))))
+      .map(({ raw, start, end, label, quote, confidence: score }) => {
         const old = raw?.value as { labels: unknown[] } | undefined;
         const value = withKeys(old, { start, end, text: quote, labels: old?.labels.with(0, label) ?? [label] });
-        return raw ? { ...raw, value } : { id: `m${start}-${end}`, from_name, to_name, type: 'labels', value };
+        return raw ? { ...raw, value } : { id: `m${start}-${end}`, from_name, to_name, type: 'labels', value, score };
       });
+    if (isPredicted && isIntact) return withPrediction(record, regions);
+    if (isPredicted)
+      return withPrediction({ ...record, completions: undefined, annotations: [], predictions: [] }, regions);
     const ids = new Set(before.length > 0 ? regions.map((region) => (region as JsonObject).id) : []);
     const others = before.filter(
       (item) => !isSpan(item) && (item.type !== 'relation' || (ids.has(item.from_id) && ids.has(item.to_id))),

@@ -2,12 +2,17 @@
 import { byStart } from '../corpus/sentence';
 import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord } from './json';
 import { jsonCodec, spanOf, textAt } from './json-standoff';
+import { failInMetadata } from './standoff';
+
+/** Who answered a task, and when. A model's guesses must not stand under that. */
+const UNSIGNED = { _annotator_id: undefined, _session_id: undefined, _timestamp: undefined };
 
 export const prodigy = jsonCodec<JsonObject>({
   name: 'prodigy',
   unit: 'code-points',
   hasOneUnit: true,
   marksGuesses: true,
+  isAnswered: (record) => answerOf(record, failInMetadata) !== '',
   decode(record, fail) {
     const answer = answerOf(record, fail);
     const isAccepted = answer === 'accept';
@@ -34,11 +39,18 @@ export const prodigy = jsonCodec<JsonObject>({
     const spans = content.spans
       .filter(({ extra, isGuess }) => extra !== 'rejected spans' && !(extra && isGuess && content.reviewed === true))
       .sort(byStart)
-      .map(({ raw, start, end, label }) => {
+      .map(({ raw, start, end, label, confidence }) => {
         while (next < tokens.length - 1 && tokens[next].end <= start) next++;
         let last = next;
         while (tokens[last + 1]?.start < end) last++;
-        return withKeys(raw, { start, end, token_start: next, token_end: last, label });
+        return withKeys(raw, {
+          start,
+          end,
+          token_start: next,
+          token_end: last,
+          label,
+          score: confidence ?? raw?.score,
+        });
       });
     // A relation may join bare tokens, which have no label.
     const stands = (side: unknown): boolean =>
@@ -47,6 +59,7 @@ export const prodigy = jsonCodec<JsonObject>({
       spans.some(({ start, end, label }) => start === side.start && end === side.end && label === side.label);
     return {
       ...record,
+      ...(content.isPredicted && UNSIGNED),
       tokens: isSameTokens
         ? record.tokens
         : tokens.map(({ text, start, end }, id) => ({ text, start, end, id, ws: tokens[id + 1]?.start > end })),

@@ -6,7 +6,6 @@ import { passagesOf, sentenceOf, textOf, type CorpusDocument, type Passage } fro
 
 export const text: Codec = {
   keepsAll: true,
-  dropsGuesses: true,
   holdsLabels: () => false,
   async *read(source, { task = 'spans', tokenizer, cuts }) {
     let line = 0;
@@ -23,7 +22,6 @@ export const text: Codec = {
 };
 
 export const segmented: Codec = {
-  dropsGuesses: true,
   holdsLabels: ({ task }) => task === 'segment',
   readsAsReviewed: ({ task }) => task === 'segment',
   async *read(source) {

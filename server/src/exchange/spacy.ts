@@ -1,8 +1,8 @@
 // spaCy's JSON training format, which `spacy convert FILE.json DIR` turns into a .spacy file. Spans are BILOU tags in
-// `ner`, and `-` means "not known".
+// `ner`, and `-` means "not known". `tag` adds `guess` to the tokens that it tags, a key that spaCy passes over.
 import { UNIVERSAL_TAGS } from '../corpus/conllu';
 import { InputError } from '../corpus/input-error';
-import { UNLABELLED, guessIn } from '../corpus/tag-census';
+import { UNLABELLED, cellOf, guessIn } from '../corpus/tag-census';
 import type { Codec, WriteContext } from './codec';
 import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from './document';
 import { jsonRecords, objectsAt, recordSink, type JsonObject } from './json';
@@ -13,7 +13,6 @@ const MISSING = '-';
 export const spacy: Codec = {
   holdsLabels: ({ task }) => task !== 'segment',
   readsAsReviewed: ({ task }) => task === 'segment',
-  dropsGuesses: true,
   async *read(source, context) {
     const reader = new RowReader(source, context);
     for await (const records of jsonRecords(source)) {
@@ -70,11 +69,12 @@ function rowOfTokens(all: JsonObject[], hasSpans: boolean, line: number): TokenR
     const tag = hasSpans ? token.ner : (token.tag ?? token.pos);
     row.tokens.push(orth);
     row.spaces.push(space);
-    row.cells.push(typeof tag !== 'string' || tag === '' || (hasSpans && tag === MISSING) ? UNLABELLED : tag);
+    const isMissing = typeof tag !== 'string' || tag === '' || (hasSpans && tag === MISSING);
+    row.cells.push(isMissing ? UNLABELLED : token.guess === true ? cellOf(undefined, tag) : tag);
     words.push(token);
   }
   const hasMore = words.some((token) =>
-    Object.keys(token).some((key) => !['id', 'orth', 'space', hasSpans ? 'ner' : 'tag'].includes(key)),
+    Object.keys(token).some((key) => !['id', 'orth', 'space', 'guess', hasSpans ? 'ner' : 'tag'].includes(key)),
   );
   return { ...row, origin: hasMore ? { format: 'spacy', data: words } : undefined };
 }
@@ -100,8 +100,11 @@ function paragraphOf(document: CorpusDocument, context: WriteContext): JsonObjec
         : sentences[sentences.push({ tokens: [] }) - 1].tokens;
     const outside = document.task !== 'spans' ? undefined : passage.reviewed || isBlank(passage) ? 'O' : MISSING;
     bounds.forEach(({ start, end }, k) => {
-      const cell = cells[k] === UNLABELLED || guessIn(cells[k]) ? undefined : cells[k];
-      if (guessIn(cells[k])) context.notes.add('Guessed tokens left unlabelled, since this format cannot mark guesses');
+      const guess = guessIn(cells[k]);
+      const isWritten = cells[k] !== UNLABELLED && (!guess || document.isPredicted);
+      const cell = isWritten ? (guess ?? cells[k]) : undefined;
+      if (guess && !isWritten)
+        context.notes.add('Guessed tokens left unlabelled, since this format cannot mark guesses');
       addSpace(
         tokens,
         text.slice(bounds[k - 1]?.end ?? 0, start),
@@ -112,8 +115,9 @@ function paragraphOf(document: CorpusDocument, context: WriteContext): JsonObjec
       if (document.task === 'spans') token.ner = cell ?? MISSING;
       if (document.task === 'tags') {
         token.tag = cell ?? '';
-        token.pos ??= UNIVERSAL_TAGS.includes(cell!) ? cell : '';
+        token.pos ??= UNIVERSAL_TAGS.includes(cell!) && !guess ? cell : '';
       }
+      token.guess = guess && isWritten ? true : undefined;
       token.id = id++;
       token.orth = text.slice(start, end);
       token.space = false;

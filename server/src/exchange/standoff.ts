@@ -13,10 +13,11 @@ import {
   textOf,
   type CorpusDocument,
   type Extra,
+  type Mark,
 } from './document';
 import { Offsets, isInsideCharacter, isQuoted, tellUnit } from './offsets';
 
-export interface SourceSpan<Raw> extends TextMark {
+export interface SourceSpan<Raw> extends Mark {
   /** The text that the source says it covers. */
   quote?: string;
   /** The span as the source wrote it. */
@@ -50,6 +51,7 @@ export interface Encodable<Raw> {
   isIntact: boolean;
   /** Nothing has changed since the source was read. */
   isSame: boolean;
+  isPredicted: boolean;
   tokens(): (Extent & { text: string })[];
 }
 
@@ -137,7 +139,7 @@ export function prepareStandoff<Raw>(
   decodeOwn: ((text: string) => Decoded<Raw>) | undefined,
   context: WriteContext,
 ): Encodable<Raw> {
-  const { passages, task } = document;
+  const { passages, task, isPredicted = false } = document;
   const text = textOf(passages);
   const isIntact = decodeOwn !== undefined && document.origin?.digest === digestOf(text);
   const decoded = decodeOwn?.(text);
@@ -151,8 +153,8 @@ export function prepareStandoff<Raw>(
       placeOf(document),
     );
 
-  const marks = writable(format, spansOf(document), task, context.notes);
-  const { spans: merged, isChanged } = own ? merge(own, marks) : { spans: marks, isChanged: true };
+  const marks = writable(format, document, context.notes);
+  const { spans: merged, isChanged } = own ? merge(own, marks, document) : { spans: marks, isChanged: true };
   const spans = merged.map((span) =>
     offsets.write(copyOf<Raw, string>(span, span.label, text.slice(span.start, span.end))),
   );
@@ -164,7 +166,10 @@ export function prepareStandoff<Raw>(
   );
   const reviewed = parts.length > 0 && (passages.every((passage) => passage.reviewed || isBlank(passage)) || parts);
   const isSame =
-    !isChanged && unit === ownUnit && JSON.stringify(reviewed) === JSON.stringify(decoded!.reviewed ?? false);
+    !isChanged &&
+    !isPredicted &&
+    unit === ownUnit &&
+    JSON.stringify(reviewed) === JSON.stringify(decoded!.reviewed ?? false);
   if (!isSame && reviewed !== true && !format.marksPartial)
     context.notes.add(
       'Labels written as guesses, since their document is not wholly reviewed',
@@ -180,7 +185,7 @@ export function prepareStandoff<Raw>(
     });
     return all;
   };
-  return { text, spans, reviewed, unit, task, isIntact, isSame, tokens };
+  return { text, spans, reviewed, unit, task, isIntact, isSame, isPredicted, tokens };
 }
 
 /** Says what became of each of a document's extras, by looking for it in the record that was written. */
@@ -215,11 +220,11 @@ export function failInMetadata(reason: string): never {
 
 /** Every copy has one shape. A spread that adds a key takes many times as long. */
 function copyOf<Raw, Quote extends string | undefined>(
-  { start, end, isGuess, raw, extra, lostTo }: SourceSpan<Raw>,
+  { start, end, isGuess, confidence, raw, extra, lostTo }: SourceSpan<Raw>,
   label: string,
   quote: Quote,
 ): SourceSpan<Raw> & { quote: Quote } {
-  return { start, end, label, isGuess, quote, raw, extra, lostTo };
+  return { start, end, label, isGuess, confidence, quote, raw, extra, lostTo };
 }
 
 function placeOf({ passages }: CorpusDocument): string {
@@ -230,12 +235,16 @@ function describe({ label, start, end }: TextMark, text: string): string {
   return `${label} ${JSON.stringify(text.slice(start, Math.min(end, start + 60)))}`;
 }
 
-/** A span whose edges are as they were keeps its source form, and so its id, whatever its label is now. */
-function merge<Raw>(own: SourceSpan<Raw>[], marks: TextMark[]): { spans: SourceSpan<Raw>[]; isChanged: boolean } {
+/** A span whose edges are as they were keeps its source form, and so its id, whatever its label is now. A new guess never does. */
+function merge<Raw>(
+  own: SourceSpan<Raw>[],
+  marks: Mark[],
+  { isPredicted }: CorpusDocument,
+): { spans: SourceSpan<Raw>[]; isChanged: boolean } {
   const fresh = new Map(marks.map((mark) => [mark.start, mark]));
   const now = own.map((span) => {
     const mark = span.extra ? undefined : fresh.get(span.start);
-    return mark?.end === span.end && fresh.delete(span.start) ? mark : undefined;
+    return mark?.end === span.end && !(isPredicted && mark.isGuess) && fresh.delete(span.start) ? mark : undefined;
   });
   const isChanged =
     fresh.size > 0 ||
@@ -248,8 +257,11 @@ function merge<Raw>(own: SourceSpan<Raw>[], marks: TextMark[]): { spans: SourceS
   return { spans: [...kept, ...fresh.values()], isChanged };
 }
 
-function writable({ marksGuesses, marksOutside }: Standoff, marks: TextMark[], task: Task, notes: Notes): TextMark[] {
-  const labelled = marks.filter((mark) => marksOutside || task === 'tags' || mark.label !== OUTSIDE);
+function writable({ marksGuesses, marksOutside }: Standoff, document: CorpusDocument, notes: Notes): Mark[] {
+  const labelled = spansOf(document).filter(
+    (mark) => marksOutside || document.task === 'tags' || mark.label !== OUTSIDE,
+  );
+  if (document.isPredicted) return labelled;
   if (!marksGuesses)
     notes.add(
       'Guesses left out, since this format cannot mark them',

@@ -8,7 +8,7 @@ import {
   type Spelling,
   type TagProblem,
 } from '../corpus/schemes';
-import { coveredTokens, type Annotation, type Extent } from '../corpus/sentence';
+import { coveredTokens, type Annotation, type Extent, type Span } from '../corpus/sentence';
 import { TagCensus, UNLABELLED, cellOf, guessIn } from '../corpus/tag-census';
 import type { Task } from '../protocol/messages';
 import type { ReadContext, Source, WriteContext } from './codec';
@@ -109,9 +109,11 @@ export function rowOf(
   spelling: Spelling,
   { notes }: WriteContext,
 ): { columns: string[][]; cells: string[]; bounds: Extent[] } {
-  const { columns, spans, guesses, bounds, markExtents } = sentenceOf(passage, document);
+  const { columns, spans, bounds, markExtents } = sentenceOf(passage, document);
+  const guesses: Span[] = [];
   passage.marks.forEach((mark, index) => {
     const { start, end } = markExtents[index];
+    if (mark.isGuess && start < end) guesses.push({ start, end, label: mark.label });
     if (start < end && bounds[start].start === mark.start && bounds[end - 1].end === mark.end) return;
     notes.add(
       'Spans that lost the white space at their edge',
