@@ -1,6 +1,7 @@
 // `npm run bench` runs every benchmark; `npm run bench -- NAME...` runs some. Nothing else should run beside it.
 import { cpus } from 'node:os';
 import { hasCorpora } from '../support/files';
+import { advice } from './advice';
 import { audit } from './audit';
 import { chunking } from './chunking';
 import { keys } from './keys';
@@ -29,6 +30,7 @@ const BENCHMARKS = {
   queue,
   queueLatency,
   audit,
+  advice,
   formats,
 };
 

@@ -214,6 +214,30 @@ test('the dashboard says when there is too little to score, and refreshes', asyn
   await eventually(() => workbench.listed('Files').allInnerTexts()).toContainEqual(expect.stringContaining('80 of 80'));
   await workbench.webview.getByRole('button', { name: 'Refresh' }).click();
   await eventually(() => region('Score').innerText()).toContain('cross-validation');
+  expect(await region('Is more labelling worth it?').innerText()).toMatch(/change F1 by \S+ to \S+, at least 4/);
+  await workbench.screenshot('dashboard-advice');
+});
+
+test('a search of too little says so, and Explain Sentence says which part of a sentence it shows', async () => {
+  await openProject({ 'work.tags': file([`[Ada](PER) ${'went '.repeat(99)}`, '[Bob](PER) left.']) });
+  await workbench.palette('Marginalia: Find Likely Mistakes');
+  await workbench.notifications.filter({ hasText: 'Too little is labelled' }).waitFor();
+  await workbench.palette('Marginalia: Explain Sentence');
+  await workbench.webview.getByText('Of its 100 tokens, 1 to 80 are shown.').waitFor();
+  await workbench.screenshot('explain-long');
+  await workbench.palette('Notifications: Clear All Notifications');
+});
+
+test('a retrain that fails is not said to have finished', async () => {
+  workbench.write('broken/marginalia.json', JSON.stringify({ train: '*.tags', vectors: 'vectors.txt' }));
+  workbench.write('broken/vectors.txt', 'these are no vectors\n');
+  await workbench.openFile('broken/work.tags', reviewed(ENGLISH));
+  await workbench.status.filter({ hasText: 'Training failed' }).waitFor();
+  await workbench.palette('Marginalia: Retrain');
+  await workbench.notifications.filter({ hasText: 'Training failed' }).waitFor();
+  await workbench.notifications.filter({ hasText: 'Retraining' }).waitFor({ state: 'hidden' });
+  expect(await workbench.page.locator('.statusbar').innerText()).not.toContain('Retraining');
+  await workbench.palette('Notifications: Clear All Notifications');
 });
 
 test('Explain Sentence copes with many states and a long sentence, and keeps HTML as text', async () => {

@@ -30,8 +30,8 @@ export interface Evaluation {
   /** 95%, by resampling sentences. */
   interval: [number, number];
   curve: { sentences: number; f1: number; interval: [number, number] }[];
-  /** The F1 that twice the labels would add, going by the end of the curve. */
-  gainFromDoubling?: number;
+  /** How twice the labels would change F1, at least 4 times in 5. Missing while it is too early to tell. */
+  gainRange?: [number, number];
   labels: { label: string; gold: number; found: number; precision: number; recall: number; f1: number }[];
   /** `O` stands for no span. `wrongEdges`: the labels agree but the spans do not. Examples are a sample. */
   confusion: { gold: string; predicted: string; wrongEdges?: boolean; count: number; examples: Example[] }[];

@@ -9,6 +9,7 @@ import { scoreLabels } from '../tagger/reading';
 import { Reliability } from '../tagger/reliability';
 import { Scorer } from '../tagger/scoring';
 import type { Tagger } from '../tagger/tagger';
+import { gainFromDoubling } from './doubling';
 import { released } from './labelling';
 
 export type Excerpter = (sentence: PlacedSentence, extent: Extent) => Example;
@@ -54,7 +55,7 @@ export function evaluate(
     interval: f1Interval(outcomes.map((outcome) => scorerOf([outcome], task).report())),
   }));
   const { outcomes } = points.at(-1)!;
-  const { precision, recall, f1, labels } = scorerOf(outcomes, task).report();
+  const { correct, precision, recall, f1, labels } = scorerOf(outcomes, task).report();
   return {
     method: hasTest ? 'test files' : 'cross-validation',
     folds: hasTest ? undefined : folds.length,
@@ -66,7 +67,7 @@ export function evaluate(
     f1,
     interval: curve.at(-1)!.interval,
     curve,
-    gainFromDoubling: gainFromDoubling(curve.map((point) => point.f1)),
+    gainRange: gainFromDoubling(curve, correct),
     labels: Object.entries(labels).map(([label, { gold, found, precision, recall, f1 }]) => ({
       label,
       gold,
@@ -123,13 +124,6 @@ function addConfidences(tagger: Tagger, { sentence, predicted }: Outcome, reliab
       sentence.spans.some((gold) => hasEdgesOf(gold, span) && gold.label === span.label),
     );
   }
-}
-
-/** Error falls roughly as a power of the data, so the next doubling is taken to cut it as the last two did. */
-function gainFromDoubling(scores: number[]): number | undefined {
-  if (scores.length < 3) return undefined;
-  const [before, , now] = scores.slice(-3).map((f1) => 100 - f1);
-  return now < before ? now * (1 - Math.sqrt(now / before)) : 0;
 }
 
 /** Each gold span counts once, against its best match. A predicted span that touches none counts against `O`. */

@@ -7,6 +7,11 @@ const [WIDTH, HEIGHT] = [440, 220];
 const MARGIN = { left: 46, right: 18, top: 10, bottom: 38 };
 /** Gains in F1 from twice the labels. */
 const [CLEAR_GAIN, SMALL_GAIN] = [2, 0.5];
+const SIGNED: Intl.NumberFormatOptions = {
+  signDisplay: 'exceptZero',
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+};
 
 interface Axis {
   title: string;
@@ -15,7 +20,7 @@ interface Axis {
 
 type Scale = (value: number) => number;
 
-export function learningCurve({ curve, gainFromDoubling }: Evaluation): HTMLElement {
+export function learningCurve({ curve, gainRange }: Evaluation): HTMLElement {
   const title = 'Is more labelling worth it?';
   if (curve.length < 2) return section(title, verdict(undefined));
   const scores = curve.flatMap(({ f1, interval }) => [f1, ...interval]);
@@ -33,7 +38,7 @@ export function learningCurve({ curve, gainFromDoubling }: Evaluation): HTMLElem
       ),
     ];
   });
-  return section(title, verdict(gainFromDoubling), picture);
+  return section(title, verdict(gainRange), picture);
 }
 
 export function reliabilityPlot({ reliability, calibrationError }: Evaluation): HTMLElement {
@@ -51,10 +56,17 @@ export function reliabilityPlot({ reliability, calibrationError }: Evaluation): 
   return section('Can the confidence be trusted?', lead, picture);
 }
 
-function verdict(gain: number | undefined): string {
-  if (gain === undefined) return 'It is too early to tell. Review more sentences, then refresh.';
-  if (gain < SMALL_GAIN) return `Hardly: twice the labels would add less than ${SMALL_GAIN} to F1.`;
-  return `${gain < CLEAR_GAIN ? 'A little' : 'Yes'}: twice the labels would add about ${gain.toFixed(1)} to F1.`;
+function verdict(range: Evaluation['gainRange']): string {
+  if (!range) return 'It is too early to tell. Review more sentences, then refresh.';
+  const [least, most] = range.map((gain) => gain.toLocaleString(undefined, SIGNED));
+  return `${answerOf(range)}: twice the labels would change F1 by ${least} to ${most}, at least 4 times in 5.`;
+}
+
+function answerOf([least, most]: [number, number]): string {
+  if (most < SMALL_GAIN) return 'Hardly';
+  if (most < CLEAR_GAIN) return 'A little at most';
+  if (least > 0) return 'Yes';
+  return (least + most) / 2 < SMALL_GAIN ? 'Perhaps' : 'Probably';
 }
 
 function plot(name: string, across: Axis, up: Axis, marks: (x: Scale, y: Scale) => SVGElement[]): SVGElement {
