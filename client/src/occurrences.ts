@@ -1,6 +1,6 @@
 // "Label All Occurrences": a preview with a tick for each match, then one edit.
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import type { Anchor, LabelInfo } from '../../server/src/protocol/messages';
+import { OUTSIDE, type Anchor, type LabelInfo } from '../../server/src/protocol/messages';
 import { LABEL_OCCURRENCES } from '../../server/src/protocol/projects';
 import { pickLabel } from './label-picker';
 import { describeFile } from './places';
@@ -10,25 +10,28 @@ import { escapeIcons, say } from './text';
 export async function labelOccurrences(server: Server, anchor: Anchor, labels: LabelInfo[]): Promise<void> {
   const found = await server.occurrences(anchor);
   if (!found) return say('There is no token here to look for.');
-  const { text, occurrences } = found;
+  const { text } = found;
+  const occurrences = found.occurrences.filter(({ isOutside }) => !isOutside || found.label !== OUTSIDE);
   if (occurrences.length === 0) return say(`“${text}” stands nowhere without a label.`);
 
   const place = { textDocument: { uri: anchor.uri }, range: anchor.range };
   const label = found.label ?? (await pickLabel(server.choices(place), labels))?.label;
   if (!label) return;
 
-  const items = occurrences.flatMap(({ id, uri, range, before, after }, k): (QuickPickItem & { id?: string })[] => [
-    ...(uri === occurrences[k - 1]?.uri ? [] : [{ label: describeFile(uri), kind: QuickPickItemKind.Separator }]),
-    {
-      id,
-      label: escapeIcons(`${before} «${text}» ${after}`.trim()),
-      description: `line ${range.start.line + 1}`,
-      picked: true,
-    },
-  ]);
+  const items = occurrences.flatMap(
+    ({ id, uri, range, before, after, isOutside }, k): (QuickPickItem & { id?: string })[] => [
+      ...(uri === occurrences[k - 1]?.uri ? [] : [{ label: describeFile(uri), kind: QuickPickItemKind.Separator }]),
+      {
+        id,
+        label: escapeIcons(`${before} «${text}» ${after}`.trim()),
+        description: `line ${range.start.line + 1}${isOutside ? ', reviewed as O' : ''}`,
+        picked: !isOutside,
+      },
+    ],
+  );
   const ticked = await window.showQuickPick(items, {
     title: `Label “${text}” as ${label}`,
-    placeHolder: 'Untick the places to leave alone, then press Enter',
+    placeHolder: 'Tick the places to label, then press Enter',
     canPickMany: true,
     ignoreFocusOut: true,
   });

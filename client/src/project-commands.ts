@@ -87,16 +87,17 @@ async function renameLabel(server: Server, uri: Uri, given: string | undefined):
   });
   const to = typed?.trim();
   if (to === undefined || to === from) return;
-  const projectFile = overview.projectFile
-    ? await workspace.openTextDocument(Uri.parse(overview.projectFile))
-    : undefined;
-  const wasSaved = !projectFile?.isDirty;
-  const intent = { uri: uri.toString(), from, to, projectFileText: projectFile?.getText() };
+  const intent = { uri: uri.toString(), from, to };
+  const target = await server.mergeTarget(intent);
+  if (target !== null && !(await confirmMerge(from, target))) return;
   await window.withProgress({ location: ProgressLocation.Notification, title: 'Renaming' }, () =>
     server.execute(RENAME_LABEL, intent),
   );
-  // The server reads the project file from disk, so until it is saved the label's key would give the old name.
-  if (wasSaved && projectFile?.isDirty) await projectFile.save();
+}
+
+async function confirmMerge(from: string, to: string): Promise<boolean> {
+  const detail = `${to} is a label already. Every ${from} in the project becomes ${to}, and only Undo can tell them apart again.`;
+  return (await window.showWarningMessage(`Merge ${from} into ${to}?`, { modal: true, detail }, 'Merge')) !== undefined;
 }
 
 function folderOf(file: Uri): Uri | undefined {

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { commands, EventEmitter, Uri, workspace, type ExtensionContext } from 'vscode';
+import { commands, EventEmitter, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import {
   CancellationToken,
   ExecuteCommandRequest,
+  ShowMessageRequest,
   State,
   TransportKind,
   WorkDoneProgress,
@@ -26,6 +27,8 @@ import {
   APPLY_LABEL,
   APPLY_SUGGESTIONS,
   CHOICES,
+  NOTHING_SHOWN,
+  PROJECT_FILE,
   REFIT,
   STATUS,
   TEMPLATE_LANGUAGE,
@@ -45,6 +48,7 @@ import {
 } from '../../server/src/protocol/messages';
 import {
   LABEL_OCCURRENCES,
+  MERGE_TARGET,
   OCCURRENCES,
   OVERVIEW,
   REMOVE_GUESSES,
@@ -136,7 +140,11 @@ export class Server {
       untrustedFolders: workspace.isTrusted ? undefined : (workspace.workspaceFolders ?? []).map(({ uri }) => `${uri}`),
     });
     this.client = new QuietClient('marginalia', 'Marginalia', run, {
-      documentSelector: [...DOCUMENT_SELECTOR, { language: TEMPLATE_LANGUAGE, scheme: 'file' }],
+      documentSelector: [
+        ...DOCUMENT_SELECTOR,
+        { language: TEMPLATE_LANGUAGE, scheme: 'file' },
+        { pattern: `**/${PROJECT_FILE}`, scheme: 'file' },
+      ],
       initializationOptions,
       initializationFailedHandler: () => false,
       errorHandler: restartOnCrash(() => (this.isRestarting = true)),
@@ -166,6 +174,10 @@ export class Server {
       this.statusEmitter,
       this.stateEmitter,
       this.client.onNotification(STATUS, (status: Status) => this.statusEmitter.fire(status)),
+      // An edit waits for the answer, so the question must not fade as a notification does.
+      this.client.onRequest(ShowMessageRequest.type, ({ message, actions = [] }) =>
+        window.showWarningMessage(message, { modal: true }, ...actions),
+      ),
       this.client.onDidChangeState(({ newState }) => {
         if (newState === State.Starting) this.isRestarting = false;
         this.stateEmitter.fire();
@@ -231,6 +243,10 @@ export class Server {
 
   occurrences(anchor: Anchor): Promise<OccurrencesResult | null> {
     return this.client.sendRequest(OCCURRENCES, anchor);
+  }
+
+  mergeTarget(intent: RenameIntent): Promise<string | null> {
+    return this.client.sendRequest(MERGE_TARGET, intent);
   }
 
   queue(params: QueueParams): Promise<QueueResult> {
@@ -323,7 +339,7 @@ export class Server {
   }
 
   private withShown(intent: AcceptIntent): AcceptIntent {
-    return { shown: this.editors.shown(intent.uri), ...intent };
+    return { ...intent, shown: this.editors.shown(intent.uri) ?? NOTHING_SHOWN };
   }
 }
 

@@ -14,6 +14,7 @@ const text = async (line: number) => (await workbench.rows()).find((row) => row.
 const see = (line: number, expected: unknown) => eventually(() => text(line)).toEqual(expected);
 const told = (message: RegExp) =>
   eventually(() => workbench.notifications.allInnerTexts()).toContainEqual(expect.stringMatching(message));
+const dialog = () => workbench.page.locator('.monaco-dialog-box');
 const file = (...lines: string[]) => lines.map((line) => `${line}\n`).join('');
 const checked = (lines: string[]) => lines.map((line) => `✓ ${line}`);
 const LEARNED = { 'gold.tags': file(...checked(ENGLISH)) };
@@ -292,7 +293,13 @@ describe('the text', () => {
 
 describe('commands', () => {
   test('label all occurrences that are ticked, as one undo step', async () => {
-    const before = file('[Oslo](LOC) is cold.', 'We left Oslo.', 'The Oslo Accords held.', 'Oslo won.');
+    const before = file(
+      '[Oslo](LOC) is cold.',
+      'We left Oslo.',
+      'The Oslo Accords held.',
+      'Oslo won.',
+      '✓ Oslo slept.',
+    );
     const name = await annotate(before);
     await workbench.press('=');
     await workbench.picker.locator('.monaco-list-row', { hasText: 'Accords' }).click();
@@ -317,6 +324,36 @@ describe('commands', () => {
     await see(1, '✓ [Ada](PERSON) ran.');
     await eventually(() => workbench.onDisk(name.replace('work', 'more'))).toBe(file('✓ [Eva](PERSON) won.'));
     await eventually(sideBar).toMatch(/PERSON\s*key 1 · 2 spans/);
+
+    await workbench.editor.click();
+    await workbench.press('ControlOrMeta+z');
+    await see(1, '✓ [Ada](PER) ran.');
+    await eventually(sideBar).toMatch(/PER\s*key 1 · 2 spans/);
+  });
+
+  test('ask before a rename merges two labels', async () => {
+    await annotate(file('✓ [Ada](PER) left [Oslo](LOC).'));
+    const merge = async (answer: string) => {
+      await workbench.palette('Marginalia: Rename or Merge Label…');
+      await workbench.answer('The label to rename', 'PER');
+      await workbench.answer('The new name', 'LOC');
+      await dialog().getByText('Merge PER into LOC?').waitFor();
+      await workbench.screenshot('merge');
+      await dialog().getByRole('button', { name: answer }).click();
+    };
+    await merge('Cancel');
+    await see(1, '✓ [Ada](PER) left [Oslo](LOC).');
+    await merge('Merge');
+    await see(1, '✓ [Ada](LOC) left [Oslo](LOC).');
+  });
+
+  test('ask about a last column in a dialog, which cannot fade', async () => {
+    await annotate(file('Bob NNP', 'ran VBD'), 'work.conll');
+    await workbench.press('1');
+    await dialog().getByText('Is the last column of work.conll').waitFor();
+    await workbench.screenshot('last-column');
+    await dialog().getByRole('button', { name: 'It is the label' }).click();
+    await see(1, 'Bob PER');
   });
 
   test('pre-annotate a file or a folder, and clear the guesses', async () => {

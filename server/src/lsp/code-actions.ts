@@ -4,7 +4,7 @@ import { contains, wholeOf, type Span } from '../corpus/sentence';
 import { APPLY_LABEL, APPLY_SUGGESTIONS, type AcceptIntent, type LabelIntent } from '../protocol/messages';
 import { spanAt } from '../workspace/labelling';
 import { anchorOf, tokensIn, type Selection } from '../workspace/selection';
-import { suggestionsIn, wholeSentences } from '../workspace/view';
+import { answeredPart, suggestionsIn, wholeSentences } from '../workspace/view';
 import { LOW_CONFIDENCE } from './file-diagnostics';
 import type { Session } from './session';
 import { nameOf, percent, quote } from './wording';
@@ -60,7 +60,11 @@ export function codeActions(
     );
   if (!sentence.reviewed && (explanation || sentence.guesses.length > 0)) {
     const drawn = wholeSentences(member, { start: range.start, end: range.start });
-    const shown = { version: document.version, range: drawn, suggestions: suggestionsIn(member, drawn) };
+    const shown = {
+      version: document.version,
+      range: answeredPart(member, drawn),
+      suggestions: suggestionsIn(member, drawn),
+    };
     actions.push(
       action('Accept the sentence', APPLY_SUGGESTIONS, {
         ...anchor(wholeOf(sentence)),
@@ -75,7 +79,7 @@ export function codeActions(
           version: document.version,
           range,
           scope: 'selection',
-          shown,
+          shown: selections.length === 1 ? shown : undefined,
         }),
       );
     }

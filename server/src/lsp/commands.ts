@@ -50,10 +50,7 @@ export const COMMANDS: Map<string, Handler<unknown>> = new Map(
       anchor.extend({ label: z.string(), ids: z.array(z.string()).optional() }),
       applyToOccurrences,
     ),
-    [RENAME_LABEL]: command(
-      file.extend({ from: z.string(), to: z.string(), projectFileText: z.string().optional() }),
-      rename,
-    ),
+    [RENAME_LABEL]: command(file.extend({ from: z.string(), to: z.string() }), rename),
     [WRITE_GUESSES]: command(file.extend({ confidence: z.number().min(0).max(1) }), writeGuesses),
     [REMOVE_GUESSES]: command(file, (session, { uri }) => clearGuesses(session, uri)),
     [FIX_MISTAKE]: command(file.extend({ id: z.string() }), fixMistake),

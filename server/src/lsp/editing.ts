@@ -5,9 +5,10 @@ import { splitLines, type Edit } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import type { ClosedFiles } from '../protocol/messages';
 import type { Plan } from '../workspace/bulk-edits';
-import type { Member } from '../workspace/project';
+import { nameOfFile, type Member } from '../workspace/project';
 import { rangeOfPlace } from '../workspace/selection';
 import type { Workspace } from '../workspace/workspace';
+import { inertMessage } from './wording';
 
 const MOST_ATTEMPTS = 5;
 const CHANGE_WAIT_MS = 1000;
@@ -47,40 +48,36 @@ export class Editor {
   }
 
   /** Edits one open file. It rejects with an InputError if the edits cannot be made. */
-  apply(uri: string, title: string, compute: (member: Member) => Edit[]): Promise<void> {
-    return this.enqueue(async () => {
-      if (await this.confirmLabelColumn(uri)) await this.attempt(title, () => this.planFor(uri, compute));
-    });
+  async apply(uri: string, title: string, compute: (member: Member) => Edit[]): Promise<void> {
+    if (await this.confirmLabelColumn(uri)) await this.applyPlan(title, () => this.planFor(uri, compute));
   }
 
   /** Edits any number of files in one step, and returns the plan's count. */
   applyPlan(title: string, compute: () => Plan, other?: Replacement): Promise<number> {
-    return this.enqueue(() => this.attempt(title, compute, other));
+    const done = this.queue.then(() => this.attempt(title, compute, other));
+    this.queue = done.catch(() => {});
+    return done;
   }
 
-  /** Asks once, before the first write, where the last column may be a feature. */
+  /** Asks before the first write, where the last column may be a feature. No other edit waits for the answer. */
   async confirmLabelColumn(uri: string): Promise<boolean> {
     const member = this.memberOf(uri);
     if (!member.document.format.addLabelColumn || this.confirmed.has(member.key)) return true;
     const answer = await this.connection.window.showWarningMessage(
-      'Is the last column of this file the label, which will be overwritten, or a feature?',
+      inertMessage(`Is the last column of ${nameOfFile(member)} the label, which will be overwritten, or a feature?`),
       { title: IS_LABEL },
       { title: ADD_COLUMN },
     );
+    // The question may have been asked again, and a column added, while this one stood open.
+    if (!member.document.format.addLabelColumn) return false;
     if (answer?.title === IS_LABEL) this.confirmed.add(member.key);
     if (answer?.title === ADD_COLUMN) {
-      await this.attempt(ADD_COLUMN, () =>
+      await this.applyPlan(ADD_COLUMN, () =>
         this.planFor(uri, ({ document }) => document.format.addLabelColumn?.(document.lines) ?? []),
       );
     }
     // What was asked for came from a model of the old column, so it does not carry over to the new one.
     return answer?.title === IS_LABEL;
-  }
-
-  private enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
   }
 
   private planFor(uri: string, compute: (member: Member) => Edit[]): Plan {

@@ -8,6 +8,7 @@ import {
   createConnection,
   type InitializeResult,
 } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
 import { formatOfLanguage } from '../corpus/formats';
@@ -17,6 +18,7 @@ import { confineTo } from '../host/confinement';
 import { createHost } from '../host/disk';
 import { defaultCacheDirectory } from '../host/model-cache';
 import { STATUS, TEMPLATE_LANGUAGE, type InitializationOptions, type Settings } from '../protocol/messages';
+import { isProjectFile } from '../workspace/keys';
 import type { Project } from '../workspace/project';
 import { statusesOf } from '../workspace/status';
 import { Workspace } from '../workspace/workspace';
@@ -94,14 +96,22 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
 function syncDocuments(session: Session, diagnostics: Diagnostics): void {
   const { workspace, editor } = session;
   const templates = new Templates(session);
+  const projectFiles = new Map<string, TextDocument>();
   connection.onDidOpenTextDocument(({ textDocument }) => {
     const { uri, languageId, text, version } = textDocument;
+    if (isProjectFile(uri)) {
+      projectFiles.set(uri, TextDocument.create(uri, languageId, version, text));
+      return workspace.editProjectFile(uri, text);
+    }
     if (languageId === TEMPLATE_LANGUAGE) return templates.add(textDocument);
     const member = workspace.openFile(uri, formatOfLanguage(languageId, uri), text, version);
     editor.noteChange(member);
     diagnostics.attend(member);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+    const projectFile = projectFiles.get(uri);
+    if (projectFile)
+      return workspace.editProjectFile(uri, TextDocument.update(projectFile, contentChanges, version).getText());
     const member = workspace.member(uri);
     if (!member) return templates.change(uri, contentChanges, version);
     const sentences = member.project.edit(member, contentChanges, version);
@@ -112,6 +122,7 @@ function syncDocuments(session: Session, diagnostics: Diagnostics): void {
     editor.apply(uri, 'Mark for Review', ({ document }) => uncheckEdits(document)).catch(() => {});
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+    if (projectFiles.delete(uri)) return workspace.closeProjectFile(uri);
     const member = workspace.member(uri);
     if (member) diagnostics.clear(member);
     workspace.closeFile(uri);

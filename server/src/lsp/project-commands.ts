@@ -1,5 +1,6 @@
 // Commands and requests about a whole project.
 import { InputError } from '../corpus/input-error';
+import { namedOf, type Sentence } from '../corpus/sentence';
 import { OUTSIDE } from '../protocol/messages';
 import type { GuessesIntent, ModelIntent, OccurrencesIntent, Overview, RenameIntent } from '../protocol/projects';
 import { counted } from '../protocol/text';
@@ -43,10 +44,7 @@ export async function applyToOccurrences({ editor }: Session, intent: Occurrence
   return `Labelled ${counted(count, 'occurrence')}.`;
 }
 
-export async function rename(
-  session: Session,
-  { uri, from, to: typed, projectFileText }: RenameIntent,
-): Promise<string> {
+export async function rename(session: Session, { uri, from, to: typed }: RenameIntent): Promise<string> {
   const project = await requireProject(session, uri);
   session.workspace.requireSoundProjectFile(uri);
   const to = cleanLabel(typed, project.task, project.labels);
@@ -56,12 +54,32 @@ export async function rename(
   if (unreadable) throw new InputError(`Nothing was renamed, since a file cannot be read. ${unreadable}`);
   const [conflicted] = project.conflicted;
   if (conflicted) throw new InputError(`Nothing was renamed, since ${nameOfFile(conflicted)} has a merge conflict.`);
-  const json = project.members.has(project.key) ? undefined : (projectFileText ?? session.host.readText(project.key));
+  const json = project.members.has(project.key) ? undefined : session.workspace.textOfProjectFile(project.key);
   const renamed = json && renameInProjectFile(json, project.task, from, to);
   const other = json && renamed !== json ? { uri: project.key, before: json, after: renamed! } : undefined;
-  const members = (): Member[] => [...project.members.values()].filter((member) => member.role !== 'guest');
-  const count = await session.editor.applyPlan('Rename Label', () => renameLabel(members(), from, to), other);
+  if (!isInUse(project, to)) project.palette.shareKey(from, to);
+  const count = await session.editor.applyPlan('Rename Label', () => renameLabel(filesOf(project), from, to), other);
   return `Changed ${counted(count, 'label')} from ${from} to ${to}.`;
+}
+
+export async function mergeTarget(session: Session, { uri, from, to: typed }: RenameIntent): Promise<string | null> {
+  const project = await requireProject(session, uri);
+  const to = cleanLabel(typed, project.task, project.labels);
+  return to !== from && isInUse(project, to) ? to : null;
+}
+
+/** A label that only test files or guesses hold is not among the project's labels, but can be merged into. */
+function isInUse(project: Project, name: string): boolean {
+  const holds = ({ spans, guesses }: Sentence): boolean =>
+    [...namedOf(spans), ...guesses].some(({ label }) => label === name);
+  return (
+    project.labels.some((label) => label.name === name) ||
+    filesOf(project).some(({ document }) => document.sentences.some(holds))
+  );
+}
+
+function filesOf(project: Project): Member[] {
+  return [...project.members.values()].filter((member) => member.role !== 'guest');
 }
 
 export async function writeGuesses(

@@ -9,10 +9,12 @@ import { InputError } from '../corpus/input-error';
 import { ACT, type ActParams, type ActResult } from '../protocol/annotation';
 import { CHOICES, SUGGESTIONS, type Anchor, type ChoicesParams, type SuggestionsParams } from '../protocol/messages';
 import {
+  MERGE_TARGET,
   OCCURRENCES,
   OVERVIEW,
   START,
   type OverviewParams,
+  type RenameIntent,
   type StartParams,
   type StartResult,
 } from '../protocol/projects';
@@ -28,7 +30,7 @@ import type { Diagnostics } from './diagnostics';
 import { hover } from './hover';
 import { findMistakes, mistakeActions, standingMistakes } from './mistakes';
 import { progressFor } from './progress';
-import { overview } from './project-commands';
+import { mergeTarget, overview } from './project-commands';
 import { lattice, report } from './reports';
 import type { Session } from './session';
 import { choices, inlayHints, suggestions } from './suggestions';
@@ -62,6 +64,7 @@ export function answerRequests(session: Session, diagnostics: Diagnostics): void
   connection.onRequest(OCCURRENCES, (anchor: Anchor) =>
     explained(() => findOccurrences(session.editor.memberOf(anchor.uri), anchor)),
   );
+  connection.onRequest(MERGE_TARGET, (intent: RenameIntent) => explained(() => mergeTarget(session, intent)));
   connection.onRequest(QUEUE, (params: QueueParams) => explained(() => queue(session, params)));
   connection.onRequest(MISTAKES, ({ uri }: OverviewParams) => standingMistakes(session, uri));
   connection.onRequest(LATTICE, (params: LatticeParams) => lattice(session, params));

@@ -9,7 +9,7 @@ import {
 } from '../protocol/messages';
 import { compare, isEmpty } from '../workspace/changes';
 import { anchorOf, tokensIn } from '../workspace/selection';
-import { suggestionsIn, viewOf, wholeSentences } from '../workspace/view';
+import { answeredPart, suggestionsIn, viewOf, wholeSentences } from '../workspace/view';
 import type { Session } from './session';
 import { printable } from './wording';
 
@@ -29,11 +29,12 @@ export async function suggestions({ workspace }: Session, params: SuggestionsPar
       ? member.document.sentencesOn(params.focus.line, params.focus.line)
       : [];
   const changed = params.view || params.focus ? member.adviser.hold(member, focused) : [];
+  const view = params.view ? viewOf(member, range, focused && { sentence: focused, changed }) : undefined;
   return {
     version: member.document.version,
     modelRevision: member.project.learner.revision,
     suggestions: suggestionsIn(member, range),
-    view: params.view ? viewOf(member, range, focused && { sentence: focused, changed }) : undefined,
+    view: view && { ...view, range: answeredPart(member, range) },
   };
 }
 

@@ -63,7 +63,7 @@ export interface Suggestion extends LabelledRange {
 }
 
 export interface View {
-  /** The whole sentences that the answer covers. */
+  /** The whole sentences that the answer covers. It is empty while the model's answer is still to come. */
   range: Range;
   task: Task;
   marks: Mark[];
@@ -157,7 +157,7 @@ export const APPLY_SUGGESTIONS = 'marginalia.applySuggestions';
 
 export interface AcceptIntent extends Anchor {
   scope: 'span' | 'sentence' | 'selection';
-  /** What the user saw at this version. Within its range it is accepted in place of the model's present view. */
+  /** What the user saw at this version. It is accepted in place of the model's present view, and nothing else is. */
   shown?: Shown;
 }
 
@@ -166,6 +166,13 @@ export interface Shown {
   range: Range;
   suggestions: LabelledRange[];
 }
+
+/** A screen on which nothing has been painted yet. */
+export const NOTHING_SHOWN: Shown = {
+  version: 0,
+  range: { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } },
+  suggestions: [],
+};
 
 /** Reports through work-done progress, can be cancelled, and answers when the new model is in use. */
 export const REFIT = 'marginalia.refit';

@@ -35,7 +35,7 @@ export interface Overview {
   files: { uri: string; role: 'train' | 'test'; sentences: number; reviewed: number }[];
 }
 
-/** The places in the project where the anchor's tokens stand without a label. */
+/** The places in the project where the anchor's tokens stand without a label, or as `O`. */
 export const OCCURRENCES = 'marginalia/occurrences';
 
 export interface OccurrencesResult {
@@ -53,6 +53,8 @@ export interface Occurrence {
   /** The words on each side. */
   before: string;
   after: string;
+  /** Someone has said that it is `O`, if only by accepting its sentence. */
+  isOutside: boolean;
 }
 
 // Commands, for `workspace/executeCommand`. Each answers true, or false after telling the user why not. Those that
@@ -62,7 +64,7 @@ export const LABEL_OCCURRENCES = 'marginalia.applyToOccurrences';
 
 export interface OccurrencesIntent extends Anchor {
   label: string;
-  /** Without it, all of them. */
+  /** Without it, all that are not `O`. */
   ids?: string[];
 }
 
@@ -73,9 +75,10 @@ export interface RenameIntent {
   uri: string;
   from: string;
   to: string;
-  /** The editor's text of marginalia.json, in case it has unsaved changes. */
-  projectFileText?: string;
 }
+
+/** Takes a `RenameIntent`, and answers with the label that it would merge into, or null. */
+export const MERGE_TARGET = 'marginalia/mergeTarget';
 
 /** On the file, or on the project's files in the folder. It reports progress and can be cancelled. */
 export const WRITE_GUESSES = 'marginalia.writeGuesses';

@@ -32,12 +32,16 @@ export class Adviser {
   /** The sentence that the user is working on, whose suggestions learning must not change. */
   private held?: { sentence: PlacedSentence; owner: object; spans: ScoredSpan[]; changed: Extent[]; rank?: number };
 
-  constructor(private readonly learner: ModelSource = NO_MODEL) {}
+  constructor(
+    private readonly learner: ModelSource = NO_MODEL,
+    private readonly isDropped: (label: string) => boolean = () => false,
+  ) {}
 
   /** The best path over the unlabelled tokens, with each `O` token as a span. */
   suggestions(sentence: PlacedSentence): ScoredSpan[] {
     const { tagger, revision } = this.learner;
     if (!tagger || !awaitsReview(sentence)) return [];
+    if (sentence === this.held?.sentence) this.releaseIfStale();
     if (sentence === this.held?.sentence) return this.held.spans;
     if (revision !== this.cachedRevision || this.cache.size > MOST_CACHED_SENTENCES) this.cache.clear();
     this.cachedRevision = revision;
@@ -48,6 +52,7 @@ export class Adviser {
 
   /** Holds a sentence of the `owner` document, or lets go. Returns the spans that differ from before its last edit. */
   hold(owner: object, sentence: PlacedSentence | undefined): Extent[] {
+    this.releaseIfStale();
     const before = this.held;
     if (sentence && sentence === before?.sentence) return before.changed;
     if (sentence || before?.owner === owner) this.held = undefined;
@@ -128,6 +133,11 @@ export class Adviser {
   score(sentence: PlacedSentence, spans: readonly Span[]): ScoredSpan[] | undefined {
     const { tagger } = this.learner;
     return tagger && !hasError(sentence) ? scoreLabels(tagger, spans.reduce(released, sentence), spans) : undefined;
+  }
+
+  /** Holding a sentence must not keep alive a label that has been renamed. */
+  private releaseIfStale(): void {
+    if (this.held?.spans.some(({ label }) => this.isDropped(label))) this.held = undefined;
   }
 }
 

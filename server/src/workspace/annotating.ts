@@ -7,6 +7,7 @@ import {
   byStart,
   contains,
   lengthOf,
+  namedOf,
   overlaps,
   uncovered,
   wholeOf,
@@ -16,14 +17,15 @@ import {
   type Span,
 } from '../corpus/sentence';
 import type { ActParams, ActResult, Action } from '../protocol/annotation';
-import { OUTSIDE } from '../protocol/messages';
+import { NOTHING_SHOWN, OUTSIDE } from '../protocol/messages';
 import { compare, follow, isEmpty, type Range } from './changes';
-import { acceptShown, currentRange, followShown, labelFor, write } from './intents';
+import { acceptShown, currentRange, labelFor, write } from './intents';
 import { setGap, setLabel } from './labelling';
 import { cursorAt, isSegmentation, move, nextUnreviewed, rangeOfCursor, toRange, type Cursor } from './navigation';
 import type { Member } from './project';
 import { declaredLabels } from './project-file';
 import { rangeOfPlace } from './selection';
+import { suggestionsToAccept } from './shown';
 
 interface Outcome {
   cursor: Cursor;
@@ -63,14 +65,16 @@ export function act(member: Member, params: ActParams, threshold: number): ActRe
   };
 }
 
-function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, threshold: number): Outcome {
+function perform(
+  member: Member,
+  cursor: Cursor,
+  { action, shown = NOTHING_SHOWN }: ActParams,
+  threshold: number,
+): Outcome {
   const { document, project } = member;
   const { sentence } = cursor;
-  const seen = (): Span[] => {
-    const spans = shown && followShown(document, shown, sentence).get(sentence);
-    if (!spans) throw new InputError('This sentence was not on screen yet, so it was left as it is.');
-    return spans;
-  };
+  const whole = { sentence, ...wholeOf(sentence) };
+  const seen = (selection: Cursor = whole): Span[] => suggestionsToAccept(member, selection, shown);
   const label = (name: string | null): Outcome => {
     if (isSegmentation(document) && name !== null) throw new InputError(NO_LABELS);
     const next = sentence.gaps
@@ -120,10 +124,9 @@ function perform(member: Member, cursor: Cursor, { action, shown }: ActParams, t
     case 'toggle':
       return {
         cursor,
-        edits: isSegmentation(document) ? toggleGap(member, cursor, seen) : acceptShown(member, cursor, seen()),
+        edits: isSegmentation(document) ? toggleGap(member, cursor, seen) : acceptShown(member, cursor, seen(cursor)),
       };
     case 'accept': {
-      const whole = { sentence, ...wholeOf(sentence) };
       const edits = sentence.reviewed ? [] : acceptShown(member, whole, seen());
       const [missing] =
         document.format.spelling.task === 'tags'
@@ -152,6 +155,8 @@ function moveEdge(member: Member, cursor: Cursor, { edge, direction }: Extract<A
   const moved = { start: span.start, end: span.end, [edge]: span[edge] + direction };
   if (moved.start < 0 || moved.end > lengthOf(sentence) || moved.start === moved.end)
     throw new InputError('The edge cannot move further.');
+  const neighbour = namedOf(sentence.spans).find((other) => other !== span && overlaps(other, moved));
+  if (neighbour) throw new InputError(`The edge would run into a label, ${neighbour.label}. Clear that one first.`);
   const next: Annotation = setLabel(sentence, moved, span.label, task);
   if (sentence.reviewed) {
     // Moving an edge inwards says that the token left behind is outside.

@@ -3,10 +3,9 @@ import { createHash } from 'node:crypto';
 import { hasError, type Edit, type PlacedSentence } from '../corpus/format';
 import { Gap, changeGaps, isOpen } from '../corpus/gaps';
 import { InputError } from '../corpus/input-error';
-import { byStart, overlaps, wholeOf, type Annotation, type Extent, type Span } from '../corpus/sentence';
+import { byStart, namedOf, overlaps, wholeOf, type Annotation, type Extent, type Span } from '../corpus/sentence';
 import { OUTSIDE, type Anchor } from '../protocol/messages';
 import type { OccurrencesIntent, OccurrencesResult } from '../protocol/projects';
-import { awaitsReview } from './document';
 import { excerptOf, readable } from './excerpts';
 import { labelFor, resolveAnchor } from './intents';
 import { setLabel, spanAt } from './labelling';
@@ -33,11 +32,20 @@ export function findOccurrences(member: Member, anchor: Anchor): OccurrencesResu
     each.document.sentences.flatMap((sentence) =>
       matchesIn(sentence, selection).map((match) => {
         const { uri, range, before, after } = excerptOf(each.uri ?? each.key, each.document, sentence, match);
-        return { id: idOf(each, sentence, match.start), uri, range, before, after };
+        return {
+          id: idOf(each, sentence, match.start),
+          uri,
+          range,
+          before,
+          after,
+          isOutside: isOutside(sentence, match),
+        };
       }),
     ),
   );
-  return { text: readable(source, selection), label: span?.label, occurrences };
+  // An `O` that the model gave, or that came with its sentence, is what the user is about to correct.
+  const isMissed = span?.label === OUTSIDE && (source.reviewed || !isOutside(source, selection));
+  return { text: readable(source, selection), label: isMissed ? undefined : span?.label, occurrences };
 }
 
 export function labelOccurrences(member: Member, intent: OccurrencesIntent): Plan {
@@ -45,7 +53,9 @@ export function labelOccurrences(member: Member, intent: OccurrencesIntent): Pla
   const label = labelFor(member, intent.label);
   const ids = intent.ids && new Set(intent.ids);
   return plan(learningMembers(member), (sentence, each) => {
-    const matches = matchesIn(sentence, selection).filter(({ start }) => !ids || ids.has(idOf(each, sentence, start)));
+    const matches = matchesIn(sentence, selection).filter((match) =>
+      ids ? ids.has(idOf(each, sentence, match.start)) : !isOutside(sentence, match),
+    );
     const { task } = each.document.format.spelling;
     const next = matches.reduce((done, match) => ({ ...done, ...setLabel(done, match, label, task) }), sentence);
     return matches.length > 0 ? { next, count: matches.length } : undefined;
@@ -131,20 +141,24 @@ function learningMembers(member: Member): Member[] {
   );
 }
 
-/** The places where the selection's tokens stand and nothing is labelled yet. */
+/** The places where the selection's tokens stand with no label but `O`. */
 function matchesIn(sentence: PlacedSentence, selection: Selection): Extent[] {
   const [tokens, wanted] = [sentence.columns[0], selection.sentence.columns[0].slice(selection.start, selection.end)];
   const matches: Extent[] = [];
-  if (!awaitsReview(sentence)) return matches;
+  if (hasError(sentence)) return matches;
   for (let start = tokens.indexOf(wanted[0]); start >= 0; start = tokens.indexOf(wanted[0], start + 1)) {
     const match = { start, end: start + wanted.length };
     if (!wanted.every((token, k) => tokens[start + k] === token) || start < (matches.at(-1)?.end ?? 0)) continue;
     const contradicts = sentence.gaps
       ?.slice(start, match.end + 1)
       .some((gap, k) => !isOpen(gap) && (gap === Gap.Join) !== (k > 0 && k < wanted.length));
-    if (!contradicts && !sentence.spans.some((span) => overlaps(span, match))) matches.push(match);
+    if (!contradicts && !namedOf(sentence.spans).some((span) => overlaps(span, match))) matches.push(match);
   }
   return matches;
+}
+
+function isOutside({ spans }: PlacedSentence, extent: Extent): boolean {
+  return spans.some((span) => span.label === OUTSIDE && overlaps(span, extent));
 }
 
 function idOf({ key }: Member, { line, columns }: PlacedSentence, token: number): string {

@@ -44,6 +44,11 @@ export function awaitsReview(sentence: PlacedSentence): boolean {
   return !sentence.reviewed && !hasError(sentence);
 }
 
+/** The text without its spaces, which stays the same when a label cuts a token in two. */
+export function lettersOf(sentence: PlacedSentence): string {
+  return sentence.columns[0].join('');
+}
+
 /** A file's lines and sentences, kept in step. An edit costs only the sentences that it touches. */
 export class Document {
   readonly formatName: LineFormatName;
@@ -65,6 +70,8 @@ export class Document {
   /** The changes since `oldestVersion`, each with the version that it led to. */
   private history: { version: number; shift: Shift }[] = [];
   private oldestVersion: number;
+  /** For a sentence that was typed, the version in which its words last changed. Labels do not count. */
+  private rewordings: WeakMap<PlacedSentence, number> = new WeakMap();
   /** Each repaint locates the same sentences again. An entry holds while its sentence stays on its line. */
   private readonly places: Map<PlacedSentence, { line: number; tokens: TokenPlace[] }> = new Map();
 
@@ -124,6 +131,7 @@ export class Document {
   restart(text: string, version: number): SentenceChanges {
     const changes = this.apply([{ text }], version);
     [this.history, this.oldestVersion] = [[], version];
+    this.rewordings = new WeakMap();
     return changes;
   }
 
@@ -158,7 +166,13 @@ export class Document {
     if (mayConflict) this.findConflict();
     const whole = this.reformat();
     const replaced = whole?.removed.filter((sentence) => !added.has(sentence)) ?? [];
-    return this.count({ removed: [...removed, ...replaced], added: whole?.added ?? [...added] });
+    const sentences = { removed: [...removed, ...replaced], added: whole?.added ?? [...added] };
+    this.noteRewordings(sentences);
+    return this.count(sentences);
+  }
+
+  isRewordedSince(sentence: PlacedSentence, version: number): boolean {
+    return (this.rewordings.get(sentence) ?? 0) > version;
   }
 
   /** Where a range of an earlier version lies now, or undefined if its text is gone. */
@@ -212,6 +226,14 @@ export class Document {
     for (const sentence of changes.removed) add(sentence, -1);
     for (const sentence of changes.added) add(sentence, 1);
     return changes;
+  }
+
+  private noteRewordings({ removed, added }: SentenceChanges): void {
+    const known = new Map(removed.map((sentence) => [lettersOf(sentence), this.rewordings.get(sentence) ?? 0]));
+    for (const sentence of added) {
+      const version = known.get(lettersOf(sentence)) ?? this.version;
+      if (version > 0) this.rewordings.set(sentence, version);
+    }
   }
 
   private findConflict(): void {

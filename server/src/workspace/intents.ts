@@ -1,13 +1,14 @@
 // Turns what the user asked for into edits of the document as it is now.
-import { hasError, type Edit, type PlacedSentence } from '../corpus/format';
+import { hasError, type Edit } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { WORD, overlaps, wholeOf, type Annotation, type Span } from '../corpus/sentence';
-import type { AcceptIntent, Anchor, LabelIntent, Shown } from '../protocol/messages';
+import type { AcceptIntent, Anchor, LabelIntent } from '../protocol/messages';
 import { isEmpty, type Range } from './changes';
 import type { Document } from './document';
 import { accept, cleanLabel, setLabel } from './labelling';
 import { describeConflict, type Member } from './project';
-import { extentIn, textOf, tokensIn, type Selection } from './selection';
+import { textOf, tokensIn, type Selection } from './selection';
+import { suggestionsToAccept } from './shown';
 
 const MOVED_ON = 'The text changed before the label could be applied, so nothing was changed.';
 
@@ -21,13 +22,10 @@ export function labelEdits(member: Member, intent: LabelIntent): Edit[] {
 
 export function acceptEdits(member: Member, intent: AcceptIntent): Edit[] {
   const { document } = member;
-  const shown = intent.shown && followShown(document, intent.shown);
   const selections = intent.scope === 'sentence' ? sentencesAt(document, intent) : resolveTokens(document, intent);
-  return selections.flatMap((selection) => {
-    const { sentence } = selection;
-    if (!shown?.has(sentence) && !sentence.guesses.length) requireModel(member);
-    return acceptShown(member, selection, shown?.get(sentence) ?? member.adviser.suggestions(sentence));
-  });
+  return selections.flatMap((selection) =>
+    acceptShown(member, selection, suggestionsToAccept(member, selection, intent.shown)),
+  );
 }
 
 /** Accepts the written guesses, and the suggestions that were drawn beside them. */
@@ -79,48 +77,6 @@ export function currentRange(document: Document, { range, version }: Pick<Anchor
   const current = document.follow(range, version);
   if (!current) throw new InputError(MOVED_ON);
   return current;
-}
-
-/** The suggestions that the user saw, for each sentence that was drawn or for `only` one of them. */
-export function followShown(
-  document: Document,
-  { version, range, suggestions }: Shown,
-  only?: PlacedSentence,
-): Map<PlacedSentence, Span[]> {
-  const [first, last] = [range.start, range.end].map(
-    (at) => document.follow({ start: at, end: at }, version)?.start.line,
-  );
-  const drawn = first === undefined || last === undefined ? [] : document.sentencesOn(first, last);
-  const ranges = suggestions.flatMap(({ range: place, label }) => {
-    const current = document.follow(place, version);
-    return current ? { current, label } : [];
-  });
-  return new Map(
-    drawn
-      .filter((sentence) => !only || sentence === only)
-      .map((sentence) => {
-        const places = document.locate(sentence);
-        const own = ranges.filter(
-          ({ current }) => current.start.line >= sentence.line && current.end.line < sentence.line + sentence.lineCount,
-        );
-        return [
-          sentence,
-          own.flatMap(({ current, label }) => {
-            const extent = extentIn(document, places, current);
-            return extent ? { ...extent, label } : [];
-          }),
-        ];
-      }),
-  );
-}
-
-/** With nothing to accept, every token would become `O` unseen. */
-function requireModel(member: Member): void {
-  const { project } = member;
-  const misfit = project.misfit(member);
-  if (misfit) throw new InputError(misfit);
-  if (!member.isBlind && !project.learner.tagger && project.tally.labels.size > 0)
-    throw new InputError('The model is not ready yet, so there is nothing to accept.');
 }
 
 export function write(document: Document, selection: Selection, next: Annotation): Edit[] {

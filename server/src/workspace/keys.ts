@@ -1,5 +1,6 @@
 // A file's key is its URI in one spelling, since editors differ in what they escape.
 import { URI, Utils } from 'vscode-uri';
+import { PROJECT_FILE } from '../protocol/messages';
 
 export function keyOf(uri: string): string {
   return URI.parse(uri).toString();
@@ -7,6 +8,10 @@ export function keyOf(uri: string): string {
 
 export function folderOf(key: string): string {
   return Utils.dirname(URI.parse(key)).toString();
+}
+
+export function isProjectFile(key: string): boolean {
+  return key.endsWith(`/${PROJECT_FILE}`);
 }
 
 export function isWithin(key: string, folder: string): boolean {

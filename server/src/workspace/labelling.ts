@@ -97,11 +97,10 @@ export function setGap(sentence: Sentence, at: number, gap: Gap): Annotation {
   );
 }
 
-/** A reviewed line says "join" of every unmarked gap. Those were never labelled one by one, so they go with the ✓. */
+/** An open gap takes the ✓ off its line. The joins that the ✓ stood for are labels, and stay. */
 function withGaps(gaps: Gap[], wasReviewed: boolean): Annotation {
   const reviewed = wasReviewed && !gaps.some(isOpen);
-  const kept = wasReviewed && !reviewed ? gaps.map((gap) => (gap === Gap.Join ? Gap.Unknown : gap)) : gaps;
-  return { spans: wordsOf(kept, reviewed), guesses: [], reviewed, gaps: kept };
+  return { spans: wordsOf(gaps, reviewed), guesses: [], reviewed, gaps };
 }
 
 /** The span that holds a token. `O` never counts as more than the one token. */

@@ -15,11 +15,19 @@ const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
  * A label keeps both when others go.
  */
 export class Palette {
+  /** The two names of each renamed label, either way round, since a rename can be undone. */
+  private readonly otherNames: Map<string, string> = new Map();
+
   /** `places` holds the undeclared labels in order. One that is gone keeps its place until a new one needs it. */
   constructor(
     private readonly places: string[],
     private readonly onNewPlaces: (places: string[]) => void,
   ) {}
+
+  /** Whichever of the two names is left in the files gets the label's key and colour. */
+  shareKey(oldName: string, newName: string): void {
+    this.otherNames.set(oldName, newName).set(newName, oldName);
+  }
 
   describe(declared: DeclaredLabel[], standard: readonly string[], counts: ReadonlyMap<string, number>): LabelInfo[] {
     const given = new Map(declared.map((label) => [label.name, label]));
@@ -30,7 +38,8 @@ export class Palette {
     const colors = COLORS.filter((color) => !taken.has(color));
     const names = [...fixed, ...this.places];
     const keys = names.map((name, index) => {
-      const wanted = index < 9 ? String(index + 1) : name.toLowerCase().replace(/[^a-z]/g, '') + LETTERS;
+      const digit = index < 9 ? String(index + 1) : '';
+      const wanted = digit + name.toLowerCase().replace(/[^a-z]/g, '') + LETTERS;
       const key = given.get(name)?.key ?? [...wanted].find((each) => !taken.has(each));
       taken.add(key);
       return key;
@@ -41,8 +50,8 @@ export class Palette {
         : {
             name,
             color: colors[index % colors.length] ?? COLORS[0],
-            key: keys[index],
             ...given.get(name),
+            key: keys[index],
             count: counts.get(name) ?? 0,
           },
     );
@@ -50,12 +59,22 @@ export class Palette {
 
   private place(found: Set<string>): void {
     const { places } = this;
+    const before = places.join('\n');
+    for (const [index, name] of places.entries()) {
+      const heir = this.otherNames.get(name);
+      if (heir === undefined || found.has(name) || !found.has(heir)) continue;
+      // A rename arrives a file at a time, so the new name may have been given a later place meanwhile.
+      const heirsPlace = places.indexOf(heir);
+      if (heirsPlace >= 0 && heirsPlace < index) continue;
+      if (heirsPlace >= 0) places[heirsPlace] = name;
+      places[index] = heir;
+    }
     const placed = new Set(places);
-    const fresh = [...found].filter((name) => !placed.has(name)).sort();
-    for (const name of fresh) {
-      const free = places.findIndex((other) => !found.has(other));
+    for (const name of [...found].filter((each) => !placed.has(each)).sort()) {
+      // A renamed label must not settle in an earlier place than its own.
+      const free = this.otherNames.has(name) ? -1 : places.findIndex((other) => !found.has(other));
       places[free < 0 ? places.length : free] = name;
     }
-    if (fresh.length > 0) this.onNewPlaces(places);
+    if (places.join('\n') !== before) this.onNewPlaces(places);
   }
 }

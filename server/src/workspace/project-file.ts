@@ -21,6 +21,22 @@ const labelName = z
   .regex(/^[^\s?]\S*$/, 'a label is one word that does not start with ?')
   .refine((name) => !/\p{Cc}/u.test(name), 'a label cannot hold a control character');
 const column = z.int().min(1).max(1000);
+const declaredLabel = z.union([
+  labelName,
+  z.strictObject({
+    name: labelName.describe('The label, without a prefix such as B-.'),
+    key: z
+      .string()
+      .regex(/^[a-z1-9]$/, 'a key is one of a to z or 1 to 9')
+      .describe('The key that applies it.')
+      .optional(),
+    color: z
+      .string()
+      .regex(/^#[0-9a-fA-F]{6}$/, 'a colour is written #rrggbb')
+      .meta({ description: 'Its colour, as #rrggbb.', format: 'color-hex' })
+      .optional(),
+  }),
+]);
 
 export const projectFileSchema = z
   .strictObject({
@@ -38,24 +54,7 @@ export const projectFileSchema = z
       .describe('What the labels mark: runs of tokens, every token, or words. By default it is told from the data.'),
     scheme: z.enum(SCHEMES).describe('How column files spell spans. By default it is told from each file.'),
     labels: z
-      .array(
-        z.union([
-          labelName,
-          z.strictObject({
-            name: labelName.describe('The label, without a prefix such as B-.'),
-            key: z
-              .string()
-              .regex(/^[a-z1-9]$/, 'a key is one of a to z or 1 to 9')
-              .describe('The key that applies it.')
-              .optional(),
-            color: z
-              .string()
-              .regex(/^#[0-9a-fA-F]{6}$/, 'a colour is written #rrggbb')
-              .meta({ description: 'Its colour, as #rrggbb.', format: 'color-hex' })
-              .optional(),
-          }),
-        ]),
-      )
+      .array(declaredLabel)
       .describe('The labels to offer, in order. Labels found in the files are offered too.'),
     labelColumn: column.describe(
       'The column that holds the label, from 1. By default it is the last, or UPOS in CoNLL-U.',
@@ -138,14 +137,35 @@ export function renameInProjectFile(text: string, task: Task, from: string, to: 
   }, renamed);
 }
 
-/** The labels that it declares. A list of tags, such as `O`, `B-PER` and `I-PER`, declares their types. */
+/**
+ * The labels that it declares, each once. A list of tags, such as `O`, `B-PER` and `I-PER`, declares their types.
+ * A key belongs to the first label that asks for it.
+ */
 export function declaredLabels({ labels = [] }: ProjectFile, task: Task): DeclaredLabel[] {
-  const given = labels.map((label) => (typeof label === 'string' ? { name: label } : label));
-  const types = typesIfTags(labels.map(nameOfLabel), task);
-  if (!types) return given;
-  return given
-    .map((label, k) => ({ ...label, name: types[k] }))
-    .filter(({ name }, k) => name !== OUTSIDE && types.indexOf(name) === k);
+  const written = labels.map(nameOfLabel);
+  const types = typesIfTags(written, task);
+  const names = types ?? written;
+  const given = labels
+    .map((label, k): DeclaredLabel => ({ ...(typeof label === 'string' ? {} : label), name: names[k] }))
+    .filter(({ name }, k) => names.indexOf(name) === k && !(types && name === OUTSIDE));
+  return given.map((label) =>
+    given.find(({ key }) => key === label.key) === label ? label : { ...label, key: undefined },
+  );
+}
+
+/** What can still be read of the labels in a broken file, so that their keys do not come to mean others. */
+export function salvageLabels(text: string): ProjectFile['labels'] {
+  const damaged = z.object({ name: labelName });
+  const list = z.object({ labels: z.array(z.unknown()) }).safeParse(parse(text)).data?.labels;
+  return list?.flatMap((label) => declaredLabel.or(damaged).safeParse(label).data ?? []);
+}
+
+/** The saved file with the names of labels from its unsaved text. The other settings retrain, so they wait for a save. */
+export function withLabelsOf(unsaved: ProjectFile, saved: ProjectFile): ProjectFile {
+  const pathsOf = ({ wordLists }: ProjectFile): string | undefined =>
+    wordLists?.map((list) => (typeof list === 'string' ? list : list.path)).join('\n');
+  const { wordLists } = pathsOf(unsaved) === pathsOf(saved) ? unsaved : saved;
+  return { ...saved, labels: unsaved.labels, wordLists };
 }
 
 export function nameOfLabel(label: string | DeclaredLabel): string {

@@ -1,7 +1,7 @@
 import type { PlacedSentence, ReadOptions, Shape } from '../corpus/format';
 import type { LineFormatName } from '../corpus/formats';
 import { CutCensus, changedAffixes, type WordCuts } from '../corpus/word-cuts';
-import type { LabelInfo, Task } from '../protocol/messages';
+import { OUTSIDE, type LabelInfo, type Task } from '../protocol/messages';
 import { addToTally, emptyTally, type Tally } from '../tagger/tally';
 import { Adviser } from './adviser';
 import type { Change } from './changes';
@@ -54,13 +54,14 @@ export class Project {
   readonly conflicted: Set<Member> = new Set();
   /** Resolves when every file has been read. */
   loaded: Promise<void> = Promise.resolve();
+  isLoading: boolean = false;
+  readonly palette: Palette;
   private readonly adviser: Adviser;
   private shape?: Shape;
   /** The member whose labels set the shape. */
   private lead?: Member;
   private readonly jobs: RefitJobs;
   private isStarted: boolean = false;
-  private readonly palette: Palette;
   /** It is only begun once a label cuts a word. */
   private cutCensus?: CutCensus;
   private hasCutWords: boolean = false;
@@ -80,7 +81,7 @@ export class Project {
       (previous) => this.jobs.create(this.shape!, this.lead?.document, this.learnedMembers, previous),
       () => onChange(this),
     );
-    this.adviser = new Adviser(this.learner);
+    this.adviser = new Adviser(this.learner, (label) => this.hasDropped(label));
     this.palette = new Palette(labelOrders.read(key), (labels) => labelOrders.write(key, labels));
   }
 
@@ -98,15 +99,35 @@ export class Project {
   }
 
   get labels(): LabelInfo[] {
-    // Word lists and a starting model bring labels that no file has yet.
-    const { model, wordLists } = this.setup;
-    const brought = model || wordLists ? (this.learner.tagger?.labels.labels ?? []) : [];
-    const counts = new Map([...brought.map((name) => [name, 0] as const), ...this.tally.labels]);
+    const counts = new Map([...this.broughtLabels.map((name) => [name, 0] as const), ...this.tally.labels]);
     return this.palette.describe(
       declaredLabels(this.setup.file, this.task),
       this.lead?.document.format.standardLabels ?? [],
       counts,
     );
+  }
+
+  /** Word lists and a starting model bring labels that no file has yet. */
+  private get broughtLabels(): readonly string[] {
+    const { model, wordLists } = this.setup;
+    return model || wordLists ? (this.learner.tagger?.labels.labels ?? []) : [];
+  }
+
+  /** Whether a label that was suggested has since left the project, as by a rename. */
+  hasDropped(label: string): boolean {
+    if (label === OUTSIDE || this.task === 'segment' || this.isLoading) return false;
+    return !this.tally.labels.has(label) && !this.broughtLabels.includes(label);
+  }
+
+  /** Why a file lacks suggestions that it should have, if it does. With nothing to learn from, none are due. */
+  whyUnanswered(member: Member): string | undefined {
+    const { learner, setup } = this;
+    const misfit = this.misfit(member);
+    if (misfit || member.isBlind || learner.tagger) return misfit;
+    const hasHeadStart = setup.model !== undefined || setup.wordLists !== undefined;
+    const isDue = this.isLoading || this.tally.labels.size > 0 || (hasHeadStart && learner.isTraining);
+    if (!isDue) return undefined;
+    return `${learner.failure ? 'Training failed' : 'The model is not ready yet'}, so there is nothing to accept.`;
   }
 
   /** Starts learning, once the first files are in. */

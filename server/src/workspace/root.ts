@@ -1,15 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatOfPath } from '../corpus/formats';
-import { InputError } from '../corpus/input-error';
+import { InputError, inFile } from '../corpus/input-error';
+import { PROJECT_FILE } from '../protocol/messages';
 import type { Host } from './host';
 import { folderOf, isWithinAny } from './keys';
 import { listedFiles, type ListedFile } from './listed-files';
 import { Project, type Role } from './project';
+import { parseProjectFile, salvageLabels, withLabelsOf, type ProjectFile } from './project-file';
 import { roleMatcher, searchPatterns } from './roles';
 import { readSetup, type Setup } from './setup';
 
 /** A large project gets a rough model from this much text, while the rest is read. */
 const EARLY_START_TOKENS = 30_000;
+
+/** Each marginalia.json that is open in the editor, by key: its text there, and the last version of that which parsed. */
+export type OpenProjectFiles = Map<string, { text: string; file?: ProjectFile }>;
 
 /** A marginalia.json, which keeps its project in step with the disk. While it is broken, its last good set-up stays. */
 export class Root {
@@ -23,13 +28,15 @@ export class Root {
   /** The other files that the set-up was read from. */
   private inputs: string[] = [];
   private listed: ListedFile[] = [];
+  private text: string = '';
 
   constructor(
     readonly key: string,
     private readonly host: Host,
     private readonly onChange: (project: Project) => void,
+    private readonly openFiles: OpenProjectFiles,
   ) {
-    this.setup = this.read() ?? { file: {} };
+    this.setup = this.read() ?? { file: { labels: salvageLabels(this.text) } };
     this.roleOf = roleMatcher(key, this.setup.file);
   }
 
@@ -39,15 +46,23 @@ export class Root {
 
   /** Reads the project file again, and says whether this root can go on as it is. */
   recheck(): boolean {
-    return this.host.exists(this.key) && isDeepStrictEqual(this.read() ?? this.setup, this.setup);
+    if (!this.host.exists(this.key)) return false;
+    const setup = this.read() ?? this.setup;
+    // The model does not depend on the declared labels, so they change in place.
+    this.setup.file.labels = setup.file.labels;
+    return isDeepStrictEqual(setup, this.setup);
   }
 
   load(): Project {
     if (this.project) return this.project;
     const project = (this.project = new Project(this.key, this.setup, this.host, this.onChange));
+    project.isLoading = true;
     project.loaded = this.listMembers().then(async (keys) => {
       await this.readMembers(project, keys);
-      if (this.project === project) project.start();
+      project.isLoading = false;
+      if (this.project !== project) return;
+      project.start();
+      project.announce();
     });
     return project;
   }
@@ -95,9 +110,14 @@ export class Root {
     const { host, key } = this;
     [this.inputs, this.listed, this.error] = [[], [], undefined];
     try {
-      const text = host.readText(key);
-      const setup = readSetup(host, key, text, this.inputs);
-      this.listed = listedFiles(key, text);
+      this.text = host.readText(key);
+      const saved = inFile(PROJECT_FILE, () => parseProjectFile(this.text));
+      const { setup, inputs, errors } = readSetup(
+        host,
+        key,
+        withLabelsOf(this.openFiles.get(key)?.file ?? saved, saved),
+      );
+      [this.inputs, this.listed, this.error] = [inputs, listedFiles(key, this.text), errors[0]];
       return setup;
     } catch (error) {
       return this.fail(error);

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
-import { inFile } from '../corpus/input-error';
-import { PROJECT_FILE } from '../protocol/messages';
+import { InputError, inFile } from '../corpus/input-error';
 import type { Design } from '../tagger/design';
 import { readDesign } from '../tagger/model-file';
 import type { Host } from './host';
-import { parseProjectFile, type ProjectFile } from './project-file';
+import type { ProjectFile } from './project-file';
 import type { RefitJob } from './refit';
 
 /** A project file, with the files that it names read in. */
@@ -18,25 +17,47 @@ export interface Setup {
   model?: { bytes: Uint8Array; design: Design };
 }
 
-/** `inputs` collects the URI of each other file as it is read, so that even a missing one can be watched. */
-export function readSetup(host: Host, key: string, text: string, inputs: string[]): Setup {
-  const uriOf = (path: string): string =>
-    inputs[inputs.push(Utils.resolvePath(Utils.dirname(URI.parse(key)), path).toString()) - 1];
-  const file = inFile(PROJECT_FILE, () => parseProjectFile(text));
-  const readText = (path: string): string => host.readText(uriOf(path), file.encoding);
-  const bytes = file.model === undefined ? undefined : host.readBytes(uriOf(file.model));
-  return {
+export interface ReadSetup {
+  setup: Setup;
+  /** The URI of each file that it names, so that even a missing one can be watched. */
+  inputs: string[];
+  /** Why some of those are left out. */
+  errors: InputError[];
+}
+
+/** A file that cannot be read is left out, and the rest of the set-up stands. */
+export function readSetup(host: Host, key: string, file: ProjectFile): ReadSetup {
+  const inputs: string[] = [];
+  const errors: InputError[] = [];
+  const read = <T>(path: string | undefined, load: (uri: string) => T): T | undefined => {
+    if (path === undefined) return undefined;
+    const uri = Utils.resolvePath(Utils.dirname(URI.parse(key)), path).toString();
+    inputs.push(uri);
+    try {
+      return load(uri);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      errors.push(error);
+      return undefined;
+    }
+  };
+  const setup: Setup = {
     file,
     // An empty text would mean that the data brings its own features.
-    template: file.template && `${readText(file.template)}\n`,
-    wordLists: file.wordLists?.map((list) => {
+    template: read(file.template, (uri) => `${host.readText(uri, file.encoding)}\n`),
+    wordLists: file.wordLists?.flatMap((list) => {
       const { path, label } = typeof list === 'string' ? { path: list, label: undefined } : list;
-      return { name: posix.parse(path).name, label, text: readText(path) };
+      return (
+        read(path, (uri) => ({ name: posix.parse(path).name, label, text: host.readText(uri, file.encoding) })) ?? []
+      );
     }),
-    wordFiles: (['vectors', 'clusters'] as const).flatMap((kind) => {
-      const uri = file[kind] && uriOf(file[kind]);
-      return uri ? { kind, uri, stamp: host.stamp(uri) } : [];
+    wordFiles: (['vectors', 'clusters'] as const).flatMap(
+      (kind) => read(file[kind], (uri) => ({ kind, uri, stamp: host.stamp(uri) })) ?? [],
+    ),
+    model: read(file.model, (uri) => {
+      const bytes = host.readBytes(uri);
+      return { bytes, design: inFile(file.model!, () => readDesign(bytes)) };
     }),
-    model: bytes && { bytes, design: inFile(file.model!, () => readDesign(bytes)) },
   };
+  return { setup, inputs, errors };
 }

@@ -36,6 +36,11 @@ export function wholeSentences({ document }: Member, range: Range): Range {
   return { start: { line: first.line, character: 0 }, end: { line, character: document.lines[line].length } };
 }
 
+/** Until the model has answered, a sentence with no suggestions does not mean that all of it is `O`. */
+export function answeredPart(member: Member, range: Range): Range {
+  return member.project.whyUnanswered(member) ? { start: range.start, end: range.start } : range;
+}
+
 export function viewOf(member: Member, range: Range, focus?: Focus): View {
   const { document, project } = member;
   const { format, lines } = document;

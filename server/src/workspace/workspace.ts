@@ -5,18 +5,22 @@ import { InputError } from '../corpus/input-error';
 import { PROJECT_FILE } from '../protocol/messages';
 import { CONFIRMED_FILE } from '../protocol/review';
 import type { Host } from './host';
-import { isWithin, keyOf } from './keys';
+import { isProjectFile, isWithin, keyOf } from './keys';
 import { followMove } from './listed-files';
 import { Project, type Member } from './project';
-import { Root } from './root';
+import { parseProjectFile } from './project-file';
+import { Root, type OpenProjectFiles } from './root';
+import type { Setup } from './setup';
 
 /** Projects that have no open file are kept for a while, since the user often comes back. */
 const MOST_IDLE_PROJECTS = 3;
+const NO_SETUP: Setup = { file: {} };
 
 /** Decides which project each open file belongs to. */
 export class Workspace {
   private readonly open: Map<string, Member> = new Map();
   private readonly roots: Map<string, Root> = new Map();
+  private readonly openProjectFiles: OpenProjectFiles = new Map();
 
   constructor(
     private readonly host: Host,
@@ -47,7 +51,7 @@ export class Workspace {
     const place = URI.parse(uri);
     if (place.scheme !== 'file') return undefined;
     const key = Utils.joinPath(place, PROJECT_FILE).toString();
-    if (!roots.has(key) && host.exists(key)) roots.set(key, new Root(key, host, this.onChange));
+    if (!roots.has(key) && host.exists(key)) roots.set(key, new Root(key, host, this.onChange, this.openProjectFiles));
     const parent = Utils.dirname(place);
     return roots.get(key) ?? (parent.path === place.path ? undefined : this.rootOf(parent.toString()));
   }
@@ -85,9 +89,7 @@ export class Workspace {
     // Plain text borrows the model of the project around it or, failing that, of the file that was opened last.
     const lender = role === 'guest' ? this.openMembers.findLast((member) => member.role !== 'guest') : undefined;
     const project =
-      (role && root?.load()) ??
-      lender?.project ??
-      new Project(key, root?.setup ?? { file: {} }, this.host, this.onChange);
+      (role && root?.load()) ?? lender?.project ?? new Project(key, root?.setup ?? NO_SETUP, this.host, this.onChange);
     let member = project.members.get(key);
     if (member?.document.formatName === formatName) project.replace(member, text, version);
     else member = project.add(key, role ?? 'train', formatName, text, version);
@@ -115,13 +117,32 @@ export class Workspace {
     for (const root of idle.slice(0, Math.max(0, idle.length + 1 - MOST_IDLE_PROJECTS))) this.dropRoot(root);
   }
 
+  /** An undo puts a label's old name back in the editor's marginalia.json, and nothing saves that. */
+  editProjectFile(uri: string, text: string): void {
+    const key = keyOf(uri);
+    let file = this.openProjectFiles.get(key)?.file;
+    try {
+      file = parseProjectFile(text);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+    this.openProjectFiles.set(key, { text, file });
+    this.recheckRoots([key]);
+  }
+
+  closeProjectFile(uri: string): void {
+    this.openProjectFiles.delete(keyOf(uri));
+    this.recheckRoots([keyOf(uri)]);
+  }
+
+  textOfProjectFile(key: string): string {
+    return this.openProjectFiles.get(key)?.text ?? this.host.readText(key);
+  }
+
   /** Files or folders were created, changed or deleted. */
   async filesChanged(uris: string[]): Promise<void> {
     const keys = uris.map(keyOf);
-    const changed = new Set(keys);
-    const stale = this.projectFiles.filter((root) => root.dependsOnAny(changed));
-    for (const root of stale) if (!root.recheck()) this.dropRoot(root);
-    if (stale.length > 0 || keys.some((key) => key.endsWith(`/${PROJECT_FILE}`))) this.reassign();
+    this.recheckRoots(keys);
     if (keys.some((key) => key.endsWith(`/${CONFIRMED_FILE}`))) this.readConfirmations();
     await Promise.all(this.projectFiles.map((root) => root.follow(keys)));
   }
@@ -135,6 +156,13 @@ export class Workspace {
     if (updated === text) return;
     this.host.write(root.key, updated);
     await this.filesChanged([root.key]);
+  }
+
+  private recheckRoots(keys: string[]): void {
+    const changed = new Set(keys);
+    const stale = this.projectFiles.filter((root) => root.dependsOnAny(changed));
+    for (const root of stale) if (!root.recheck()) this.dropRoot(root);
+    if (stale.length > 0 || keys.some(isProjectFile)) this.reassign();
   }
 
   private readConfirmations(): void {
@@ -153,7 +181,7 @@ export class Workspace {
   private reassign(): void {
     for (const { key, uri, role, project, document } of this.openMembers) {
       const [{ setup }, current] = [project, this.rootOf(key)?.setup];
-      if (current ? current === setup : role === 'guest' || Object.keys(setup.file).length === 0) {
+      if (current ? current === setup : role === 'guest' || setup === NO_SETUP) {
         project.announce();
         continue;
       }
