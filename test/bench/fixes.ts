@@ -3,7 +3,7 @@ import { overlaps } from '../../server/src/corpus/sentence';
 import { Document } from '../../server/src/workspace/document';
 import { corpus, readCorpus } from '../support/files';
 import { Client, at } from '../support/lsp-client';
-import { peer, percentile, report, timed } from './tools';
+import { peer, percentile, report, spacyPeer, timed } from './tools';
 
 const CORPORA = [
   'ud-english-ewt/en_ewt-ud-train.conllu',
@@ -11,6 +11,8 @@ const CORPORA = [
   'wikigold/wikigold.conll.txt',
   'wnut17/wnut17train.conll',
 ];
+/** spaCy's recogniser finds spans, and its vectors are English. */
+const ENGLISH_SPANS = CORPORA.slice(2);
 const SENTENCES = 1000;
 const same = (a, b) => a.start === b.start && a.end === b.end && a.label === b.label;
 
@@ -91,13 +93,16 @@ export async function fixes() {
   const ratios = [[], [], []];
   for (const path of CORPORA) {
     const { lexicon, crfsuite } = peer('replay_peer.py', [corpus(path)]);
+    const peers = { lexicon, CRFsuite: crfsuite };
+    if (ENGLISH_SPANS.includes(path)) peers.spaCy = spacyPeer([corpus(path)]).spacy;
     const [whole, alone] = [await replay(path, Infinity), await replay(path, SENTENCES)];
-    const best = Math.min(lexicon, crfsuite);
+    const best = Math.min(...Object.values(peers));
     const shown = [whole.fixes, whole.withoutRedecoding, alone.fixes].map(
       (count, k) => `${count} (${ratios[k][ratios[k].push(count / best) - 1].toFixed(2)})`,
     );
+    const counts = Object.entries(peers).map(([name, count]) => `${name} ${count}`);
     report(
-      `${path.split('/')[0]}: fixes; without re-decoding; with no further text. Better peer: ${best}`,
+      `${path.split('/')[0]}: fixes; without re-decoding; with no further text. Best peer: ${best} (${counts.join(', ')})`,
       shown.join('; '),
     );
     report(

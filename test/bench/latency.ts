@@ -3,15 +3,22 @@ import { Client, lines, until } from '../support/lsp-client';
 import { percentile, report, timed } from './tools';
 import { Keyboard } from '../support/keyboard';
 import { tagsLine } from './features/project';
+import { namedOf } from '../../server/src/corpus/sentence';
 import { Document } from '../../server/src/workspace/document';
 
 const SAMPLES = 300;
 const VIEW = 60;
 
-/** The language server on CoNLL-2000's training file, with the second half's labels blanked. */
+/**
+ * The language server on a file as long as CoNLL-2000's training set. Its second half is unlabelled, and holds each
+ * sentence twice. An edit fixes a mistake in one copy, and has been learned when the other copy's suggestions follow.
+ */
 export async function latency() {
-  const gold = readCorpus('conll2000/train.txt').split('\n');
-  const half = gold.indexOf('', gold.length >> 1);
+  const blocks = readCorpus('conll2000/train.txt').trimEnd().split('\n\n');
+  const labelled = blocks.slice(0, blocks.length >> 1);
+  const twice = blocks.slice(labelled.length, labelled.length * 1.5).flatMap((block) => [block, block]);
+  const { lines: gold, sentences } = readColumns([...labelled, ...twice].join('\n\n'));
+  const half = sentences[labelled.length].line - 1;
   const client = await Client.start();
   let file;
   const view = (line) => lines(line - VIEW / 2, line + VIEW / 2);
@@ -30,20 +37,33 @@ export async function latency() {
       await client.execute({ command: 'marginalia.refit', arguments: [{ uri: file.uri, fromScratch: true }] });
   })();
   const [hovers, edits] = [[], []];
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    const line = gold.findIndex((row, index) => index > half + VIEW + sample * 331 && / B-/.test(row));
-    hovers.push(await timed(async () => void (await file.hover(line)).length));
-    edits.push(
-      await timed(async () => {
-        file.send({ range: lines(line, line), text: gold[line] });
-        if (!(await hasSuggestions(line, true))) throw new Error(`No suggestions near line ${line}.`);
-      }),
-    );
+  let unlearned = 0;
+  for (let index = labelled.length; index < sentences.length && hovers.length < SAMPLES; index += 2) {
+    const [sentence, copy] = sentences.slice(index, index + 2);
+    const suggestedInCopy = async () => {
+      const range = lines(sentence.line - VIEW / 2, Math.max(sentence.line + VIEW / 2, copy.line + copy.lineCount));
+      const { suggestions } = await file.suggestions(range, { settled: true });
+      return suggestions.map(({ range: { start, end }, label }) => `${label} ${start.line} ${end.line}`);
+    };
+    const nameInCopy = ({ start, end, label }) => `${label} ${copy.line + start} ${copy.line + end - 1}`;
+    const before = await suggestedInCopy();
+    const missed = namedOf(sentence.spans).find((span) => !before.includes(nameInCopy(span)));
+    if (!missed) continue;
+    const [from, to] = [sentence.line + missed.start, sentence.line + missed.end];
+    hovers.push(await timed(async () => void (await file.hover(from)).length));
+    let after;
+    const wait = await timed(async () => {
+      file.send({ range: lines(from, to - 1), text: gold.slice(from, to).join('\n') });
+      after = await suggestedInCopy();
+    });
+    if (after.includes(nameInCopy(missed))) edits.push(wait);
+    else unlearned++;
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
   isMeasuring = false;
   await retraining;
   report('hover during a retrain, 95th percentile', summary(hovers), '20 ms');
+  report('edits that the next suggestions had not learned', `${unlearned} of ${hovers.length}`, '0');
   report('edit to suggestions that have learned it, during a retrain, 95th percentile', summary(edits), '20 ms');
   await client.stop();
 }
@@ -72,9 +92,14 @@ export async function keysAtServer() {
 
 /** Each sentence of a column corpus as a reviewed .tags line and as a bare one. */
 function bothWays(path) {
-  return new Document({ formatName: 'conll', options: {}, text: readCorpus(path) }).sentences.map(
-    ({ columns: [tokens], spans }) => ({ marked: tagsLine(tokens, spans), plain: tagsLine(tokens) }),
-  );
+  return readColumns(readCorpus(path)).sentences.map(({ columns: [tokens], spans }) => ({
+    marked: tagsLine(tokens, spans),
+    plain: tagsLine(tokens),
+  }));
+}
+
+function readColumns(text) {
+  return new Document({ formatName: 'conll', options: {}, text });
 }
 
 function summary(times) {

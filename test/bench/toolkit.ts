@@ -91,42 +91,47 @@ export function training() {
   }
 }
 
+const TOKENS_TAGGED = 1_000_000;
+
+/** Both tools tag one file: copies of a test set that neither was trained on. */
 export function tagging() {
-  const rate = (name, tokens, theirs, ...more) => {
-    const { seconds, megabytes } = timeCli(['tag', '-m', model, disk.path('many.txt'), ...more], 3);
+  const tokensIn = (text) => text.split('\n').filter(Boolean).length;
+  const copiesOf = (text) => text.repeat(Math.ceil(TOKENS_TAGGED / tokensIn(text)));
+  const rate = (name, text, theirs, ...more) => {
+    const { seconds, megabytes } = timeCli(['tag', '-m', model, disk.write('many.txt', text), ...more], 3);
+    const ours = tokensIn(text) / seconds;
     report(
-      `\`tag\`, ${name}: ${Math.round(tokens / seconds / 1000)},000 tokens/s in ${megabytes} MB`,
-      theirs ? times(tokens / seconds / theirs) : '',
+      `\`tag\`, ${name}: ${Math.round(ours / 1000)},000 tokens/s in ${megabytes} MB`,
+      theirs ? times(ours / theirs) : '',
       theirs ? '4×' : '',
     );
   };
-  const quick = ['--algorithm', 'l2sgd', '--set', 'max_iterations=3'];
-  const text = readCorpus('conll2000/train.txt');
-  succeed(['train', TRAIN, '-o', model, ...CHUNKING, '--c2', '1']);
-  disk.write('many.txt', text.repeat(5));
-  const { tag_tokens_per_s } = peer('crfsuite_peer.py', [TRAIN, TEST, ...CHUNKING, ...quick]);
-  rate(
-    `chunking template, against CRFsuite's ${tag_tokens_per_s} with its features ready`,
-    5 * 211_727,
-    tag_tokens_per_s,
-  );
-  disk.write('many.txt', text.repeat(20));
-  rate('four times that input', 20 * 211_727);
-  rate('the same on two threads', 20 * 211_727, undefined, '--threads', '2');
+  const crfsuite = (train, text, ...more) => {
+    const quick = ['--algorithm', 'l2sgd', '--set', 'max_iterations=3'];
+    return peer('crfsuite_peer.py', [train, disk.write('many.txt', text), ...more, ...quick]);
+  };
+  // What is worked out for a word is cached, so copies are quicker to tag than new text is.
+  const once = 'one copy alone, start-up included';
 
-  const ewt = ['train', 'test'].map((split) => corpus(`ud-english-ewt/en_ewt-ud-${split}.conllu`));
-  succeed(['train', ewt[0], '-o', model]);
-  const words = readCorpus('ud-english-ewt/en_ewt-ud-train.conllu')
+  const chunks = readCorpus('conll2000/test.txt');
+  succeed(['train', TRAIN, '-o', model, ...CHUNKING, '--c2', '1']);
+  const ready = crfsuite(TRAIN, copiesOf(chunks), ...CHUNKING).tag_tokens_per_s;
+  rate(`chunking template, against CRFsuite's ${ready} with its features ready`, copiesOf(chunks), ready);
+  rate('four times that input', copiesOf(chunks).repeat(4));
+  rate('the same on two threads', copiesOf(chunks).repeat(4), undefined, '--threads', '2');
+  rate(once, chunks);
+
+  const ewt = corpus('ud-english-ewt/en_ewt-ud-train.conllu');
+  succeed(['train', ewt, '-o', model]);
+  const words = readCorpus('ud-english-ewt/en_ewt-ud-test.conllu')
     .split('\n')
     .filter((line) => /^(\d+\t|$)/.test(line))
-    .map((line) => line.split('\t')[1] ?? '');
-  disk.write('many.txt', words.join('\n').repeat(5));
-  const { tag_with_features_tokens_per_s } = peer('crfsuite_peer.py', [...ewt, ...quick]);
-  rate(
-    `default features on EWT, against CRFsuite's ${tag_with_features_tokens_per_s} with extraction`,
-    5 * 204_577,
-    tag_with_features_tokens_per_s,
-  );
+    .map((line) => line.split('\t'))
+    .map(([, form, , tag]) => (form ? `${form}\t${tag}` : ''))
+    .join('\n');
+  const extracting = crfsuite(ewt, copiesOf(words)).tag_with_features_tokens_per_s;
+  rate(`default features on EWT, against CRFsuite's ${extracting} with extraction`, copiesOf(words), extracting);
+  rate(once, words);
 
   const bare = percentile(
     Array.from({ length: 11 }, () => {

@@ -45,12 +45,21 @@ export function timeCli(args, runs = 5) {
   };
 }
 
+const PEER_PACKAGES = ['python=3.11', 'python-crfsuite', 'seqeval'];
+
 /** Runs one of the peer scripts, or a script of our own, and returns the JSON that it prints. */
 export function peer(script, args) {
-  const python = join(
-    condaEnvironment('peers', ['python=3.11', 'python-crfsuite', 'seqeval'], 'bin/python'),
-    'bin/python',
-  );
+  return runPython(condaEnvironment('peers', PEER_PACKAGES, 'bin/python'), script, args);
+}
+
+/** spaCy and its vectors are large, so only the benchmark that needs them installs them. */
+export function spacyPeer(args) {
+  const packages = [...PEER_PACKAGES, 'spacy-model-en_core_web_md', 'click'];
+  return runPython(condaEnvironment('peers-spacy', packages, 'bin/python'), 'spacy_peer.py', args);
+}
+
+function runPython(environment, script, args) {
+  const python = join(environment, 'bin/python');
   return JSON.parse(
     execFileSync(python, ['-B', resolve(SHARED, 'peers', script), ...args], { encoding: 'utf8', maxBuffer: 1 << 26 }),
   );
