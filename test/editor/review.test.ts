@@ -214,7 +214,7 @@ test('the dashboard says when there is too little to score, and refreshes', asyn
   await eventually(() => workbench.listed('Files').allInnerTexts()).toContainEqual(expect.stringContaining('80 of 80'));
   await workbench.webview.getByRole('button', { name: 'Refresh' }).click();
   await eventually(() => region('Score').innerText()).toContain('cross-validation');
-  expect(await region('Is more labelling worth it?').innerText()).toMatch(/change F1 by \S+ to \S+, at least 4/);
+  expect(await region('Is more labelling worth it?').innerText()).toMatch(/twice the labels .* 4 times in 5/);
   await workbench.screenshot('dashboard-advice');
 });
 

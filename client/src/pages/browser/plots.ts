@@ -7,6 +7,7 @@ const [WIDTH, HEIGHT] = [440, 220];
 const MARGIN = { left: 46, right: 18, top: 10, bottom: 38 };
 /** Gains in F1 from twice the labels. */
 const [CLEAR_GAIN, SMALL_GAIN] = [2, 0.5];
+const ODDS = 'at least 4 times in 5';
 const SIGNED: Intl.NumberFormatOptions = {
   signDisplay: 'exceptZero',
   minimumFractionDigits: 1,
@@ -58,12 +59,12 @@ export function reliabilityPlot({ reliability, calibrationError }: Evaluation): 
 
 function verdict(range: Evaluation['gainRange']): string {
   if (!range) return 'It is too early to tell. Review more sentences, then refresh.';
+  if (range[1] < SMALL_GAIN) return `Hardly: twice the labels would add less than ${SMALL_GAIN} to F1, ${ODDS}.`;
   const [least, most] = range.map((gain) => gain.toLocaleString(undefined, SIGNED));
-  return `${answerOf(range)}: twice the labels would change F1 by ${least} to ${most}, at least 4 times in 5.`;
+  return `${answerOf(range)}: twice the labels would change F1 by ${least} to ${most}, ${ODDS}.`;
 }
 
 function answerOf([least, most]: [number, number]): string {
-  if (most < SMALL_GAIN) return 'Hardly';
   if (most < CLEAR_GAIN) return 'A little at most';
   if (least > 0) return 'Yes';
   return (least + most) / 2 < SMALL_GAIN ? 'Perhaps' : 'Probably';
