@@ -1,4 +1,4 @@
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, it } from 'vitest';
 import { columns, visits } from '../support/files';
 import { Client, lines, until } from '../support/lsp-client';
@@ -57,4 +57,34 @@ it("uses a project's word clusters", async () => {
   const file = client.open('a.conll', columns('Oslo/B-LOC', 'Ada/B-PER', 'Bergen'));
   await file.suggestions();
   expect(await file.hover(file.lineOf('Bergen'))).toMatch(/suggests \*\*LOC[^]*cluster/);
+});
+
+const save = (file) =>
+  client.execute({ command: 'marginalia.writeModel', arguments: [{ uri: file.uri, target: client.uri('m.crf') }] });
+
+it('saves no word of a text that has gone, however small it was', async () => {
+  client = await Client.start({ 'marginalia.json': '{"train": "*.conll"}', 'a.conll': LARGE });
+  const file = client.open('b.conll', columns('Quixote met Quixote'));
+  const isSaved = async () => {
+    await file.suggestions();
+    await save(file);
+    return readFileSync(client.disk.path('m.crf'), 'latin1').includes('quixote');
+  };
+  expect(await isSaved()).toBe(true);
+  file.setLine(0, 'Ada _');
+  file.setLine(2, 'Bob _');
+  expect(await isSaved()).toBe(false);
+});
+
+it('uses its own word lists in a project that starts from a model', async () => {
+  client = await Client.start({ 'other/drugs.txt': 'aspirin\tDRUG\n' });
+  const first = client.open('a.conll', LARGE);
+  await first.suggestions();
+  await save(first);
+  client.disk.write(
+    'other/marginalia.json',
+    '{"model": "../m.crf", "unlabelled": "*.conll", "wordLists": ["drugs.txt"]}',
+  );
+  const file = client.open('other/b.conll', columns('Ada went to Oslo today aspirin .'));
+  expect(await file.suggested()).toEqual(['Ada:PER', 'Oslo:LOC', 'aspirin:DRUG']);
 });

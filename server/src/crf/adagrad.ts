@@ -1,5 +1,7 @@
+import type { Anchor } from './anchor';
 import type { Batch } from './batch';
 import type { Crf } from './crf';
+import { inHashedOrder } from './order';
 import { Random } from './random';
 
 /** The negative log-likelihood plus c2 |w|^2. With margins it is the softmax-margin loss (Gimpel and Smith 2010). */
@@ -18,7 +20,11 @@ export interface Schedule {
   /** It falls in a straight line from here to zero. */
   rate: number;
   seed: number;
+  /** One for each sentence, which settles its place in every pass. By default, its number. */
+  keys?: Int32Array;
   objective: Objective;
+  /** With this, c2 penalises the distance from the starting weights, and not from zero. */
+  anchor?: Anchor;
   /** Called with the share of the work that is done. */
   onProgress?: (done: number) => void;
 }
@@ -45,11 +51,13 @@ export class Epochs {
   /** Takes passes over these sentences of the batch, each in a new order. */
   run(passes: number, sentences: readonly number[]): void {
     const { crf, batch } = this;
-    const { count, rate, objective, onProgress } = this.schedule;
-    const order = Int32Array.from(sentences);
+    const { count, rate, anchor, onProgress } = this.schedule;
+    const { c2 } = this.schedule.objective;
+    const objective = { ...this.schedule.objective, c2: anchor ? 0 : c2 };
+    const keys = this.schedule.keys ?? batch.sentenceStarts.map((_, sentence) => sentence);
     crf.load(batch);
     for (const end = this.done + passes; this.done < end; this.done++) {
-      this.random.shuffle(order);
+      const order = inHashedOrder(sentences, keys, this.random.below(2 ** 30));
       this.loss = 0;
       for (let from = 0; from < order.length; from += SENTENCES_PER_REPORT) {
         const part = order.subarray(from, from + SENTENCES_PER_REPORT);
@@ -57,17 +65,22 @@ export class Epochs {
         this.loss += takeSteps(crf, batch, part, [rate * (1 - before), rate * (1 - after)], objective);
         onProgress?.(after);
       }
+      anchor?.pull(rate * (1 - (this.done + 0.5) / count), c2);
     }
   }
 }
 
-/** Steps through sentences of the loaded batch, at a rate that runs between two values. Returns their summed loss. */
+/**
+ * Steps through sentences of the loaded batch, at a rate that runs between two values. Returns their summed loss.
+ * The weights that move are rounded so that their `spareBits` are zero.
+ */
 export function takeSteps(
   crf: Crf,
   { sentenceStarts }: Batch,
   order: ArrayLike<number>,
   rates: [number, number],
   objective: Objective,
+  spareBits: number = 0,
 ): number {
   const { kernels } = crf;
   const { c2, margin, missMargin, sentenceCount } = objective;
@@ -81,7 +94,7 @@ export function takeSteps(
     kernels.scoreSentence(sentence);
     if (margin > 0) kernels.demandMargins(margin, missMargin);
     loss += kernels.differentiate();
-    kernels.stepStates(rate, c2);
+    kernels.stepStates(rate, c2, spareBits);
     waitingTokens += sentenceStarts[sentence + 1] - sentenceStarts[sentence];
     waitingSentences++;
     if (waitingTokens >= TOKENS_PER_TRANSITION_STEP || step === order.length - 1) {

@@ -27,6 +27,10 @@ export interface Loaded {
   latticeBytes: number;
 }
 
+/** The low bits of a weight, which a model file puts to other use. Outside a full training they are always zero. */
+export const SPARE_BITS = 2047;
+
+const LEAST_FIXED_SQUARES = 2e6;
 const COPY_FLOATS = 1 << 16;
 
 // The order of the matrices in kernels/buffers.ts.
@@ -171,11 +175,43 @@ export class Crf implements Weights {
     }
   }
 
-  /** Makes one weight the whole of its row, for good: with sums this large, no step moves it and no count reaches zero. */
+  /** Makes one weight the whole of its row, for good. */
   fixWeight(attribute: number, label: number, weight: number): void {
     this.resetRow(attribute);
-    this.rowStates.fill(1e30, attribute * 2, attribute * 2 + 2);
+    this.fixRow(attribute);
     this.weights[attribute * this.stride + label] = weight;
+  }
+
+  /** With sums this large, no step moves the row and no count reaches zero. */
+  fixRow(attribute: number): void {
+    this.rowStates.fill(1e30, attribute * 2, attribute * 2 + 2);
+  }
+
+  /** A file holds the sum of a fixed row only as the largest that it can. */
+  isFixed(attribute: number): boolean {
+    return this.rowStates[attribute * 2] > LEAST_FIXED_SQUARES;
+  }
+
+  addToWeight(attribute: number, label: number, change: number): void {
+    this.weights[attribute * this.stride + label] += change;
+    this.roundRows(attribute, attribute + 1);
+  }
+
+  /** Makes every step into a label cost this much more. */
+  handicap(label: number, cost: number): void {
+    const { transitions, stride, labelCount } = this;
+    for (let from = 0; from <= labelCount; from++) transitions[from * stride + label] -= cost;
+    this.kernels.prepareTransitions();
+  }
+
+  /** Rounds every weight. From row `first` on, it drops the weights up to `small`, and rows with none over `smallRow`. */
+  prune(first: number, small: number, smallRow: number): void {
+    this.roundRows(0, first);
+    this.kernels.pruneRows(first, this.attributeCount, small, smallRow, SPARE_BITS);
+  }
+
+  private roundRows(first: number, end: number): void {
+    this.kernels.pruneRows(first, end, 0, 0, SPARE_BITS);
   }
 
   /** Counts attributes into the training set (+1) or out of it (-1). A row that nothing refers to is reset. */

@@ -1,5 +1,6 @@
 // L-BFGS (Nocedal 1980) and, with an L1 penalty, OWL-QN. The two-loop recursion runs on the products of the history
 // vectors with each other, so that each iteration reads those long vectors only twice.
+import { writeFreedoms } from './anchor';
 import { sharedMemory, unlessRefused } from './heap';
 import type { Batch } from './batch';
 import { Crf } from './crf';
@@ -9,6 +10,8 @@ import { CONTROL_SLOTS, Job, SLOTS_PER_SHARE, Team, type Plan, type StartTeammat
 export interface LbfgsOptions {
   c1: number;
   c2: number;
+  /** What the penalties measure the distance from: zero, or the weights that the model starts with. */
+  origin: 'zero' | 'start';
   mostIterations: number;
   threads: number;
   startTeammate?: StartTeammate;
@@ -29,14 +32,19 @@ const MOST_GRADIENT_BYTES = 2 ** 30;
 export function fitLbfgs(crf: Crf, batch: Batch, options: LbfgsOptions): { iterations: number; objective: number } {
   const { plan, machine } = makePlan(crf, batch, options);
   const parts = (): [Float32Array, Float32Array][] => [
-    [crf.weights, machine.floats(plan.x, plan.weightBytes / 4)],
-    [crf.transitions, machine.floats(plan.x + plan.weightBytes, plan.matrixBytes / 4)],
+    [crf.weights, machine.floats(plan.point, plan.weightBytes / 4)],
+    [crf.transitions, machine.floats(plan.point + plan.weightBytes, plan.matrixBytes / 4)],
   ];
   const publish = (): void => {
     for (const [own, shared] of parts()) own.set(shared);
     crf.kernels.prepareTransitions();
   };
   for (const [own, shared] of parts()) shared.set(own);
+  if (plan.anchor) {
+    const length = (plan.weightBytes + plan.matrixBytes) / 4;
+    machine.floats(plan.anchor.start, length).set(machine.floats(plan.point, length));
+    writeFreedoms(crf, machine.floats(plan.anchor.freedoms, length));
+  }
   for (let share = 1; share < plan.shares.length; share++) options.startTeammate?.(plan);
   const team = new Team(plan);
   try {
@@ -129,7 +137,7 @@ class Curvature {
 }
 
 /** Everything is allocated here, so that a model that cannot fit is refused before any work. */
-function makePlan(crf: Crf, batch: Batch, { c1, c2, threads }: LbfgsOptions): { plan: Plan; machine: Machine } {
+function makePlan(crf: Crf, batch: Batch, { c1, c2, origin, threads }: LbfgsOptions): { plan: Plan; machine: Machine } {
   const { labelCount, stride } = crf;
   // Where the system refuses another memory, this thread works alone.
   const shared = unlessRefused(sharedMemory);
@@ -142,7 +150,9 @@ function makePlan(crf: Crf, batch: Batch, { c1, c2, threads }: LbfgsOptions): { 
   );
   // The odd gap keeps the same block of each vector from competing for the same lines of the cache.
   const vectorBytes = Math.ceil((weightBytes + matrixBytes) / 64) * 64 + 64 * 5;
-  const { at } = machine.allocate(vectorBytes * (2 + 2 * PAIRS + count + Number(c1 > 0)));
+  const { at } = machine.allocate(
+    vectorBytes * (2 + 2 * PAIRS + count + Number(c1 > 0) + (origin === 'start' ? 3 : 0)),
+  );
   let used = 0;
   const vector = (): number => at + vectorBytes * used++;
   const models = Array.from({ length: count }, () => new Crf(labelCount, crf.allows, crf.learns, machine));
@@ -156,6 +166,8 @@ function makePlan(crf: Crf, batch: Batch, { c1, c2, threads }: LbfgsOptions): { 
     endSentence: edge(share + 1),
   }));
   const { gradient } = shares[0];
+  const x = vector();
+  const anchor = origin === 'start' ? { start: vector(), freedoms: vector() } : undefined;
   const control = new Int32Array(new SharedArrayBuffer(4 * CONTROL_SLOTS));
   const plan: Plan = {
     ...loaded,
@@ -166,7 +178,9 @@ function makePlan(crf: Crf, batch: Batch, { c1, c2, threads }: LbfgsOptions): { 
     learnedBytes: crf.learnedRows * stride * 4,
     c1,
     c2,
-    x: vector(),
+    x,
+    point: anchor ? vector() : x,
+    anchor,
     gradient,
     steepest: c1 > 0 ? vector() : gradient,
     direction: vector(),

@@ -27,11 +27,15 @@ export interface Kernels {
   differentiate(): number;
   addStateGradient(target: number): void;
   collectTransitionGradient(): void;
-  stepStates(rate: number, c2: number): void;
+  stepStates(rate: number, c2: number, spare: number): void;
+  subtractRecords(list: number, count: number, records: number): void;
+  revertRecords(list: number, count: number, records: number, spare: number): void;
+  pruneRows(first: number, end: number, small: number, smallRow: number, spare: number): void;
   stepTransitions(rate: number, c2: number, rows: number): void;
   regret(position: number, from: number, to: number): number;
   otherResult: { value: number };
   addMultiple(target: number, keep: number, factor: number, source: number, bytes: number): void;
+  multiplyEach(target: number, first: number, second: number, bytes: number): void;
   dotWithTwo(vector: number, first: number, second: number, bytes: number): number;
   descend(x: number, from: number, direction: number, step: number, stopsAtZero: boolean, bytes: number): void;
   finishGradient(gradient: number, steepest: number, x: number, c1: number, c2: number, bytes: number): number;

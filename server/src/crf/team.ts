@@ -12,7 +12,11 @@ export interface Plan extends Loaded {
   learnedBytes: number;
   c1: number;
   c2: number;
+  /** What is optimised and penalised. */
   x: number;
+  /** The model's weights: x itself or, with an anchor, start + freedoms * x. */
+  point: number;
+  anchor?: { start: number; freedoms: number };
   gradient: number;
   /** The pseudo-gradient, which without L1 is the gradient itself. */
   steepest: number;
@@ -110,13 +114,13 @@ export class Team {
   }
 
   private differentiate({ matrices, lattice, gradient, firstSentence, endSentence }: Plan['shares'][number]): number {
-    const { labelCount, x, weightBytes, matrixBytes, learnedBytes, longest, memory } = this.plan;
+    const { labelCount, point, weightBytes, matrixBytes, learnedBytes, longest, memory } = this.plan;
     const { kernels } = this.machine;
     const bytes = new Uint8Array(memory.buffer);
     const own = matrices + Matrix.Gradient * matrixBytes;
-    bytes.copyWithin(matrices, x + weightBytes, x + weightBytes + matrixBytes).fill(0, own, own + matrixBytes);
+    bytes.copyWithin(matrices, point + weightBytes, point + weightBytes + matrixBytes).fill(0, own, own + matrixBytes);
     kernels.clear(gradient, weightBytes + matrixBytes);
-    kernels.setModel(labelCount, x, 0, matrices);
+    kernels.setModel(labelCount, point, 0, matrices);
     kernels.setLattice(lattice, longest);
     kernels.prepareTransitions();
     let loss = 0;
@@ -134,7 +138,7 @@ export class Team {
   private workOnBlock(job: Job, at: number, bytes: number, results: Float64Array): void {
     const { plan } = this;
     const { kernels } = this.machine;
-    const { numbers, history, c1, c2 } = plan;
+    const { numbers, history, anchor, c1, c2 } = plan;
     const [x, gradient, steepest, direction] = [
       plan.x + at,
       plan.gradient + at,
@@ -144,9 +148,13 @@ export class Team {
     const [step, change] = [history[2 * numbers[0]] + at, history[2 * numbers[0] + 1] + at];
     if (job === Job.Move) {
       kernels.descend(x, step, direction, numbers[1], c1 > 0, bytes);
+      if (!anchor) return;
+      kernels.multiplyEach(plan.point + at, x, anchor.freedoms + at, bytes);
+      kernels.addMultiple(plan.point + at, 1, 1, anchor.start + at, bytes);
     } else if (job === Job.Gather) {
       for (let share = 1; share < plan.shares.length; share++)
         kernels.addMultiple(gradient, 1, 1, plan.shares[share].gradient + at, bytes);
+      if (anchor) kernels.multiplyEach(gradient, gradient, anchor.freedoms + at, bytes);
       results[0] += kernels.finishGradient(gradient, steepest, x, c1, c2, bytes);
     } else if (job === Job.Remember) {
       kernels.addMultiple(step, -1, 1, x, bytes);

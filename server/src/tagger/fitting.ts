@@ -47,13 +47,12 @@ export class EarlyStopping {
     return false;
   }
 
-  /** Puts the best weights back, and returns their F1. */
-  restore(): number | undefined {
+  /** Puts the best weights back. */
+  restore(): void {
     const { crf } = this.tagger;
-    if (!this.best) return undefined;
+    if (!this.best) return;
     crf.weights.set(this.best.weights);
     crf.transitions.set(this.best.transitions);
     crf.kernels.prepareTransitions();
-    return this.best.f1;
   }
 }

@@ -67,6 +67,17 @@ export class Memory {
     this.countWords(sentence, change);
   }
 
+  /** Keeps a count under any name, and returns its new value. */
+  note(name: string, change: number): number {
+    this.add(this.textNode(`\t${name}`, true), this.numberOf(OUTSIDE), change);
+    return this.noted(name);
+  }
+
+  noted(name: string): number {
+    const node = this.textNode(`\t${name}`, false);
+    return this.heads[node] > 0 ? this.entries[this.heads[node] + COUNT] : 0;
+  }
+
   /** Runs `work` as if these sentences had not been counted, so that they do not give their own labels away. */
   without<T>(sentences: readonly Sentence[], work: () => T): T {
     for (const sentence of sentences) this.countWords(sentence, -1);

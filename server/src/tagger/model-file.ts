@@ -7,6 +7,7 @@
 // An entry is a float32 weight whose lowest 11 bits are replaced by its state and a mark for the last one of its row.
 import { createHash } from 'node:crypto';
 import { InputError } from '../corpus/input-error';
+import { SPARE_BITS } from '../crf/crf';
 import { AttributeTable } from '../features/attribute-table';
 import type { Design } from './design';
 import { MOST_STATES } from './label-set';
@@ -19,12 +20,7 @@ const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, BODY_AT] = [8, 12, 16, 36];
 
 const STATE_BITS = MOST_STATES - 1;
 const LAST_IN_ROW = MOST_STATES;
-const WEIGHT_BITS = ~(2 * MOST_STATES - 1);
-
-/** A model with more weights than this leaves out the weights and rows that are small beside a typical row's largest. */
-const MOST_WEIGHTS_KEPT_WHOLE = 1_000_000;
-const SMALL_WEIGHT = 0.15;
-const SMALL_ROW = 0.75;
+const WEIGHT_BITS = ~SPARE_BITS;
 
 interface Header {
   design: Design;
@@ -130,30 +126,21 @@ function bitsOf(floats: Float32Array): Int32Array {
   return new Int32Array(floats.buffer, floats.byteOffset, floats.length);
 }
 
-function packRows({ crf, extractor, design }: Tagger): {
+function packRows({ crf, extractor }: Tagger): {
   keys: Int32Array;
   entries: Int32Array;
   rowStates: Uint8Array;
 } {
   const { weights, stride, labelCount, attributeCount } = crf;
   const [bits, states, keys] = [bitsOf(weights), crf.rowStates, extractor.table.keys()];
-  // Where features have values of their own, a small weight can matter as much as a large one.
-  const isLarge = weights.length > MOST_WEIGHTS_KEPT_WHOLE && design.template !== '' && !design.functions;
-  const typical = isLarge ? typicalLargest(weights, stride) : 0;
-  const threshold = SMALL_WEIGHT * typical;
   const entries = new Int32Array(weights.length);
   const rowStates = new Uint8Array(attributeCount * 2);
   let [rows, used] = [0, 0];
   for (let attribute = 0; attribute < attributeCount; attribute++) {
     const first = used;
-    let largest = 0;
     for (let state = 0, at = attribute * stride; state < labelCount; state++, at++) {
-      const size = Math.abs(weights[at]);
-      if (size <= threshold) continue;
-      entries[used++] = ((bits[at] + MOST_STATES) & WEIGHT_BITS) | state;
-      largest = Math.max(largest, size);
+      if (weights[at] !== 0) entries[used++] = (bits[at] & WEIGHT_BITS) | state;
     }
-    if (largest <= SMALL_ROW * typical) used = first;
     if (used === first) continue;
     entries[used - 1] |= LAST_IN_ROW;
     for (let half = 0; half < 2; half++) {
@@ -170,16 +157,6 @@ function packRows({ crf, extractor, design }: Tagger): {
     entries: entries.subarray(0, used),
     rowStates: rowStates.subarray(0, rows * 2),
   };
-}
-
-/** The mean of each row's largest magnitude, over a sample of the rows. */
-function typicalLargest(weights: Float32Array, stride: number): number {
-  const step = stride * Math.ceil(weights.length / stride / 2000);
-  let [sum, rows] = [0, 0];
-  for (let at = 0; at < weights.length; at += step, rows++) {
-    sum += weights.subarray(at, at + stride).reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
-  }
-  return sum / rows;
 }
 
 function unpackEntries(entries: Int32Array, weights: Int32Array, stride: number): void {

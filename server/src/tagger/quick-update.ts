@@ -1,7 +1,11 @@
 import { lengthOf, type Sentence } from '../corpus/sentence';
 import { takeSteps } from '../crf/adagrad';
+import { estimateSquares } from '../crf/anchor';
 import { FREE, type Batch } from '../crf/batch';
+import { SPARE_BITS } from '../crf/crf';
+import { Journal } from '../crf/journal';
 import { Random } from '../crf/random';
+import { canBranch } from './new-labels';
 import type { Tagger } from './tagger';
 import { addToTally, emptyTally } from './tally';
 import { bestPaths } from '../crf/lattice';
@@ -15,24 +19,22 @@ const RATE = 0.15;
 /** One attribute in this many sits each step out, so that no single one takes all the credit for a new example. */
 const DROP_ONE_IN = 5;
 const MOST_INSISTENT_STEPS = 8;
-const MOST_UNDOS = 50;
 const MOST_CACHED_SENTENCES = 3000;
-
-/** How one update changed the rows of its own sentence. */
-interface Undo {
-  attributes: Int32Array;
-  changes: Float32Array;
-}
 
 /** Moves a model by one sentence at a time, in a few milliseconds. */
 export class QuickUpdater {
   private readonly random: Random = new Random(1);
-  private readonly undos: Map<Sentence, Undo> = new Map();
+  private journal: Journal<Sentence>;
   /** A sentence keeps the attributes that it was first learned with, as the memory then stood. */
   private readonly extracted: Map<Sentence, Batch> = new Map();
+  /** The sentence whose new labels have just branched off. */
+  private branchedFor?: Sentence;
   private relabelling?: Generator<void>;
 
-  constructor(readonly tagger: Tagger) {}
+  constructor(readonly tagger: Tagger) {
+    estimateSquares(tagger.crf);
+    this.journal = new Journal(tagger.crf);
+  }
 
   /** Until this is over, nothing may be learned or forgotten. */
   get isRelabelling(): boolean {
@@ -46,48 +48,30 @@ export class QuickUpdater {
 
   /** Steps on the new sentence, between steps on random `earlier` ones that keep the model from drifting. */
   learn(sentence: Sentence, earlier: readonly Sentence[]): void {
-    const { tagger, random } = this;
+    const { tagger } = this;
+    if (this.lacksLabelsOf(sentence)) while (!this.relabel(sentence));
+    // A label that has just branched off needs no steps, and replay would only wear it down.
+    const hasBranched = this.branchedFor === sentence;
+    this.branchedFor = undefined;
     addToTally(tagger.tally, sentence, tagger.labels.task, 1);
-    tagger.memory.count(sentence, 1);
-    if (this.lacksLabelsOf(sentence)) while (!this.relabel());
-    const replayed: Sentence[] = [];
-    const budget = tagger.tally.tokens > LARGE_CORPUS ? REPLAY_TOKENS_WHEN_LARGE : MOST_REPLAY_TOKENS;
-    for (let tokens = 0; earlier.length > 0 && replayed.length < MOST_REPLAY_STEPS && tokens < budget;) {
-      tokens += lengthOf(replayed[replayed.push(earlier[random.below(earlier.length)]) - 1]);
-    }
-    const steps = Array.from({ length: OWN_STEPS }, (_, round) => [
-      ...replayed.filter((_, index) => index % OWN_STEPS === round),
-      sentence,
-    ]).flat();
-    // Dropout goes with the default features, whose attributes are plain and overlap a lot.
-    const batch = tagger.design.template === undefined ? this.withDropout(steps) : tagger.batch(steps, 'training');
-    const { crf } = tagger;
+    tagger.remember(sentence, 1);
+    const batch = hasBranched ? undefined : this.withReplay(sentence, earlier);
     const own = this.attributesOf(sentence).attributes;
-    crf.countReferences(own, 1);
-
-    const attributes = own.toSorted().filter((attribute, at, sorted) => attribute !== sorted[at + 1]);
-    const changes = new Float32Array(attributes.length * crf.stride);
-    this.addRows(attributes, changes, -1);
-    crf.load(batch);
-    takeSteps(crf, batch, [...steps.keys()], [RATE, RATE], tagger.objective());
-    this.insist(sentence);
-    this.addRows(attributes, changes, 1);
-    setRecent(this.undos, sentence, { attributes, changes }, MOST_UNDOS);
+    tagger.crf.countReferences(own, 1);
+    this.journal.record(sentence, own, batch?.attributes ?? own, () => {
+      if (batch) this.step(batch, RATE);
+      this.insist(sentence);
+    });
   }
 
   /** Resets the rows that only this sentence used, and takes back its update if that was a recent one. */
   forget(sentence: Sentence): void {
     const { tagger } = this;
     const { attributes } = this.attributesOf(sentence);
-    const { weights, stride } = tagger.crf;
-    const undo = this.undos.get(sentence);
-    undo?.attributes.forEach((attribute, row) => {
-      for (let v = 0; v < stride; v++) weights[attribute * stride + v] -= undo.changes[row * stride + v];
-    });
-    this.undos.delete(sentence);
+    this.journal.revert(sentence);
     this.extracted.delete(sentence);
     tagger.crf.countReferences(attributes, -1);
-    tagger.memory.count(sentence, -1);
+    tagger.remember(sentence, -1);
     addToTally(tagger.tally, sentence, tagger.labels.task, -1);
   }
 
@@ -99,14 +83,42 @@ export class QuickUpdater {
     const { tagger } = this;
     const [{ crf }, coming] = [tagger, emptyTally()];
     if (next) addToTally(coming, next, tagger.labels.task, 1);
-    this.relabelling ??= tagger.relabel([...coming.labels.keys()]);
+    if (next && !this.relabelling && canBranch(tagger)) this.branchedFor = next;
+    this.relabelling ??= tagger.relabel([...coming.labels.keys()], next ? [next] : []);
     if (!this.relabelling.next().done) return false;
     this.relabelling = undefined;
     if (tagger.crf === crf) return true;
-    this.undos.clear();
+    this.journal = new Journal(tagger.crf);
     // The lists for steps are as many as the labels.
     for (const [sentence, batch] of this.extracted) if (batch.hasSteps) this.extracted.delete(sentence);
     return true;
+  }
+
+  /** The sentence a few times over, each time after some earlier ones. */
+  private withReplay(sentence: Sentence, earlier: readonly Sentence[]): Batch {
+    const { tagger, random } = this;
+    const replayed: Sentence[] = [];
+    const budget = tagger.tally.tokens > LARGE_CORPUS ? REPLAY_TOKENS_WHEN_LARGE : MOST_REPLAY_TOKENS;
+    for (let tokens = 0; earlier.length > 0 && replayed.length < MOST_REPLAY_STEPS && tokens < budget;) {
+      const other = earlier[random.below(earlier.length)];
+      replayed.push(other);
+      tokens += lengthOf(other);
+    }
+    const steps = Array.from({ length: OWN_STEPS }, (_, round) => [
+      ...replayed.filter((_, index) => index % OWN_STEPS === round),
+      sentence,
+    ]).flat();
+    // Dropout goes with the default features, whose attributes are plain and overlap a lot.
+    return tagger.design.template === undefined
+      ? this.withDropout(steps)
+      : tagger.batch(steps, 'training', tagger.heldOutInputs(steps));
+  }
+
+  private step(batch: Batch, rate: number): void {
+    const { tagger } = this;
+    const order = [...batch.sentenceStarts.subarray(1).keys()];
+    tagger.crf.load(batch);
+    takeSteps(tagger.crf, batch, order, [rate, rate], tagger.objective(), SPARE_BITS);
   }
 
   /** A model that is sure of something else needs longer steps, or the user's fix would not show. */
@@ -117,8 +129,7 @@ export class QuickUpdater {
     for (let step = 1; step <= MOST_INSISTENT_STEPS; step++) {
       const path = bestPaths(tagger.crf, free);
       if (batch.constraints.every((known, k) => known < 0 || known === path[k])) return;
-      tagger.crf.load(batch);
-      takeSteps(tagger.crf, batch, [0], [RATE * step, RATE * step], tagger.objective());
+      this.step(batch, RATE * step);
     }
   }
 
@@ -126,7 +137,9 @@ export class QuickUpdater {
     const { tagger } = this;
     const batch =
       this.extracted.get(sentence) ?? tagger.batch([sentence], 'training', tagger.heldOutInputs([sentence]));
-    setRecent(this.extracted, sentence, batch, MOST_CACHED_SENTENCES);
+    this.extracted.delete(sentence);
+    this.extracted.set(sentence, batch);
+    if (this.extracted.size > MOST_CACHED_SENTENCES) this.extracted.delete(this.extracted.keys().next().value!);
     return batch;
   }
 
@@ -156,16 +169,4 @@ export class QuickUpdater {
       'training',
     );
   }
-
-  private addRows(attributes: Int32Array, target: Float32Array, sign: number): void {
-    const { weights, stride } = this.tagger.crf;
-    attributes.forEach((attribute, row) => {
-      for (let v = 0; v < stride; v++) target[row * stride + v] += sign * weights[attribute * stride + v];
-    });
-  }
-}
-
-/** Past `most` entries, the oldest goes. */
-function setRecent<V>(map: Map<Sentence, V>, key: Sentence, value: V, most: number): void {
-  if (map.set(key, value).size > most) map.delete(map.keys().next().value!);
 }

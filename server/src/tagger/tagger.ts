@@ -7,14 +7,16 @@ import { Crf, type Weights } from '../crf/crf';
 import { bestPaths } from '../crf/lattice';
 import { AttributeTable } from '../features/attribute-table';
 import { Extractor, type Extracted } from '../features/extractor';
+import type { Rule } from '../features/rules';
 import type { ProjectReport } from '../protocol/reports';
 import { USUAL_SHARPNESS } from './calibration';
 import { featuresOf, type Design } from './design';
 import { StepRules, addGeneralFeatures } from './general-features';
 import { LabelSet, type Purpose } from './label-set';
 import { Memory, type MemoryData } from './memory';
+import { inheritedStates, planBranches, separate } from './new-labels';
 import { emptyTally, missMargin, spanPenalty, type Tally } from './tally';
-import { WordListMatcher } from './word-lists';
+import { EVERY_TOKEN, LIST_COLUMNS, WordListMatcher } from './word-lists';
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
@@ -27,20 +29,21 @@ export interface TaggerState extends Weights {
 
 export const DEFAULT_C2 = 0.1;
 const MARGIN = 2;
+const OUTSIDE_WEIGHT = 5;
 
 /** Features and a CRF, which together turn sentences into labelled spans. */
 export class Tagger {
   labels: LabelSet;
   crf: Crf;
   memory: Memory;
-  readonly extractor: Extractor;
+  extractor: Extractor;
   /** Worked out in training, since a model keeps only the hashes of its features. */
   topFeatures: ProjectReport['topFeatures'] = [];
   private readonly stepRules: StepRules;
-  private readonly lists?: WordListMatcher;
+  private lists?: WordListMatcher;
 
   constructor(
-    readonly design: Design,
+    public design: Design,
     /** What the model was trained on. */
     public tally: Tally = emptyTally(),
     public c2: number = DEFAULT_C2,
@@ -49,13 +52,8 @@ export class Tagger {
   ) {
     const { rules, stepRules, learns } = featuresOf(design);
     this.stepRules = new StepRules(stepRules);
-    this.lists = design.wordLists?.length ? new WordListMatcher(design.wordLists) : undefined;
     this.memory = this.setMemory(memory);
-    const derived = [
-      ...(this.lists?.rules(design.inputCount) ?? []),
-      ...this.memory.rules(design.inputCount + (this.lists ? 1 : 0), design.areCharacters ?? false),
-    ];
-    this.extractor = new Extractor([...rules, ...derived], table);
+    this.extractor = this.setUpFeatures(rules, table);
     this.labels = new LabelSet(design.spelling.task, this.labelNames());
     this.crf = new Crf(this.labels.stateCount, this.labels.allows, learns);
     if (design.template === undefined) this.crf.sharpness = USUAL_SHARPNESS;
@@ -68,6 +66,12 @@ export class Tagger {
     for (const copying of [table.copy(state.slots), tagger.crf.copyWeights(state)])
       while (!copying.next().done) await new Promise(setImmediate);
     return tagger;
+  }
+
+  /** Gives a trained model other word lists. It must then be trained, which brings in their labels. */
+  setWordLists(wordLists: Design['wordLists']): void {
+    this.design = { ...this.design, wordLists };
+    this.extractor = this.setUpFeatures(featuresOf(this.design).rules, this.extractor.table);
   }
 
   toState(): TaggerState {
@@ -124,14 +128,21 @@ export class Tagger {
   }
 
   /** The columns that the rules read: the sentence's own, then those derived from them. */
-  inputsOf({ columns }: Sentence): string[][] {
-    const listed = this.lists ? [this.lists.column(columns[0])] : [];
-    return [...columns.slice(0, this.design.inputCount), ...listed, ...this.memory.columns(columns[0])];
+  inputsOf(sentence: Sentence): string[][] {
+    return this.withDerived(sentence, this.lists?.columns(sentence.columns[0], this.memory));
   }
 
-  /** The inputs of sentences that the memory holds, as they would be if it did not. */
+  /** The inputs for training on sentences that the memory holds, as they would be if it did not. */
   heldOutInputs(sentences: readonly Sentence[]): string[][][] {
-    return this.memory.without(sentences, () => sentences.map((sentence) => this.inputsOf(sentence)));
+    return this.memory.without(sentences, () =>
+      sentences.map((sentence) => this.withDerived(sentence, this.lists?.columns(sentence.columns[0]))),
+    );
+  }
+
+  /** Counts a sentence's labels into the memory, or out of it. */
+  remember(sentence: Sentence, change: 1 | -1): void {
+    this.memory.count(sentence, change);
+    this.lists?.count(sentence, change, this.memory);
   }
 
   /** Without data, the memory is emptied. */
@@ -149,28 +160,58 @@ export class Tagger {
     };
   }
 
-  /** Gives the model exactly the labels of its tally and its word lists, and keeps the weights of those that stay. */
-  syncLabels(): void {
-    Array.from(this.relabel([]));
+  /** Gives the model exactly the labels of this tally and its word lists, and keeps the weights of those that stay. */
+  setTally(tally: Tally, examples: readonly Sentence[]): void {
+    this.tally = tally;
+    Array.from(this.relabel([], examples));
   }
 
-  /** The same in slices, with `more` labels. The model serves as it was, and must not learn, until the last. */
-  *relabel(more: string[]): Generator<void> {
+  /**
+   * The same in slices, with `more` labels. New ones start from what the `examples` show of them. The model serves as it
+   * was, and must not learn, until the last slice.
+   */
+  *relabel(more: string[], examples: readonly Sentence[]): Generator<void> {
     const names = this.labelNames(more);
     if (names.join('\n') === this.labels.labels.join('\n')) return;
     const labels = new LabelSet(this.labels.task, names);
+    const branches = planBranches(this, names, examples);
     const crf = new Crf(labels.stateCount, labels.allows, this.crf.learns);
-    yield* crf.adopt(this.crf, labels.statesIn(this.labels));
+    yield* crf.adopt(this.crf, inheritedStates(labels, this.labels, branches));
     [this.labels, this.crf] = [labels, crf];
+    for (const branch of branches) separate(this, branch);
   }
 
-  /** Sets the weights that make word lists suggest before anything has been learned. */
+  /** Sets the weights that make word lists suggest. */
   fixPriors(): void {
-    for (const { attribute, state, weight } of this.lists?.priors(this.labels) ?? []) {
-      const row = this.extractor.find(attribute, true);
-      this.crf.growAttributes(this.extractor.table.size);
-      this.crf.fixWeight(row, state, weight);
-    }
+    if (!this.lists) return;
+    for (const { attribute, state, weight } of this.lists.priors(this.labels))
+      this.crf.fixWeight(this.rowOf(attribute), state, weight);
+    if (this.labels.outside >= 0) this.crf.fixRow(this.rowOf(EVERY_TOKEN));
+  }
+
+  /** Word lists give a model labels before it has learned anything. This keeps them off the words that are not listed. */
+  favourOutside(): void {
+    const { outside } = this.labels;
+    if (this.lists && outside >= 0) this.crf.fixWeight(this.rowOf(EVERY_TOKEN), outside, OUTSIDE_WEIGHT);
+  }
+
+  /** The attribute with this text, which is added if need be. */
+  rowOf(text: string): number {
+    const row = this.extractor.find(text, true);
+    this.crf.growAttributes(this.extractor.table.size);
+    return row;
+  }
+
+  private setUpFeatures(rules: Rule[], table: AttributeTable): Extractor {
+    const { wordLists, spelling, inputCount, areCharacters = false } = this.design;
+    this.lists = wordLists?.length ? new WordListMatcher(wordLists, spelling.task) : undefined;
+    const listRules = this.lists?.rules(inputCount) ?? [];
+    const memoryRules = this.memory.rules(inputCount + (this.lists ? LIST_COLUMNS : 0), areCharacters);
+    return new Extractor([...rules, ...listRules, ...memoryRules], table);
+  }
+
+  private withDerived({ columns }: Sentence, listed: string[][] = []): string[][] {
+    return [...columns.slice(0, this.design.inputCount), ...listed, ...this.memory.columns(columns[0])];
   }
 
   private labelNames(more: string[] = []): string[] {

@@ -2,14 +2,17 @@ import { InputError } from '../corpus/input-error';
 import { tokenCount, type Sentence } from '../corpus/sentence';
 import { learnCuts } from '../corpus/word-cuts';
 import { Epochs, type Schedule } from '../crf/adagrad';
+import { Anchor, estimateSquares } from '../crf/anchor';
 import type { Batch } from '../crf/batch';
 import { fitLbfgs } from '../crf/lbfgs';
+import { keyOf } from '../crf/order';
 import type { StartTeammate } from '../crf/team';
 import { NO_PROFILE, profileText, type TextProfile } from '../features/text-profile';
 import { calibrate, calibrationSet } from './calibration';
 import { findGiveaways, type Design } from './design';
-import { EarlyStopping, dropRare } from './fitting';
+import { EarlyStopping, dropRare, f1Of } from './fitting';
 import { topFeatures } from './inspection';
+import { prune } from './pruning';
 import { DEFAULT_C2, Tagger } from './tagger';
 import { addToTally, emptyTally, isLabelled } from './tally';
 
@@ -64,32 +67,41 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
   const sentences = all.filter(isLabelled);
   const tally = emptyTally();
   for (const sentence of sentences) addToTally(tally, sentence, design.spelling.task, 1);
-  const isFineTuning = init !== undefined && !forgetUnseen;
-  if (isFineTuning) {
-    for (const [label, count] of init.tally.labels) tally.labels.set(label, count + (tally.labels.get(label) ?? 0));
+  const base = baseOf(options);
+  if (base) {
+    estimateSquares(base.crf);
+    for (const [label, count] of base.tally.labels) tally.labels.set(label, count + (tally.labels.get(label) ?? 0));
   }
+  const keptRows = base?.crf.attributeCount ?? 0;
   const tagger = init ?? new Tagger(complete(design, all, sentences, tally.tokens), tally);
-  tagger.design.cuts = learnCuts(sentences, isFineTuning ? init.design.cuts : undefined);
-  tagger.tally = tally;
+  tagger.design.cuts = learnCuts(sentences, base?.design.cuts);
   tagger.c2 = options.c2 ?? init?.c2 ?? DEFAULT_C2;
-  tagger.syncLabels();
+  if (init) tagger.setTally(tally, sentences);
 
   if (forgetUnseen) tagger.setMemory();
-  for (const sentence of sentences) tagger.memory.count(sentence, 1);
+  for (const sentence of sentences) tagger.remember(sentence, 1);
   const { batch: whole, inputs } = heldOutBatch(tagger, sentences);
   const batch = minCount > 1 ? dropRare(whole, tagger.crf.attributeCount, minCount) : whole;
   if (init && forgetUnseen) tagger.crf.recountReferences(batch.attributes);
   else tagger.crf.countReferences(batch.attributes, 1);
   tagger.fixPriors();
+  if (!init) tagger.favourOutside();
 
   const stopping = dev && new EarlyStopping(tagger, dev, options.patience ?? (algorithm === 'lbfgs' ? 10 : 3));
   const result =
     algorithm === 'lbfgs'
       ? runLbfgs(tagger, batch, options, stopping)
       : runAdagrad(tagger, batch, { sentences, inputs }, options, stopping);
-  const devF1 = stopping?.restore();
+  stopping?.restore();
+  prune(tagger, keptRows);
+  const devF1 = dev && f1Of(tagger, dev);
   if (options.namesFeatures) tagger.topFeatures = topFeatures(tagger, sentences, undefined, batch, inputs);
   return { tagger, ...result, devF1 };
+}
+
+/** The model whose knowledge is to be kept, though its sentences are not among those given. */
+function baseOf({ init, forgetUnseen }: TrainOptions): Tagger | undefined {
+  return forgetUnseen ? undefined : init;
 }
 
 /** A training batch of sentences that the tagger's memory holds. */
@@ -120,11 +132,12 @@ function runAdagrad(
   options: TrainOptions,
   stopping?: EarlyStopping,
 ): Pick<Trained, 'iterations' | 'loss'> {
-  const { init, forgetUnseen, seed = 1, onProgress } = options;
+  const { init, seed = 1, onProgress } = options;
+  const anchor = baseOf(options) && new Anchor(tagger.crf, batch.attributes);
   const schedule = scheduleFor(tagger);
-  const count =
-    options.iterations ?? Math.min(init && !forgetUnseen ? MOST_FINE_TUNING_PASSES : Infinity, schedule.count);
-  const epochs = new Epochs(tagger.crf, batch, { ...schedule, count, seed, onProgress });
+  const count = options.iterations ?? Math.min(anchor ? MOST_FINE_TUNING_PASSES : Infinity, schedule.count);
+  const keys = Int32Array.from(sentences, ({ columns }) => keyOf(columns[0]));
+  const epochs = new Epochs(tagger.crf, batch, { ...schedule, count, seed, anchor, keys, onProgress });
   const held = schedule.objective.margin === 0 || init || count < 3 ? [] : calibrationSet(sentences);
   const others = [...sentences.keys()].filter((index) => !(index >= held[0] && index <= held.at(-1)!));
   const early = Math.round(count * CALIBRATION_POINT);
@@ -150,7 +163,8 @@ function runLbfgs(
   stopping?: EarlyStopping,
 ): Pick<Trained, 'iterations' | 'loss'> {
   const { c1 = 0, iterations: mostIterations = MOST_LBFGS_ITERATIONS, threads = 1, startTeammate } = options;
-  tagger.crf.sharpness = 1;
+  const base = baseOf(options);
+  if (!base) tagger.crf.sharpness = 1;
   const onIteration = (iteration: number, objective: number, publish: () => void): boolean => {
     options.onIteration?.(iteration, objective);
     // Most corpora converge in 100 to 200 iterations.
@@ -161,6 +175,7 @@ function runLbfgs(
   const { iterations, objective } = fitLbfgs(tagger.crf, batch, {
     c1,
     c2: tagger.c2,
+    origin: base ? 'start' : 'zero',
     mostIterations,
     threads,
     startTeammate,

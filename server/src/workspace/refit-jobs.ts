@@ -5,14 +5,17 @@ import { parseWordList } from '../tagger/word-lists';
 import type { Document } from './document';
 import type { RefitJob } from './refit';
 import type { Setup } from './setup';
+import { TextWatch } from './text-watch';
 
 export type JobContents = Omit<RefitJob, 'isFirst' | 'isPartial' | 'init'>;
 
-/** Labelling does not change the text, so its profile serves until the amount of text has changed by this share. */
+/** Labelling does not change the text, so its profile serves until the text has grown by this share. */
 const PROFILE_TOLERANCE = 0.05;
 
 /** Works out what a refit of one project needs to be given. */
 export class RefitJobs {
+  private readonly text: TextWatch = new TextWatch();
+  private outdated?: Design['profile'];
   private lists?: { task: Task; parsed: Design['wordLists'] };
 
   constructor(
@@ -25,8 +28,7 @@ export class RefitJobs {
     const { model, template, wordFiles, file } = this.setup;
     const documents = members.map(({ document }) => document);
     const tokens = documents.reduce((sum, { counts }) => sum + counts.tokens, 0);
-    const growth = tokens / (previous?.profile?.tokens ?? 0);
-    const profile = Math.abs(growth - 1) < PROFILE_TOLERANCE ? previous?.profile : undefined;
+    const profile = this.usableProfile(previous?.profile, documents, tokens);
     const needsText = !profile && !model && template === undefined;
     const source = lead && {
       format: lead.formatName,
@@ -39,12 +41,28 @@ export class RefitJobs {
       sources: documents.flatMap((document) => (document.counts.labelled > 0 ? document.source : [])),
       unlabelled: documents.flatMap((document) => (needsText && document.counts.labelled === 0 ? document.source : [])),
       tokens,
-      design: model?.design ?? { ...shape, source, template, wordLists: this.wordLists(shape.spelling.task), profile },
+      design: model
+        ? this.withOwnLists(model.design)
+        : { ...shape, source, template, wordLists: this.wordLists(shape.spelling.task), profile },
       previous: { vectors: previous?.vectors, clusters: previous?.clusters },
       base: model?.bytes,
       wordFiles,
       c2: file.c2,
     };
+  }
+
+  /** A profile spells out words, and goes into saved models. So it must not outlast any of its text. */
+  private usableProfile(profile: Design['profile'], documents: Document[], tokens: number): Design['profile'] {
+    const change = this.text.advance(documents.flatMap(({ sentences }) => sentences));
+    if (!profile) return undefined;
+    if (change === 'lost') this.outdated = profile;
+    return profile !== this.outdated && Math.abs(tokens / profile.tokens - 1) < PROFILE_TOLERANCE ? profile : undefined;
+  }
+
+  /** The project's lists come first, so they win where an entry is in both. */
+  private withOwnLists(design: Design): Design {
+    const own = this.wordLists(design.spelling.task);
+    return own ? { ...design, wordLists: [...own, ...(design.wordLists ?? [])] } : design;
   }
 
   private wordLists(task: Task): Design['wordLists'] {

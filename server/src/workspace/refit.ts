@@ -53,7 +53,11 @@ export async function runRefit(
   { onProgress, onPreview }: RefitListener,
 ): Promise<Tagger> {
   const sentences = sentencesOf(sources);
-  if (base) return train(sentences, design, { c2, init: decodeModel(base), onProgress }).tagger;
+  if (base) {
+    const tagger = decodeModel(base);
+    tagger.setWordLists(design.wordLists);
+    return train(sentences, design, { c2, init: tagger, onProgress }).tagger;
+  }
   if (isPartial || (isFirst && tokens > 4 * PREVIEW_TOKENS)) {
     const labelled = sentences.filter(isLabelled);
     const step = Math.ceil(tokenCount(labelled) / PREVIEW_TOKENS);
@@ -62,7 +66,9 @@ export async function runRefit(
     if (isPartial) return tagger;
     onPreview(tagger.toState());
   }
-  const options = { c2, init: init && (await Tagger.fromState(init)), forgetUnseen: true, onProgress };
+  // The weights go with the profile that they were trained on.
+  const canResume = init && (design.profile !== undefined || design.template !== undefined);
+  const options = { c2, init: canResume ? await Tagger.fromState(init) : undefined, forgetUnseen: true, onProgress };
   return train([...sentences, ...sentencesOf(unlabelled)], design, options).tagger;
 }
 

@@ -14,6 +14,7 @@ import {
   weights,
 } from './buffers';
 import { collectTransitionGradient } from './gradient';
+import { rounded } from './pruning';
 import { firstStepOfSentence, firstToken, length, prepareTransitions } from './scores';
 import { VECTOR_BYTES, dot, float, int, labelCount, row, rowBytes } from './vectors';
 
@@ -25,13 +26,13 @@ const SMALL_SQUARES: f32 = 2e-4;
 const LEAP: i32 = 8;
 let smallSteps: i32 = 0;
 
-/** Follows `stateGradient` with the weights of the sentence's attributes. */
-export function stepStates(rate: f32, c2: f32): void {
-  stepRows(firstToken, length, stateGradient, rate, c2);
-  if (firstStep > 0) stepRows(firstStepOfSentence(), length * labelCount, stepGradient, rate, c2);
+/** Follows `stateGradient` with the weights of the sentence's attributes, and leaves their `spare` bits zero. */
+export function stepStates(rate: f32, c2: f32, spare: i32): void {
+  stepRows(firstToken, length, stateGradient, rate, c2, spare);
+  if (firstStep > 0) stepRows(firstStepOfSentence(), length * labelCount, stepGradient, rate, c2, spare);
 }
 
-function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32): void {
+function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32, spare: i32): void {
   const bytes = rowBytes;
   for (let k = 0; k < tokens; k++) {
     const gradient = row(gradients, k);
@@ -54,7 +55,7 @@ function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32)
       const target = weights + <usize>attribute * bytes;
       for (let at: usize = 0; at < bytes; at += VECTOR_BYTES) {
         const moved = f32x4.add(v128.load(target + at), f32x4.mul(steps, v128.load(gradient + at)));
-        v128.store(target + at, f32x4.mul(moved, shrink));
+        v128.store(target + at, inline.always(rounded(f32x4.mul(moved, shrink), spare)));
       }
     }
   }

@@ -4,4 +4,15 @@ export { regret, viterbi } from './viterbi';
 export { forwardBackward, stepProbability } from './marginals';
 export { addStateGradient, collectTransitionGradient, demandMargins, differentiate } from './gradient';
 export { stepStates, stepTransitions } from './adagrad';
-export { addMultiple, clear, descend, dotWithTwo, finishGradient, keepDownhill, otherResult } from './long-vectors';
+export { revertRecords, subtractRecords } from './changes';
+export { pruneRows } from './pruning';
+export {
+  addMultiple,
+  clear,
+  descend,
+  dotWithTwo,
+  finishGradient,
+  keepDownhill,
+  multiplyEach,
+  otherResult,
+} from './long-vectors';

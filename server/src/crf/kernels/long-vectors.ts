@@ -13,6 +13,13 @@ export function addMultiple(target: usize, keep: f32, factor: f32, source: usize
   }
 }
 
+/** target = first * second, one float at a time */
+export function multiplyEach(target: usize, first: usize, second: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += VECTOR_BYTES) {
+    v128.store(target + at, f32x4.mul(v128.load(first + at), v128.load(second + at)));
+  }
+}
+
 /** Returns vector . first, and leaves vector . second in `otherResult`. */
 export function dotWithTwo(vector: usize, first: usize, second: usize, bytes: usize): f32 {
   let a = f32x4.splat(0);
