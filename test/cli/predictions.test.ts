@@ -11,7 +11,7 @@ const text = 'Ada went to Oslo today .';
 const tag = (from, input, ...more) => succeed(['tag', '-m', model, '-', '--from', from, ...more], { input });
 const guessesOf = (sentences) => labelsOf(sentences.map((each) => ({ ...each, spans: each.guesses })));
 
-describe.each(['jsonl', 'label-studio', 'prodigy', 'doccano', 'spacy', 'hf', 'csv', 'tags'])('in %s', (format) => {
+describe.each(['jsonl', 'label-studio', 'prodigy', 'doccano', 'spacy', 'hf', 'csv'])('in %s', (format) => {
   it('guesses read back as guesses, and a text with none as unreviewed', async () => {
     const tagged = await readSentences(file(tag('text', `${text}\nwent to today .\n`, '--to', format)), format);
     expect(guessesOf(tagged)).toEqual(['Ada/PER', 'Oslo/LOC']);

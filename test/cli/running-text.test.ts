@@ -11,7 +11,7 @@ afterAll(disk.remove);
 
 it('trains on, tags and scores .tags files', () => {
   expect(JSON.parse(run('train a.tags -o a.crf --json')).labels).toEqual(['PER']);
-  expect(run('tag -m a.crf - --from tags --ignore-labels', '%% note\n✓ Ada ran [home](LOC).\n')).toBe(
+  expect(run('tag -m a.crf - --from tags', '%% note\n✓ Ada ran [home](LOC).\n')).toBe(
     '%% note\n[Ada](PER?) ran home.\n',
   );
   expect(run('tag -m a.crf - --from tags --keep-labels', 'Ada ran [home](LOC).\n')).toBe(

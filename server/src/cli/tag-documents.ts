@@ -32,6 +32,9 @@ const MARKINGS: Record<FormatName, Marking> = {
 /** Other programs read these as a tagger's plain answer, so their guesses are marked only on request. */
 const PLAIN: FormatName[] = ['conll', 'conllu', 'word-tag'];
 
+/** Records go back to the tool or the data set that they came from, so a guess must not take the place of a label. */
+const RECORDS: FormatName[] = ['jsonl', 'label-studio', 'prodigy', 'doccano', 'spacy', 'hf', 'csv'];
+
 export async function tagDocuments(path: string, input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
   const { task, scheme } = tagger.design.spelling;
   const from = input.formatName as FormatName;
@@ -39,8 +42,7 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
   const marking = markingFor(to, task, options);
   if (options.marginals || options.nbest)
     throw new InputError('--marginals and --nbest need columns or CoNLL-U, in and out', input.name);
-  // The output then stands for the input, so a guess must not take the place of a label.
-  const sparesLabels = to === from && marking !== 'none' && !PLAIN.includes(to) && !options.ignoreLabels;
+  const sparesLabels = to === from && RECORDS.includes(to) && marking !== 'none' && !options.ignoreLabels;
   const keepLabels = options.keepLabels ?? (sparesLabels && !CODECS[to].keepsPredictionsApart);
   let spared = 0;
   await convert({
