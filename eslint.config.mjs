@@ -11,7 +11,7 @@ const layers = {
   exchange: ['protocol', 'corpus', 'crf'],
   tagger: ['protocol', 'crf', 'features', 'corpus'],
   workspace: ['protocol', 'corpus', 'exchange', 'tagger'],
-  host: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace'],
+  host: ['protocol', 'crf', 'corpus', 'exchange', 'tagger', 'workspace'],
   lsp: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace', 'host'],
   cli: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace', 'host'],
 };

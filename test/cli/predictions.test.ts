@@ -21,11 +21,12 @@ describe.each(['jsonl', 'label-studio', 'prodigy', 'doccano', 'spacy', 'hf', 'cs
   it("a person's labels stay, and a second run changes nothing", async () => {
     const source = columns('Ada/B-ORG went/O to/O Oslo/O', 'Bob went to Lima today .');
     const { text: input } = await convertText(source, 'conll', format, { includeUnreviewed: true });
-    const output = tag(format, input);
+    const keeping = ['label-studio', 'prodigy', 'doccano'].includes(format) ? [] : ['--keep-labels'];
+    const output = tag(format, input, ...keeping);
     const tagged = await readSentences(file(output), format);
     expect([labelsOf(tagged), guessesOf(tagged)]).toEqual([['Ada/ORG'], ['Bob/PER', 'Lima/LOC']]);
     expect(tagged.map(({ reviewed }) => reviewed)).toEqual([true, false]);
-    expect(tag(format, output)).toBe(output);
+    expect(tag(format, output, ...keeping)).toBe(output);
   });
 });
 
@@ -36,13 +37,8 @@ describe('jsonl', () => {
     expect(empty).toEqual({ id: 2, text: 'went to today .', spans: [], reviewed: false });
   });
 
-  it('says when it kept labels, and guesses there on request', () => {
-    const input = lines({ text, spans: [{ start: 0, end: 3, label: 'ORG', by: 7 }] });
-    expect(marginalia(['tag', '-m', model, '-', '--from', 'jsonl'], { input })).toMatchObject({
-      stdout: input,
-      stderr: expect.stringContaining('Kept the labels of 1 sentence'),
-    });
-    const [{ spans }] = records(tag('jsonl', input, '--ignore-labels'));
+  it('never passes the labels of a test set off as the answer', () => {
+    const [{ spans }] = records(tag('jsonl', lines({ text, spans: [{ start: 0, end: 3, label: 'ORG', by: 7 }] })));
     expect(spans[0]).toEqual({ start: 0, end: 3, label: 'PER', confidence: expect.any(Number) });
   });
 
@@ -88,7 +84,9 @@ it('adds a prediction to a Label Studio task, beside all that it holds', () => {
 
 it.each(['accept', 'reject', 'ignore'])('never puts guesses under the answer "%s" in Prodigy', (answer) => {
   const task = { text, spans: [{ start: 0, end: 3, label: 'ORG' }], answer, _annotator_id: 'a' };
-  expect(records(tag('prodigy', lines(task)))).toEqual([task]);
+  const { stdout, stderr } = marginalia(['tag', '-m', model, '-', '--from', 'prodigy'], { input: lines(task) });
+  expect(records(stdout)).toEqual([task]);
+  expect(stderr).toContain('Kept the labels of 1 sentence');
   const [fresh] = records(tag('prodigy', lines(task), '--ignore-labels'));
   expect([fresh.answer, fresh._annotator_id, fresh.spans.length]).toEqual([undefined, undefined, 2]);
 });

@@ -32,8 +32,11 @@ const MARKINGS: Record<FormatName, Marking> = {
 /** Other programs read these as a tagger's plain answer, so their guesses are marked only on request. */
 const PLAIN: FormatName[] = ['conll', 'conllu', 'word-tag'];
 
-/** Records go back to the tool or the data set that they came from, so a guess must not take the place of a label. */
-const RECORDS: FormatName[] = ['jsonl', 'label-studio', 'prodigy', 'doccano', 'spacy', 'hf', 'csv'];
+/**
+ * Tasks go back to the tool that they came from, so a guess must not take the place of a label. In other formats the
+ * output is the model's answer, to be scored against the input, and labels that came through would flatter it.
+ */
+const TASKS: FormatName[] = ['label-studio', 'prodigy', 'doccano'];
 
 export async function tagDocuments(path: string, input: Input, tagger: Tagger, options: TagArguments): Promise<void> {
   const { task, scheme } = tagger.design.spelling;
@@ -42,7 +45,7 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
   const marking = markingFor(to, task, options);
   if (options.marginals || options.nbest)
     throw new InputError('--marginals and --nbest need columns or CoNLL-U, in and out', input.name);
-  const sparesLabels = to === from && RECORDS.includes(to) && marking !== 'none' && !options.ignoreLabels;
+  const sparesLabels = to === from && TASKS.includes(to) && marking !== 'none' && !options.ignoreLabels;
   const keepLabels = options.keepLabels ?? (sparesLabels && !CODECS[to].keepsPredictionsApart);
   let spared = 0;
   await convert({
@@ -51,7 +54,7 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
     reading: input.options,
     to,
     output: print,
-    scheme: task === 'tags' || to === 'spacy' || sparesLabels ? undefined : scheme,
+    scheme: task === 'tags' || to === 'spacy' || (to === from && keepLabels) ? undefined : scheme,
     includeUnreviewed: true,
     transform(document) {
       if (document.task !== task)

@@ -17,5 +17,8 @@ export function f1Interval(sentences: readonly Pick<Score, 'gold' | 'found' | 'c
     return scoreOf({ gold, found, correct }).f1;
   }).sort();
   const tail = Math.round(0.025 * RESAMPLES);
-  return [scores[tail], scores[RESAMPLES - 1 - tail]];
+  // Resampling cannot show a kind of error that never occurred, so the rule of three bounds what the sample may hide.
+  const spans = sentences.reduce((sum, { gold }) => sum + gold, 0);
+  const unseen = 100 * (1 - 0.05 ** (1 / Math.max(1, spans)));
+  return [Math.min(scores[tail], 100 - unseen), Math.max(scores[RESAMPLES - 1 - tail], unseen)];
 }
