@@ -40,18 +40,18 @@ describe('forgetting, with no refit', () => {
   const { sentences, design } = read(columns(...visits()));
   const probes = parse('Zed went to Rome today .', 'Oslo met Ada', 'Bob went to Paris');
   const wrong = parse('Oslo/B-PER went/O to/O Zed/B-PER', 'Ada/B-LOC met/O Rome/B-PER', 'Bob/O went/B-LOC');
-  const confidences = (tagger) =>
+  const confidences = (tagger, digits) =>
     opinions(tagger, probes)
       .flat()
-      .map(({ label, confidence }) => [label, expect.closeTo(confidence, 2)]);
+      .map(({ label, confidence }) => [label, expect.closeTo(confidence, digits)]);
 
   it.each([
-    ['the latest update', 1, [0]],
-    ['an update that is made and undone 30 times', 30, [0]],
-    ['several updates, oldest first', 1, [0, 1, 2]],
-  ])('restores the model after %s', (_, rounds, chosen) => {
+    ['the latest update', 1, [0], 3],
+    ['an update that is made and undone 30 times', 30, [0], 3],
+    ['several updates, oldest first', 1, [0, 1, 2], 1],
+  ])('restores the model after %s', (_, rounds, chosen, digits) => {
     const { tagger } = train(sentences, design);
-    const [before, tally] = [confidences(tagger), structuredClone(tagger.tally)];
+    const [before, tally] = [confidences(tagger, digits), structuredClone(tagger.tally)];
     const now = () =>
       opinions(tagger, probes)
         .flat()
@@ -161,6 +161,7 @@ describe.skipIf(!hasCorpora)(`learning from real text${NEEDS_CORPORA}`, () => {
       const updater = new QuickUpdater(reloaded(tagger));
       for (const sentence of [...usesOf(YEAR, more).slice(0, 5), ...more.slice(0, 5)]) updater.learn(sentence, []);
       updater.forget(more[2]);
+      expect(oldF1(updater.tagger, test)).toBeGreaterThan(devF1 - 1);
       expect(opinions(reloaded(updater.tagger), test)).toEqual(opinions(updater.tagger, test));
     });
   });

@@ -13,6 +13,8 @@ export interface Objective {
   missMargin: number;
   /** The size of the whole training set, over which the transitions' L2 term is spread. */
   sentenceCount: number;
+  /** Above zero, the weights with much data behind them move even less than AdaGrad has them move. */
+  stiffness?: number;
 }
 
 export interface Schedule {
@@ -83,7 +85,7 @@ export function takeSteps(
   spareBits: number = 0,
 ): number {
   const { kernels } = crf;
-  const { c2, margin, missMargin, sentenceCount } = objective;
+  const { c2, margin, missMargin, sentenceCount, stiffness = 0 } = objective;
   kernels.setSharpness(1);
   let loss = 0;
   let waitingTokens = 0;
@@ -94,11 +96,11 @@ export function takeSteps(
     kernels.scoreSentence(sentence);
     if (margin > 0) kernels.demandMargins(margin, missMargin);
     loss += kernels.differentiate();
-    kernels.stepStates(rate, c2, spareBits);
+    kernels.stepStates(rate, c2, stiffness, spareBits);
     waitingTokens += sentenceStarts[sentence + 1] - sentenceStarts[sentence];
     waitingSentences++;
     if (waitingTokens >= TOKENS_PER_TRANSITION_STEP || step === order.length - 1) {
-      kernels.stepTransitions(rate, (c2 * waitingSentences) / sentenceCount, crf.learnedRows);
+      kernels.stepTransitions(rate, (c2 * waitingSentences) / sentenceCount, stiffness, crf.learnedRows);
       waitingTokens = waitingSentences = 0;
     }
   }

@@ -7,6 +7,17 @@ import type { Crf } from './crf';
 const SQUARES_PER_ROOT = 4;
 const STIFFNESS = 0.2;
 
+const MOST_STEP_STIFFNESS = 0.3;
+/** The sentences that are gone must outnumber those at hand by this much for steps to be as stiff as they get. */
+const STIFFEST_RATIO = 50;
+
+/** Steps on a few sentences would fit those at the cost of the many that can no longer be trained on. */
+export function stepStiffness(sentencesGone: number, sentencesAtHand: number): number {
+  return (
+    MOST_STEP_STIFFNESS * Math.min(1, Math.max(0, sentencesGone) / Math.max(1, sentencesAtHand) / STIFFEST_RATIO) ** 2
+  );
+}
+
 /** L-BFGS keeps no sums. Without them, the first steps of AdaGrad would move its commonest weights the most. */
 export function estimateSquares(crf: Crf): void {
   const { rowStates, transitionSquares, attributeCount } = crf;

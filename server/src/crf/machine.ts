@@ -27,11 +27,11 @@ export interface Kernels {
   differentiate(): number;
   addStateGradient(target: number): void;
   collectTransitionGradient(): void;
-  stepStates(rate: number, c2: number, spare: number): void;
+  stepStates(rate: number, c2: number, stiffness: number, spare: number): void;
   subtractRecords(list: number, count: number, records: number): void;
   revertRecords(list: number, count: number, records: number, spare: number): void;
   pruneRows(first: number, end: number, small: number, smallRow: number, spare: number): void;
-  stepTransitions(rate: number, c2: number, rows: number): void;
+  stepTransitions(rate: number, c2: number, stiffness: number, rows: number): void;
   regret(position: number, from: number, to: number): number;
   otherResult: { value: number };
   addMultiple(target: number, keep: number, factor: number, source: number, bytes: number): void;

@@ -11,7 +11,7 @@ const LEAST_ATTRIBUTES = 2500;
 const MOST_EXAMPLES = 50;
 const HANDICAP = 10;
 /** The share of an example's traits that a token needs. `O` may only mean that the label did not exist yet. */
-const [LIKENESS_TO_LEAVE_OUTSIDE, LIKENESS_TO_LEAVE_A_LABEL] = [0.6, 0.9];
+const [LIKENESS_TO_LEAVE_OUTSIDE, LIKENESS_TO_LEAVE_A_LABEL] = [0.63, 0.9];
 /** An attribute that is much rarer than this names the word itself, and says little of its kind. */
 const TRAIT_COUNT = 20;
 
@@ -81,7 +81,10 @@ export function separate(tagger: Tagger, { label, parent, examples }: Branch): v
 
 /** The attributes of a token that do not depend on its neighbours. */
 function ownAttributes(tagger: Tagger, sentence: Sentence, token: number): number[] {
+  // They are taken as they will be once the sentence is remembered, or the word itself would fall short of its example.
+  tagger.remember(sentence, 1);
   const inputs = tagger.inputsOf(sentence);
+  tagger.remember(sentence, -1);
   const byRules = tagger.extractor.rules
     .filter(({ macros }) => macros.length > 0 && macros.every(({ offset }) => offset === 0))
     .flatMap((rule) => expand(rule, inputs, token) ?? []);

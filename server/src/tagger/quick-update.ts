@@ -1,5 +1,5 @@
 import { lengthOf, type Sentence } from '../corpus/sentence';
-import { takeSteps } from '../crf/adagrad';
+import { takeSteps, type Objective } from '../crf/adagrad';
 import { estimateSquares } from '../crf/anchor';
 import { FREE, type Batch } from '../crf/batch';
 import { SPARE_BITS } from '../crf/crf';
@@ -19,6 +19,8 @@ const RATE = 0.15;
 /** One attribute in this many sits each step out, so that no single one takes all the credit for a new example. */
 const DROP_ONE_IN = 5;
 const MOST_INSISTENT_STEPS = 8;
+/** Each insistent step is this much less stiff than the one before. */
+const LOOSENING = 8;
 const MOST_CACHED_SENTENCES = 3000;
 
 /** Moves a model by one sentence at a time, in a few milliseconds. */
@@ -58,9 +60,10 @@ export class QuickUpdater {
     const batch = hasBranched ? undefined : this.withReplay(sentence, earlier);
     const own = this.attributesOf(sentence).attributes;
     tagger.crf.countReferences(own, 1);
+    const objective = tagger.objective(earlier.length + 1);
     this.journal.record(sentence, own, batch?.attributes ?? own, () => {
-      if (batch) this.step(batch, RATE);
-      this.insist(sentence);
+      if (batch) this.step(batch, RATE, objective);
+      this.insist(sentence, objective);
     });
   }
 
@@ -114,22 +117,22 @@ export class QuickUpdater {
       : tagger.batch(steps, 'training', tagger.heldOutInputs(steps));
   }
 
-  private step(batch: Batch, rate: number): void {
+  private step(batch: Batch, rate: number, objective: Objective): void {
     const { tagger } = this;
     const order = [...batch.sentenceStarts.subarray(1).keys()];
     tagger.crf.load(batch);
-    takeSteps(tagger.crf, batch, order, [rate, rate], tagger.objective(), SPARE_BITS);
+    takeSteps(tagger.crf, batch, order, [rate, rate], objective, SPARE_BITS);
   }
 
   /** A model that is sure of something else needs longer steps, or the user's fix would not show. */
-  private insist(sentence: Sentence): void {
+  private insist(sentence: Sentence, objective: Objective): void {
     const { tagger } = this;
     const batch = tagger.constrain([sentence], this.attributesOf(sentence), 'training');
     const free = { ...batch, constraints: batch.constraints.map(() => FREE) };
     for (let step = 1; step <= MOST_INSISTENT_STEPS; step++) {
       const path = bestPaths(tagger.crf, free);
       if (batch.constraints.every((known, k) => known < 0 || known === path[k])) return;
-      this.step(batch, RATE * step);
+      this.step(batch, RATE * step, { ...objective, stiffness: (objective.stiffness ?? 0) / LOOSENING ** step });
     }
   }
 

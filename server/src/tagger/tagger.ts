@@ -2,6 +2,7 @@ import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
 import { moveSpans, unlabelled } from '../corpus/word-cuts';
 import type { Objective } from '../crf/adagrad';
+import { stepStiffness } from '../crf/anchor';
 import type { Batch } from '../crf/batch';
 import { Crf, type Weights } from '../crf/crf';
 import { bestPaths } from '../crf/lattice';
@@ -150,13 +151,15 @@ export class Tagger {
     return (this.memory = new Memory(this.design.spelling.task, this.design.template === undefined, data));
   }
 
-  objective(): Objective {
+  /** `sentencesAtHand` is how many of the model's sentences can still be trained on. */
+  objective(sentencesAtHand: number): Objective {
     const { c2, tally, design } = this;
     return {
       c2,
       margin: design.template === undefined ? MARGIN : 0,
       missMargin: missMargin(tally),
       sentenceCount: Math.max(1, tally.sentences),
+      stiffness: stepStiffness(tally.sentences + (tally.inheritedSentences ?? 0) - sentencesAtHand, sentencesAtHand),
     };
   }
 

@@ -5,6 +5,8 @@ import { OUTSIDE, type Task } from '../protocol/messages';
 /** Counts over a set of labelled sentences. Each can be taken out again. */
 export interface Tally {
   sentences: number;
+  /** Those behind the model that this one started from. */
+  inheritedSentences?: number;
   tokens: number;
   /** Tokens that show what is not a span: those of reviewed sentences, and those labelled `O`. */
   settledTokens: number;

@@ -70,6 +70,7 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
   const base = baseOf(options);
   if (base) {
     estimateSquares(base.crf);
+    tally.inheritedSentences = base.tally.sentences + (base.tally.inheritedSentences ?? 0);
     for (const [label, count] of base.tally.labels) tally.labels.set(label, count + (tally.labels.get(label) ?? 0));
   }
   const keptRows = base?.crf.attributeCount ?? 0;
@@ -121,7 +122,7 @@ export function scheduleFor(tagger: Tagger): Pick<Schedule, 'count' | 'rate' | '
   return {
     count: Math.max(3, Math.round(Math.min(most, budget / Math.sqrt(tally.tokens)))),
     rate,
-    objective: tagger.objective(),
+    objective: tagger.objective(tally.sentences),
   };
 }
 

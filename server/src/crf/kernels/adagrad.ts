@@ -1,5 +1,6 @@
 // AdaGrad (Duchi et al. 2011) with one accumulator for each row of weights. A row's L2 term is spread over its
 // occurrences, so one pass over the training set applies it exactly once and no step touches an unused row.
+// With `stiffness`, a step falls as 1 / sum and not as its root, which spares the weights that much data lies behind.
 import {
   attributes,
   firstStep,
@@ -27,12 +28,12 @@ const LEAP: i32 = 8;
 let smallSteps: i32 = 0;
 
 /** Follows `stateGradient` with the weights of the sentence's attributes, and leaves their `spare` bits zero. */
-export function stepStates(rate: f32, c2: f32, spare: i32): void {
-  stepRows(firstToken, length, stateGradient, rate, c2, spare);
-  if (firstStep > 0) stepRows(firstStepOfSentence(), length * labelCount, stepGradient, rate, c2, spare);
+export function stepStates(rate: f32, c2: f32, stiffness: f32, spare: i32): void {
+  stepRows(firstToken, length, stateGradient, rate, c2, stiffness, spare);
+  if (firstStep > 0) stepRows(firstStepOfSentence(), length * labelCount, stepGradient, rate, c2, stiffness, spare);
 }
 
-function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32, spare: i32): void {
+function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32, stiffness: f32, spare: i32): void {
   const bytes = rowBytes;
   for (let k = 0; k < tokens; k++) {
     const gradient = row(gradients, k);
@@ -47,7 +48,7 @@ function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32,
       const state = rowStates + ((<usize>attribute) << 3);
       const sum = load<f32>(state) + squares * value * value;
       store<f32>(state, sum);
-      const step = (weight * rate) / sqrt<f32>(sum + INITIAL_SQUARES);
+      const step = (weight * rate) / sqrt<f32>(sum * (1 + stiffness * sum) + INITIAL_SQUARES);
       // The implicit form of the L2 step, w / (1 + 2 c2 step / count), is stable for any c2.
       const count = load<f32>(state, 4);
       const shrink = f32x4.splat(count / (count + 2 * c2 * step + 1e-30));
@@ -62,13 +63,14 @@ function stepRows(first: i32, tokens: i32, gradients: usize, rate: f32, c2: f32,
 }
 
 /** Follows the gradient of the first `rows` rows. `c2` is the share of the L2 term that these sentences carry. */
-export function stepTransitions(rate: f32, c2: f32, rows: i32): void {
+export function stepTransitions(rate: f32, c2: f32, stiffness: f32, rows: i32): void {
   collectTransitionGradient();
   const end = <usize>rows * rowBytes;
   for (let at: usize = 0; at < end; at += VECTOR_BYTES) {
     const gradient = v128.load(transitionGradient + at);
     const squares = f32x4.add(v128.load(transitionSquares + at), f32x4.mul(gradient, gradient));
-    const step = f32x4.div(f32x4.splat(rate), f32x4.sqrt(f32x4.add(squares, f32x4.splat(1))));
+    const stiffened = f32x4.add(squares, f32x4.mul(f32x4.mul(squares, f32x4.splat(stiffness)), squares));
+    const step = f32x4.div(f32x4.splat(rate), f32x4.sqrt(f32x4.add(stiffened, f32x4.splat(1))));
     const moved = f32x4.add(v128.load(transitions + at), f32x4.mul(step, gradient));
     v128.store(transitions + at, f32x4.div(moved, f32x4.add(f32x4.splat(1), f32x4.mul(step, f32x4.splat(2 * c2)))));
     v128.store(transitionSquares + at, squares);
