@@ -45,6 +45,22 @@ it('gives no credit for a cut that only the gold label makes', () => {
   });
 });
 
+it('gives no credit for tags on the parts of a word that tag leaves whole', () => {
+  const text = '%% task: tags\n✓ [서울](NOUN)[에](ADP) [갔다](VERB)\n';
+  onCommandLine({ 'train.tags': text }, (run) =>
+    expect(JSON.parse(run('eval -m m.crf train.tags --json'))).toMatchObject({ gold: 3, correct: 1 }),
+  );
+});
+
+it('suggests a listed word that ends like a particle', async () => {
+  client = await Client.start({
+    'marginalia.json': '{"train": "*.tags", "wordLists": [{"path": "drugs.txt", "label": "DRUG"}]}',
+    'drugs.txt': '알로에\n',
+  });
+  const file = client.open('a.tags', `${TRAINING}알로에 좋다.\n`);
+  expect(await file.suggested()).toEqual(['알로에:DRUG']);
+});
+
 it('cuts a clitic off the front', () => {
   const places = ['Italie', 'Espagne', 'Irlande', 'Autriche', 'Inde', 'Islande'];
   const train = places.map((place) => `✓ Elle visite l'[${place}](LOC) avec l'équipe.\n`).join('');

@@ -102,7 +102,7 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
       );
     }
   }
-  const cuts = learnCuts(await allSentences(), inputs[0].options.cuts);
+  const cuts = first && learnCuts(await allSentences(), first.design.spelling.task, inputs[0].options.cuts);
   if (cuts) for (const input of inputs) await input.cutWords(cuts);
   if (first) return { sentences: await allSentences(), design: { ...first.design, cuts } };
   throw new InputError(

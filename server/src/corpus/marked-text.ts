@@ -79,10 +79,19 @@ export function tokenizeMarked(
     const { start, end } = markExtents[index];
     if (start < end) (isGuess ? guesses : spans).push({ start, end, label });
   });
-  if (task === 'tags')
-    return { columns, spans, guesses, reviewed: reviewed && spans.length === bounds.length, bounds, markExtents };
-  const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
   const pieces = bounds.length > words.length ? piecesAmong(bounds, words) : undefined;
+  if (task === 'tags')
+    return {
+      columns,
+      spans,
+      guesses,
+      reviewed: reviewed && spans.length === bounds.length,
+      pieces,
+      bounds,
+      markExtents,
+    };
+  const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
+
   return { columns, spans: all, guesses, reviewed, pieces, bounds, markExtents };
 }
 

@@ -1,5 +1,6 @@
 // Where words must be cut, because spans start or end inside them: before a particle or a case ending, or after a
 // clitic. It is learned from the labels.
+import type { Task } from '../protocol/messages';
 import { namedOf, type Extent, type Sentence, type Span } from './sentence';
 
 /**
@@ -35,9 +36,9 @@ export function cutsIn(word: string, cuts: WordCuts | undefined): number[] {
   return offsets;
 }
 
-/** Undefined if there are none. */
-export function learnCuts(sentences: readonly Sentence[], known?: WordCuts): WordCuts | undefined {
-  if (!sentences.some((sentence) => sentence.pieces)) return known;
+/** Undefined if there are none. Only a span can hold both pieces of a needless cut, so other tasks have none. */
+export function learnCuts(sentences: readonly Sentence[], task: Task, known?: WordCuts): WordCuts | undefined {
+  if (task !== 'spans' || !sentences.some((sentence) => sentence.pieces)) return known;
   const census = new CutCensus();
   for (const sentence of sentences) census.count(sentence, 1);
   return census.cuts(known);

@@ -69,9 +69,9 @@ export class Tagger {
     return tagger;
   }
 
-  /** Gives a trained model other word lists. It must then be trained, which brings in their labels. */
-  setWordLists(wordLists: Design['wordLists']): void {
-    this.design = { ...this.design, wordLists };
+  /** Gives a model other word lists, or other cuts in their entries. It must then be trained, which brings in their labels. */
+  setWords(words: Pick<Design, 'wordLists' | 'cuts'>): void {
+    this.design = { ...this.design, ...words };
     this.extractor = this.setUpFeatures(featuresOf(this.design).rules, this.extractor.table);
   }
 
@@ -206,8 +206,8 @@ export class Tagger {
   }
 
   private setUpFeatures(rules: Rule[], table: AttributeTable): Extractor {
-    const { wordLists, spelling, inputCount, areCharacters = false } = this.design;
-    this.lists = wordLists?.length ? new WordListMatcher(wordLists, spelling.task) : undefined;
+    const { wordLists, cuts, spelling, inputCount, areCharacters = false } = this.design;
+    this.lists = wordLists?.length ? new WordListMatcher(wordLists, spelling.task, cuts) : undefined;
     const listRules = this.lists?.rules(inputCount) ?? [];
     const memoryRules = this.memory.rules(inputCount + (this.lists ? LIST_COLUMNS : 0), areCharacters);
     return new Extractor([...rules, ...listRules, ...memoryRules], table);

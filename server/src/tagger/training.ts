@@ -1,6 +1,6 @@
 import { InputError } from '../corpus/input-error';
 import { tokenCount, type Sentence } from '../corpus/sentence';
-import { learnCuts } from '../corpus/word-cuts';
+import { changedAffixes, learnCuts } from '../corpus/word-cuts';
 import { Epochs, type Schedule } from '../crf/adagrad';
 import { Anchor, estimateSquares } from '../crf/anchor';
 import type { Batch } from '../crf/batch';
@@ -74,8 +74,9 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
     for (const [label, count] of base.tally.labels) tally.labels.set(label, count + (tally.labels.get(label) ?? 0));
   }
   const keptRows = base?.crf.attributeCount ?? 0;
-  const tagger = init ?? new Tagger(complete(design, all, sentences, tally.tokens), tally);
-  tagger.design.cuts = learnCuts(sentences, base?.design.cuts);
+  const cuts = learnCuts(sentences, design.spelling.task, base?.design.cuts);
+  const tagger = init ?? new Tagger(complete({ ...design, cuts }, all, sentences, tally.tokens), tally);
+  if (changedAffixes(tagger.design.cuts, cuts).length > 0) tagger.setWords({ cuts });
   tagger.c2 = options.c2 ?? init?.c2 ?? DEFAULT_C2;
   if (init) tagger.setTally(tally, sentences);
 
@@ -187,7 +188,7 @@ function runLbfgs(
 
 /** Adds what the default features take from the data. */
 function complete(design: Design, all: readonly Sentence[], labelled: Sentence[], labelledTokens: number): Design {
-  if (design.template !== undefined) return { ...design };
+  if (design.template !== undefined) return design;
   const ignoredColumns = findGiveaways(labelled, design.inputCount);
   const sample = all.slice(0, 500).flatMap((sentence) => sentence.columns[0]);
   const areCharacters =

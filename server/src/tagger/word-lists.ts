@@ -3,6 +3,7 @@
 import { splitLines } from '../corpus/format';
 import { WORD, overlaps, type Sentence, type Span } from '../corpus/sentence';
 import { tokenize, type Tokenizer } from '../corpus/tokenizer';
+import { withCuts, type WordCuts } from '../corpus/word-cuts';
 import { columnRule } from '../features/defaults';
 import type { Rule } from '../features/rules';
 import type { Task } from '../protocol/messages';
@@ -70,10 +71,11 @@ export class WordListMatcher {
   constructor(
     lists: WordList[],
     private readonly task: Task,
+    cuts?: WordCuts,
   ) {
     this.labels = lists.filter((list) => list.suggests).map((list) => list.name);
     for (const list of lists) {
-      for (const entry of list.entries) {
+      for (const entry of cuts ? list.entries.flatMap((each) => [each, cutEntry(each, cuts)]) : list.entries) {
         const key = entry.toLowerCase();
         for (let at = key.indexOf(' '); at > 0; at = key.indexOf(' ', at + 1)) {
           if (!this.entries.has(key.slice(0, at))) this.entries.set(key.slice(0, at), { needsCapital: false });
@@ -150,6 +152,12 @@ export class WordListMatcher {
     }
     return matches;
   }
+}
+
+/** The entry's tokens as running text has them. */
+function cutEntry(entry: string, cuts: WordCuts): string {
+  const sentence = { columns: [entry.split(' ')], spans: [], guesses: [], reviewed: false };
+  return withCuts(sentence, cuts).columns[0].join(' ');
 }
 
 function isTrusted({ label, entry }: Match, memory: Memory): boolean {

@@ -252,7 +252,7 @@ export class Project {
     const { task } = this.shape!.spelling;
     for (const sentence of removed) addToTally(this.tally, sentence, task, -1);
     for (const sentence of added) addToTally(this.tally, sentence, task, 1);
-    this.hasCutWords ||= added.some((sentence) => sentence.pieces);
+    this.hasCutWords ||= task === 'spans' && added.some((sentence) => sentence.pieces);
     for (const sentence of removed) this.cutCensus?.count(sentence, -1);
     for (const sentence of added) this.cutCensus?.count(sentence, 1);
     if (this.setup.file.test) {

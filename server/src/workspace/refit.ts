@@ -55,7 +55,7 @@ export async function runRefit(
   const sentences = sentencesOf(sources);
   if (base) {
     const tagger = decodeModel(base);
-    tagger.setWordLists(design.wordLists);
+    tagger.setWords({ wordLists: design.wordLists });
     return train(sentences, design, { c2, init: tagger, onProgress }).tagger;
   }
   if (isPartial || (isFirst && tokens > 4 * PREVIEW_TOKENS)) {
