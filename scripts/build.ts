@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import ts from 'typescript';
 import { toJSONSchema } from 'zod';
-import { projectFileSchema } from '../server/src/workspace/project-file';
+import { projectFileSchema } from '../server/src/workspace/project/project-file';
 import { buildKernels } from './kernels';
 import { noticesFor } from './notices';
 

@@ -13,12 +13,12 @@ import { TagCensus } from './corpus/tag-census';
 import { Lattice } from './crf/lattice';
 import { loadModel, writeWhole } from './host/files';
 import { threadOptions } from './host/threads';
-import { decodeModel, encodeModel } from './tagger/model-file';
-import { QuickUpdater } from './tagger/quick-update';
-import { labelMarginals, readings, scoreLabels } from './tagger/reading';
-import type { Tagger } from './tagger/tagger';
-import { isLabelled } from './tagger/tally';
-import { train as trainTagger } from './tagger/training';
+import { labelMarginals, readings, scoreLabels } from './tagger/decode/reading';
+import { decodeModel, encodeModel } from './tagger/model/model-file';
+import type { Tagger } from './tagger/model/tagger';
+import { isLabelled } from './tagger/model/tally';
+import { QuickUpdater } from './tagger/train/quick-update';
+import { train as trainTagger } from './tagger/train/training';
 
 /** A word, or a word followed by its feature columns. */
 export type Token = string | readonly string[];

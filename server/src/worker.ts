@@ -1,12 +1,12 @@
 // The thread that runs refits and analyses, one at a time.
 import { constants, setPriority } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { parentPort } from 'node:worker_threads';
+import { readWordFile } from './host/files';
 import { ModelCache } from './host/model-cache';
 import { buffersOf, type RefitRequest, type WorkerReply, type WorkerRequest } from './host/worker-messages';
-import { runAnalysis } from './workspace/analysis';
-import { runRefit } from './workspace/refit';
-import { fileURLToPath } from 'node:url';
-import { readWordFile } from './host/files';
+import { runAnalysis } from './workspace/learning/analysis';
+import { runRefit } from './workspace/learning/refit';
 
 /** A smaller model trains in less time than it takes to notice. */
 const LEAST_CACHED_TOKENS = 5000;

@@ -1,16 +1,16 @@
 // Accuracy and calibration of the default model on the test sets, and how far quick updates fall short of a refit.
 import { readFileSync } from 'node:fs';
-import { decodeModel } from '../../server/src/tagger/model-file';
-import { QuickUpdater } from '../../server/src/tagger/quick-update';
-import { suggest, tagWithMarginals } from '../../server/src/tagger/reading';
-import { Scorer } from '../../server/src/tagger/scoring';
-import { train } from '../../server/src/tagger/training';
-import { doubtsAmong } from '../../server/src/workspace/adviser';
+import { Reliability } from '../../server/src/evaluation/reliability';
+import { Scorer } from '../../server/src/evaluation/scoring';
+import { suggest, tagWithMarginals } from '../../server/src/tagger/decode/reading';
+import { decodeModel } from '../../server/src/tagger/model/model-file';
+import { QuickUpdater } from '../../server/src/tagger/train/quick-update';
+import { train } from '../../server/src/tagger/train/training';
+import { doubtsAmong } from '../../server/src/workspace/learning/adviser';
 import { succeed } from '../support/cli';
 import { corpus } from '../support/files';
 import { readGold } from './fixes';
 import { disk, report } from './tools';
-import { Reliability } from '../../server/src/tagger/reliability';
 
 const TASKS = [
   {

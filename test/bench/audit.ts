@@ -1,9 +1,9 @@
 // Plants mistakes in a gold corpus, and counts how many of them lead the output of `marginalia audit`.
+import { formatOfPath } from '../../server/src/corpus/detectors';
+import { Document } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
-import { formatOfPath } from '../../server/src/corpus/formats';
 import { lengthOf, withOutside, without } from '../../server/src/corpus/sentence';
 import { Random } from '../../server/src/crf/random';
-import { Document } from '../../server/src/workspace/document';
 import { readCorpus } from '../support/files';
 import { disk, report, timeCli } from './tools';
 

@@ -1,8 +1,8 @@
 // Labels stretches of each corpus in file order, and takes the dashboard's scores each time that the labels double.
-import { formatOfPath } from '../../server/src/corpus/formats';
-import { train } from '../../server/src/tagger/training';
-import { Document } from '../../server/src/workspace/document';
-import { evaluate } from '../../server/src/workspace/evaluation';
+import { formatOfPath } from '../../server/src/corpus/detectors';
+import { Document } from '../../server/src/corpus/file-content';
+import { evaluate } from '../../server/src/evaluation/evaluation';
+import { train } from '../../server/src/tagger/train/training';
 import { readCorpus } from '../support/files';
 
 const GSD = 'ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu';

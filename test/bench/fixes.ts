@@ -1,6 +1,6 @@
 // How many fixes it takes to label a corpus through the real language server, as ../shared/peers/replay_peer.py counts.
+import { Document } from '../../server/src/corpus/file-content';
 import { overlaps } from '../../server/src/corpus/sentence';
-import { Document } from '../../server/src/workspace/document';
 import { corpus, readCorpus } from '../support/files';
 import { Client, at } from '../support/lsp-client';
 import { peer, percentile, report, spacyPeer, timed } from './tools';

@@ -1,10 +1,10 @@
-import { readCorpus } from '../support/files';
-import { Client, lines, until } from '../support/lsp-client';
-import { percentile, report, timed } from './tools';
-import { Keyboard } from '../support/keyboard';
-import { tagsLine } from './features/project';
+import { Document } from '../../server/src/corpus/file-content';
 import { namedOf } from '../../server/src/corpus/sentence';
-import { Document } from '../../server/src/workspace/document';
+import { readCorpus } from '../support/files';
+import { Keyboard } from '../support/keyboard';
+import { Client, lines, until } from '../support/lsp-client';
+import { tagsLine } from './features/project';
+import { percentile, report, timed } from './tools';
 
 const SAMPLES = 300;
 const VIEW = 60;

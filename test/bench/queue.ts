@@ -1,12 +1,12 @@
 // The review queue against random order: a simulated user reviews a gold corpus, and models are scored on its dev set.
-import { formatOfPath } from '../../server/src/corpus/formats';
+import { formatOfPath } from '../../server/src/corpus/detectors';
+import { Document } from '../../server/src/corpus/file-content';
 import { lengthOf } from '../../server/src/corpus/sentence';
 import { Random } from '../../server/src/crf/random';
-import { rankForReview } from '../../server/src/tagger/ranking';
-import { Scorer } from '../../server/src/tagger/scoring';
-import { train } from '../../server/src/tagger/training';
-import { Document } from '../../server/src/workspace/document';
-import { POOL_SIZE, RERANK_AFTER } from '../../server/src/workspace/review-queue';
+import { Scorer } from '../../server/src/evaluation/scoring';
+import { rankForReview } from '../../server/src/tagger/decode/ranking';
+import { train } from '../../server/src/tagger/train/training';
+import { POOL_SIZE, RERANK_AFTER } from '../../server/src/workspace/review/review-queue';
 import { readCorpus } from '../support/files';
 import { Client, lines } from '../support/lsp-client';
 import { percentile, report, timed } from './tools';

@@ -1,9 +1,9 @@
 // A long seeded session in two files, checked all the way against a fresh parse.
 import { expect, it } from 'vitest';
+import { Document } from '../../server/src/corpus/file-content';
 import { Random } from '../../server/src/crf/random';
-import { Adviser } from '../../server/src/workspace/adviser';
-import { Document } from '../../server/src/workspace/document';
-import { viewOf } from '../../server/src/workspace/view';
+import { viewOf } from '../../server/src/workspace/editing/view';
+import { Adviser } from '../../server/src/workspace/learning/adviser';
 import { columns, visits } from '../support/files';
 import { Keyboard } from '../support/keyboard';
 import { Client, lines } from '../support/lsp-client';

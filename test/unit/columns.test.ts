@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Document } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
 import { SCHEMES, asWritten, readTags, spellTags } from '../../server/src/corpus/schemes';
-import { Document } from '../../server/src/workspace/document';
-import { setLabel } from '../../server/src/workspace/labelling';
+import { setLabel } from '../../server/src/workspace/editing/labelling';
 import { NEEDS_CORPORA, columns, hasCorpora, readCorpus } from '../support/files';
 
 const read = (text, options = {}, formatName = 'conll') => new Document({ formatName, options, text });

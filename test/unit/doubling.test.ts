@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { train } from '../../server/src/tagger/training';
-import { Document } from '../../server/src/workspace/document';
-import { gainFromDoubling } from '../../server/src/workspace/doubling';
-import { evaluate } from '../../server/src/workspace/evaluation';
+import { Document } from '../../server/src/corpus/file-content';
+import { gainFromDoubling } from '../../server/src/evaluation/doubling';
+import { evaluate } from '../../server/src/evaluation/evaluation';
+import { train } from '../../server/src/tagger/train/training';
 import { NEEDS_CORPORA, hasCorpora, readCorpus } from '../support/files';
 
 const curve = (scores, error) => scores.map((f1) => ({ sentences: 0, f1, interval: [f1 - error, f1 + error] }));

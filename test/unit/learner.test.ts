@@ -1,8 +1,8 @@
 // The learner's states. The test plays the worker, and decides when and how each refit ends.
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { train } from '../../server/src/tagger/training';
-import { Document } from '../../server/src/workspace/document';
-import { Learner } from '../../server/src/workspace/learner';
+import { Document } from '../../server/src/corpus/file-content';
+import { train } from '../../server/src/tagger/train/training';
+import { Learner } from '../../server/src/workspace/learning/learner';
 import { columns, visits } from '../support/files';
 
 const read = (...texts) => new Document({ formatName: 'conll', options: {}, text: columns(...texts) });

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { f1Of } from '../../server/src/tagger/fitting';
-import { decodeModel, encodeModel } from '../../server/src/tagger/model-file';
-import { QuickUpdater } from '../../server/src/tagger/quick-update';
-import { suggest } from '../../server/src/tagger/reading';
-import { train } from '../../server/src/tagger/training';
-import { Document } from '../../server/src/workspace/document';
+import { Document } from '../../server/src/corpus/file-content';
+import { suggest } from '../../server/src/tagger/decode/reading';
+import { decodeModel, encodeModel } from '../../server/src/tagger/model/model-file';
+import { f1Of } from '../../server/src/tagger/train/fitting';
+import { QuickUpdater } from '../../server/src/tagger/train/quick-update';
+import { train } from '../../server/src/tagger/train/training';
 import { NEEDS_CORPORA, columns, hasCorpora, readCorpus, visits } from '../support/files';
 
 const WIKIGOLD = 'wikigold/wikigold.conll.txt';

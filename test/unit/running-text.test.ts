@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Document } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
 import { Gap } from '../../server/src/corpus/gaps';
+import { TOKENIZERS, sentenceEnds, tokenize } from '../../server/src/corpus/running/tokenizer';
 import { Notes } from '../../server/src/exchange/codec';
 import { textOf } from '../../server/src/exchange/document';
-import { tags, tagsOfText } from '../../server/src/exchange/tags';
-import { TOKENIZERS, sentenceEnds, tokenize } from '../../server/src/corpus/tokenizer';
-import { Document } from '../../server/src/workspace/document';
-import { accept, setGap, setLabel } from '../../server/src/workspace/labelling';
+import { tags, tagsOfText } from '../../server/src/exchange/formats/tags';
+import { accept, setGap, setLabel } from '../../server/src/workspace/editing/labelling';
 
 const read = (text) => new Document({ formatName: 'tags', options: {}, text });
 const tokens = (text) =>

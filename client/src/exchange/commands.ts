@@ -1,8 +1,8 @@
 import { Disposable, type Memento } from 'vscode';
 import type { ConversionResult } from '../../../server/src/protocol/exchange';
-import { register } from '../commands';
-import type { Server } from '../server';
-import type { SideBar } from '../side-bar';
+import { register } from '../commands/register';
+import type { Server } from '../connection/server';
+import type { SideBar } from '../views/side-bar';
 import { exportCorpus } from './export';
 import { importCorpus } from './import';
 import { Outcome } from './outcome';

@@ -1,9 +1,9 @@
 // Runs an import or an export, and puts the server's questions to the user until it is done.
 import { window, type QuickPickItem } from 'vscode';
 import type { ConversionResult, ExportQuestion, ImportQuestion } from '../../../server/src/protocol/exchange';
-import { withProgress } from '../progress';
-import type { Job } from '../server';
-import { say } from '../text';
+import { withProgress } from '../connection/progress';
+import type { Job } from '../connection/server';
+import { say } from '../views/text';
 
 type Question = ImportQuestion | ExportQuestion;
 

@@ -2,9 +2,9 @@
 import { posix } from 'node:path';
 import { Uri, window, workspace, type Memento } from 'vscode';
 import { pathsOf, type ConversionResult, type ExportParams } from '../../../server/src/protocol/exchange';
-import { isCorpus } from '../documents';
-import type { Server } from '../server';
-import type { SideBar } from '../side-bar';
+import { isCorpus } from '../connection/documents';
+import type { Server } from '../connection/server';
+import type { SideBar } from '../views/side-bar';
 import { converse } from './conversation';
 import { askChoices, type ExportChoices } from './export-choices';
 import { exists, isFolder, saveDocuments } from './files';

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { commands, Uri, window, workspace } from 'vscode';
 import type { ConversionResult, ImportParams } from '../../../server/src/protocol/exchange';
-import type { Server } from '../server';
+import type { Server } from '../connection/server';
 import { converse } from './conversation';
 import { isFolder, saveDocuments } from './files';
 import { formatItems } from './formats';

@@ -2,11 +2,11 @@
 import { posix } from 'node:path';
 import { Disposable, Uri, ViewColumn, window } from 'vscode';
 import type { ProjectReport } from '../../../server/src/protocol/reports';
-import { register } from '../commands';
-import { requireCorpusEditor, toPosition, toProtocolPosition } from '../documents';
-import { withProgress } from '../progress';
-import type { Server } from '../server';
-import type { SideBar } from '../side-bar';
+import { register } from '../commands/register';
+import { requireCorpusEditor, toPosition, toProtocolPosition } from '../connection/documents';
+import { withProgress } from '../connection/progress';
+import type { Server } from '../connection/server';
+import type { SideBar } from '../views/side-bar';
 import { examplesOf, type Explanation } from './messages';
 import { Panel } from './panel';
 

@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { Uri, ViewColumn, window, type Disposable, type Webview, type WebviewPanel } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import { showPlace } from '../places';
-import { messageOf, showError } from '../text';
+import { showPlace } from '../views/places';
+import { messageOf, showError } from '../views/text';
 import { parsePageMessage, type PageState } from './messages';
 
 export interface Page {

@@ -1,13 +1,13 @@
+import type { TableFormat } from '../corpus/columns/table';
 import { InputError, inFile } from '../corpus/input-error';
 import { asWritten, readTags, spellTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
 import { lengthOf, type Sentence, type Span } from '../corpus/sentence';
-import type { TableFormat } from '../corpus/table';
 import { UNLABELLED, guessIn } from '../corpus/tag-census';
+import { Scorer, type Report, type Score } from '../evaluation/scoring';
 import { spellingOf } from '../exchange/token-rows';
 import { loadModel } from '../host/files';
 import { OUTSIDE } from '../protocol/messages';
-import { Scorer, type Report, type Score } from '../tagger/scoring';
-import type { Tagger } from '../tagger/tagger';
+import type { Tagger } from '../tagger/model/tagger';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say } from './terminal';
 

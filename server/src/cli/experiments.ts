@@ -1,13 +1,13 @@
 // The commands that train several models to answer a question: `tune` and `compare`.
 import { InputError } from '../corpus/input-error';
 import type { Sentence, Span } from '../corpus/sentence';
-import { hmm, maximumEntropy, memm, type Decoder } from '../tagger/baselines';
-import type { Design } from '../tagger/design';
-import { f1Of } from '../tagger/fitting';
-import { splitFolds } from '../tagger/folds';
-import { Scorer } from '../tagger/scoring';
-import { isFullyLabelled, isLabelled } from '../tagger/tally';
-import { train } from '../tagger/training';
+import { hmm, maximumEntropy, memm, type Decoder } from '../evaluation/baselines';
+import { splitFolds } from '../evaluation/folds';
+import { Scorer } from '../evaluation/scoring';
+import type { Design } from '../tagger/model/design';
+import { isFullyLabelled, isLabelled } from '../tagger/model/tally';
+import { f1Of } from '../tagger/train/fitting';
+import { train } from '../tagger/train/training';
 import { Input } from './input';
 import { print, printJson, say, withProgress } from './terminal';
 import { labelsIn, prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';

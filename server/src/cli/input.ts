@@ -1,19 +1,19 @@
 // Reading corpora for the commands: the shared options, and sentences from any format.
 import type { Format, PlacedSentence } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import type { Tokenizer } from '../corpus/running/tokenizer';
+import { withCuts, type WordCuts } from '../corpus/running/word-cuts';
 import { lengthOf } from '../corpus/sentence';
-import type { Tokenizer } from '../corpus/tokenizer';
-import { withCuts, type WordCuts } from '../corpus/word-cuts';
 import { Notes, type OffsetUnit, type ReadContext, type Source } from '../exchange/codec';
-import { readCrfsuite } from '../exchange/crfsuite';
 import { detectFormat } from '../exchange/detection';
 import { isBlank, sentenceOf, type CorpusDocument } from '../exchange/document';
+import { readCrfsuite } from '../exchange/formats/crfsuite';
 import { readChunks, type Chunk } from '../exchange/line-chunks';
 import { spellingFor } from '../exchange/token-rows';
 import { fileSource } from '../host/source';
 import type { FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
-import type { Design } from '../tagger/design';
+import type { Design } from '../tagger/model/design';
 import { say } from './terminal';
 
 export interface InputOptions {

@@ -1,7 +1,7 @@
 import { inFile } from '../corpus/input-error';
 import { nameOf, readBytes } from '../host/text';
-import { transitionsOf } from '../tagger/inspection';
-import { decodeModel } from '../tagger/model-file';
+import { transitionsOf } from '../tagger/decode/inspection';
+import { decodeModel } from '../tagger/model/model-file';
 import { plain, print, printJson } from './terminal';
 
 const TRANSITIONS_SHOWN = 10;

@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { TOKENIZERS } from '../corpus/running/tokenizer';
 import { SCHEMES } from '../corpus/schemes';
-import { TOKENIZERS } from '../corpus/tokenizer';
 import { OFFSET_UNITS } from '../exchange/codec';
 import { withAddressSpace } from '../host/address-space';
 import { FORMATS } from '../protocol/exchange';

@@ -1,11 +1,11 @@
 // Puts a model's guesses into a document, for `tag` to write.
 import { Gap, changeGaps, isLabel, isOpen } from '../corpus/gaps';
-import type { GapMark, Tokenized } from '../corpus/marked-text';
+import type { GapMark, Tokenized } from '../corpus/running/marked-text';
 import { asWritten } from '../corpus/schemes';
 import { byStart, lengthOf, namedOf, wholeOf, withOutside, type Span } from '../corpus/sentence';
 import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Mark, type Passage } from '../exchange/document';
-import { scoreLabels } from '../tagger/reading';
-import type { Tagger } from '../tagger/tagger';
+import { scoreLabels } from '../tagger/decode/reading';
+import type { Tagger } from '../tagger/model/tagger';
 import { tagAll, type Tagged } from './tag-chunk';
 
 /** What is written as a guess: nothing, each token's tag (`O` too), each span, or the markup of a .tags file. */

@@ -5,7 +5,7 @@ import { convert } from '../host/conversion';
 import type { FormatName } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
 import { counted } from '../protocol/text';
-import type { Tagger } from '../tagger/tagger';
+import type { Tagger } from '../tagger/model/tagger';
 import type { Input } from './input';
 import { hasLabels, predict, type Marking } from './prediction';
 import type { TagArguments } from './tag-chunk';

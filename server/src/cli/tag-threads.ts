@@ -1,14 +1,14 @@
 // `tag --threads`. The main thread cuts the text at blank lines, and every thread parses and tags its own pieces.
 import { join } from 'node:path';
 import { Worker, type MessagePort } from 'node:worker_threads';
+import { createDetector } from '../corpus/detectors';
 import { splitLines } from '../corpus/format';
-import { createDetector } from '../corpus/formats';
 import { InputError, inFile } from '../corpus/input-error';
 import { Notes, type ReadContext } from '../exchange/codec';
 import { checkSentences } from '../exchange/line-chunks';
 import { loadModel } from '../host/files';
 import { streamText } from '../host/text';
-import type { Tagger } from '../tagger/tagger';
+import type { Tagger } from '../tagger/model/tagger';
 import type { Input } from './input';
 import { tagChunk, type TagArguments } from './tag-chunk';
 import { print } from './terminal';

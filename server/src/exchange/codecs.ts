@@ -1,18 +1,18 @@
 import type { FormatName } from '../protocol/exchange';
-import { brat } from './brat';
 import type { Codec } from './codec';
-import { csv } from './csv';
-import { doccano } from './doccano';
-import { hf } from './hf';
-import { jsonl } from './jsonl';
-import { labelStudio } from './label-studio';
+import { brat } from './formats/brat';
+import { csv } from './formats/csv';
+import { doccano } from './formats/doccano';
+import { hf } from './formats/hf';
+import { jsonl } from './formats/jsonl';
+import { labelStudio } from './formats/label-studio';
+import { prodigy } from './formats/prodigy';
+import { segmented, text } from './formats/running';
+import { spacy } from './formats/spacy';
+import { conll, conllu } from './formats/tables';
+import { tags } from './formats/tags';
+import { wordTag } from './formats/word-tag';
 import { withLimits } from './limits';
-import { prodigy } from './prodigy';
-import { segmented, text } from './running';
-import { spacy } from './spacy';
-import { conll, conllu } from './tables';
-import { tags } from './tags';
-import { wordTag } from './word-tag';
 
 const UNLIMITED: Record<FormatName, Codec> = {
   conll,

@@ -1,5 +1,5 @@
+import { formatOfPath } from '../corpus/detectors';
 import { splitLines } from '../corpus/format';
-import { formatOfPath } from '../corpus/formats';
 import { parseAnyTag } from '../corpus/schemes';
 import type { FormatName } from '../protocol/exchange';
 import { LARGEST_WHOLE_FILE_MB, type Source } from './codec';

@@ -1,10 +1,16 @@
 // What every format is read into and written from. It is what a .tags file holds, so a trip through one loses nothing.
 import { createHash } from 'node:crypto';
 import { Gap } from '../corpus/gaps';
-import { tokenizeMarked, type GapMark, type MarkedText, type TextMark, type Tokenized } from '../corpus/marked-text';
+import {
+  tokenizeMarked,
+  type GapMark,
+  type MarkedText,
+  type TextMark,
+  type Tokenized,
+} from '../corpus/running/marked-text';
+import { sentenceEnds, type Tokenizer } from '../corpus/running/tokenizer';
+import type { WordCuts } from '../corpus/running/word-cuts';
 import { byStart, type Annotation, type Extent } from '../corpus/sentence';
-import { sentenceEnds, type Tokenizer } from '../corpus/tokenizer';
-import type { WordCuts } from '../corpus/word-cuts';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import type { OffsetUnit } from './codec';
 

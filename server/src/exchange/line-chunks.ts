@@ -1,6 +1,6 @@
-import { ColumnFormat } from '../corpus/columns';
+import { ColumnFormat } from '../corpus/columns/columns';
+import { createDetector, type LineFormatName } from '../corpus/detectors';
 import type { Format, PlacedSentence } from '../corpus/format';
-import { createDetector, type LineFormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { linesOf, type ReadContext, type Source } from './codec';
 import { Limits } from './limits';

@@ -1,6 +1,6 @@
 // What the formats that give spans by offset share: checking them, choosing a chain, and writing them back.
 import { InputError } from '../corpus/input-error';
-import type { TextMark } from '../corpus/marked-text';
+import type { TextMark } from '../corpus/running/marked-text';
 import { byStart, uncovered, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import { UNTOUCHED, type Notes, type OffsetUnit, type ReadContext, type WriteContext } from './codec';

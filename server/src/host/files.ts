@@ -3,10 +3,10 @@ import { mkdirSync, realpathSync, rmSync, statSync, writeFileSync, type BigIntSt
 import { dirname } from 'node:path';
 import { InputError, inFile } from '../corpus/input-error';
 import { linesOf } from '../exchange/codec';
-import type { Design } from '../tagger/design';
-import { decodeModel } from '../tagger/model-file';
-import type { Tagger } from '../tagger/tagger';
-import { readClusters, readVectors } from '../tagger/word-files';
+import type { Design } from '../tagger/model/design';
+import { decodeModel } from '../tagger/model/model-file';
+import type { Tagger } from '../tagger/model/tagger';
+import { readClusters, readVectors } from '../tagger/model/word-files';
 import { kindOf, prepareToReplace, refuseToReplace, rename } from './replacing';
 import { fileSource } from './source';
 import { attempt, nameOf, readBytes } from './text';

@@ -4,9 +4,9 @@ import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { version } from '../../../package.json';
-import { decodeModel, encodeModel } from '../tagger/model-file';
-import type { Tagger } from '../tagger/tagger';
-import type { RefitJob } from '../workspace/refit';
+import { decodeModel, encodeModel } from '../tagger/model/model-file';
+import type { Tagger } from '../tagger/model/tagger';
+import type { RefitJob } from '../workspace/learning/refit';
 import { writeWhole } from './files';
 import { readBytes } from './text';
 

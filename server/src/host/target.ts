@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve, toNamespacedPath } from 'node:path';
 import { InputError } from '../corpus/input-error';
-import { LABEL_LIST, mergeLabelLists } from '../exchange/hf';
+import { LABEL_LIST, mergeLabelLists } from '../exchange/formats/hf';
 import { reachable } from './confinement';
 import { isSameFile } from './files';
 import { refuseOriginal } from './originals';

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { TrainOptions } from '../tagger/training';
+import type { TrainOptions } from '../tagger/train/training';
 
 /** The options that let L-BFGS use this many threads, or every core. */
 export function threadOptions(

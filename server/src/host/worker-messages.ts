@@ -1,6 +1,6 @@
-import type { TaggerState } from '../tagger/tagger';
-import type { AnalysisJob, AnalysisResult } from '../workspace/analysis';
-import type { RefitJob } from '../workspace/refit';
+import type { TaggerState } from '../tagger/model/tagger';
+import type { AnalysisJob, AnalysisResult } from '../workspace/learning/analysis';
+import type { RefitJob } from '../workspace/learning/refit';
 
 export type WorkerRequest = RefitRequest | { analysis: AnalysisJob };
 

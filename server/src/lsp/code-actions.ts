@@ -2,9 +2,9 @@ import { CodeActionKind, type CodeAction, type CodeActionParams } from 'vscode-l
 import { hasError } from '../corpus/format';
 import { contains, wholeOf, type Span } from '../corpus/sentence';
 import { APPLY_LABEL, APPLY_SUGGESTIONS, type AcceptIntent, type LabelIntent } from '../protocol/messages';
-import { spanAt } from '../workspace/labelling';
-import { anchorOf, tokensIn, type Selection } from '../workspace/selection';
-import { answeredPart, suggestionsIn, wholeSentences } from '../workspace/view';
+import { spanAt } from '../workspace/editing/labelling';
+import { anchorOf, tokensIn, type Selection } from '../workspace/editing/selection';
+import { answeredPart, suggestionsIn, wholeSentences } from '../workspace/editing/view';
 import { LOW_CONFIDENCE } from './file-diagnostics';
 import type { Session } from './session';
 import { nameOf, percent, quote } from './wording';

@@ -4,7 +4,7 @@ import { InputError } from '../corpus/input-error';
 import { APPLY_LABEL, APPLY_SUGGESTIONS, REFIT } from '../protocol/messages';
 import { LABEL_OCCURRENCES, REMOVE_GUESSES, RENAME_LABEL, WRITE_GUESSES, WRITE_MODEL } from '../protocol/projects';
 import { CONFIRM_LABEL, FIX_MISTAKE } from '../protocol/review';
-import { acceptEdits, labelEdits } from '../workspace/intents';
+import { acceptEdits, labelEdits } from '../workspace/editing/intents';
 import { confirmLabel, fixMistake } from './mistakes';
 import { progressFor, type Progress } from './progress';
 import {

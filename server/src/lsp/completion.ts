@@ -2,8 +2,8 @@ import { CompletionItemKind, type CompletionItem, type CompletionParams } from '
 import { hasError, type Edit } from '../corpus/format';
 import { firstJoined, spellTags, tagsOf } from '../corpus/schemes';
 import { OUTSIDE } from '../protocol/messages';
-import { setLabel, spanAt } from '../workspace/labelling';
-import { rangeOfPlace, tokenAt } from '../workspace/selection';
+import { setLabel, spanAt } from '../workspace/editing/labelling';
+import { rangeOfPlace, tokenAt } from '../workspace/editing/selection';
 import type { Session } from './session';
 import { percent, printable, quote } from './wording';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Range } from 'vscode-languageserver';
-import type { Member } from '../workspace/project';
+import type { Member } from '../workspace/project/project';
 import { restUntilQuiet } from '../workspace/slices';
 import { FileDiagnostics } from './file-diagnostics';
 import type { Session } from './session';

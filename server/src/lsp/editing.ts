@@ -4,10 +4,10 @@ import type { ClientCapabilities, Connection, TextDocumentEdit, WorkspaceEdit } 
 import { splitLines, type Edit } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import type { ClosedFiles } from '../protocol/messages';
-import type { Plan } from '../workspace/bulk-edits';
-import { nameOfFile, type Member } from '../workspace/project';
-import { rangeOfPlace } from '../workspace/selection';
-import type { Workspace } from '../workspace/workspace';
+import type { Plan } from '../workspace/editing/bulk-edits';
+import { rangeOfPlace } from '../workspace/editing/selection';
+import { nameOfFile, type Member } from '../workspace/project/project';
+import type { Workspace } from '../workspace/project/workspace';
 import { inertMessage } from './wording';
 
 const MOST_ATTEMPTS = 5;

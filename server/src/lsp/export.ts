@@ -7,8 +7,8 @@ import { InputError } from '../corpus/input-error';
 import type { ConversionInput } from '../host/conversion';
 import { refuseOriginal } from '../host/originals';
 import { pathsOf, type ConversionResult, type ExportParams, type ExportQuestion } from '../protocol/exchange';
-import type { Member } from '../workspace/project';
-import { isWithin } from '../workspace/keys';
+import { isWithin } from '../workspace/project/keys';
+import type { Member } from '../workspace/project/project';
 import { createNotes, runConversion } from './exchange';
 import type { Session } from './session';
 

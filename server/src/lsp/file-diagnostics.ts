@@ -1,10 +1,10 @@
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import { wholeOf } from '../corpus/sentence';
-import { doubtsAmong, type Proposal } from '../workspace/adviser';
-import { DoubtIndex } from '../workspace/doubt-index';
-import type { Member } from '../workspace/project';
-import { rangeOf, rangeOfPlace } from '../workspace/selection';
+import { rangeOf, rangeOfPlace } from '../workspace/editing/selection';
+import { doubtsAmong, type Proposal } from '../workspace/learning/adviser';
+import type { Member } from '../workspace/project/project';
+import { DoubtIndex } from '../workspace/review/doubt-index';
 import { restUntilQuiet } from '../workspace/slices';
 import { mistakeDiagnostics } from './mistakes';
 import type { Session } from './session';

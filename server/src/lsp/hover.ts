@@ -1,14 +1,14 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
+import { Gap, isLabel } from '../corpus/gaps';
 import type { Span } from '../corpus/sentence';
 import { APPLY_LABEL, type LabelIntent } from '../protocol/messages';
-import type { Explanation } from '../tagger/reading';
-import { spanAt } from '../workspace/labelling';
-import type { Member } from '../workspace/project';
-import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/selection';
+import type { Explanation } from '../tagger/decode/reading';
+import { spanAt } from '../workspace/editing/labelling';
+import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/editing/selection';
+import type { Member } from '../workspace/project/project';
 import type { Session } from './session';
 import { codeSpan, escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
-import { Gap, isLabel } from '../corpus/gaps';
 
 const MOST_LABELS = 4;
 const MOST_OTHER_EDGES = 3;

@@ -12,7 +12,7 @@ import { EncodingError } from '../host/text';
 import type { ConversionResult, FormatName, ImportParams, ImportQuestion } from '../protocol/exchange';
 import type { Task } from '../protocol/messages';
 import { counted } from '../protocol/text';
-import { findProjectFolder, register } from '../workspace/registering';
+import { findProjectFolder, register } from '../workspace/project/registering';
 import { createNotes, runConversion } from './exchange';
 import type { Session } from './session';
 

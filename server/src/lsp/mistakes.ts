@@ -7,12 +7,12 @@ import {
   type Diagnostic,
 } from 'vscode-languageserver';
 import { InputError } from '../corpus/input-error';
+import { requireEnoughToAudit } from '../evaluation/audit';
 import { CONFIRM_LABEL, FIX_MISTAKE, LIKELY_MISTAKE, type Mistake, type MistakeIntent } from '../protocol/review';
-import { requireEnoughToAudit } from '../workspace/audit';
-import { Confirmations } from '../workspace/confirmations';
-import { MistakeList, type PlacedMistake } from '../workspace/mistake-list';
-import type { Member } from '../workspace/project';
-import { isTrainable } from '../workspace/refit';
+import { isTrainable } from '../workspace/learning/refit';
+import type { Member } from '../workspace/project/project';
+import { Confirmations } from '../workspace/review/confirmations';
+import { MistakeList, type PlacedMistake } from '../workspace/review/mistake-list';
 import type { Progress } from './progress';
 import { failAs, requireModel, requireProject } from './project-commands';
 import { copyOf, hasLabels } from './reports';

@@ -4,17 +4,17 @@ import { namedOf, type Sentence } from '../corpus/sentence';
 import { OUTSIDE } from '../protocol/messages';
 import type { GuessesIntent, ModelIntent, OccurrencesIntent, Overview, RenameIntent } from '../protocol/projects';
 import { counted } from '../protocol/text';
-import { encodeModel } from '../tagger/model-file';
-import type { Tagger } from '../tagger/tagger';
-import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '../workspace/bulk-edits';
-import { cleanLabel } from '../workspace/labelling';
-import { nameOfFile, type Member, type Project } from '../workspace/project';
-import { renameInProjectFile } from '../workspace/project-file';
-import { WHY_BLIND } from '../workspace/status';
-import type { Session } from './session';
+import { topFeatures } from '../tagger/decode/inspection';
+import { encodeModel } from '../tagger/model/model-file';
+import type { Tagger } from '../tagger/model/tagger';
+import { labelOccurrences, prepareGuesses, removeGuesses, renameLabel } from '../workspace/editing/bulk-edits';
+import { cleanLabel } from '../workspace/editing/labelling';
+import { isTrainable } from '../workspace/learning/refit';
+import { nameOfFile, type Member, type Project } from '../workspace/project/project';
+import { renameInProjectFile } from '../workspace/project/project-file';
+import { WHY_BLIND } from '../workspace/project/status';
 import type { Progress } from './progress';
-import { topFeatures } from '../tagger/inspection';
-import { isTrainable } from '../workspace/refit';
+import type { Session } from './session';
 
 /** A model holds only the hashes of its features, so the top ones are found and named in this many sentences. */
 const MOST_SENTENCES_NAMED = 2000;

@@ -1,6 +1,6 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { PROJECT_FILE } from '../protocol/messages';
-import { rangeOfPlace } from '../workspace/selection';
+import { rangeOfPlace } from '../workspace/editing/selection';
 import type { Session } from './session';
 import { SOURCE, printable } from './wording';
 

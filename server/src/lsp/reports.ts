@@ -2,10 +2,10 @@
 import { hasError } from '../corpus/format';
 import { contains, lengthOf } from '../corpus/sentence';
 import type { LatticeParams, ProjectReport, SentenceLattice } from '../protocol/reports';
-import { latticeOf, transitionsOf } from '../tagger/inspection';
-import type { FileCopy } from '../workspace/analysis';
-import type { Member } from '../workspace/project';
-import { rangeOfPlace, tokenAt } from '../workspace/selection';
+import { latticeOf, transitionsOf } from '../tagger/decode/inspection';
+import { rangeOfPlace, tokenAt } from '../workspace/editing/selection';
+import type { FileCopy } from '../workspace/learning/analysis';
+import type { Member } from '../workspace/project/project';
 import type { Progress } from './progress';
 import { failAs, requireProject, topFeaturesOf } from './project-commands';
 import type { Session } from './session';

@@ -7,6 +7,7 @@ import {
 } from 'vscode-languageserver';
 import { InputError } from '../corpus/input-error';
 import { ACT, type ActParams, type ActResult } from '../protocol/annotation';
+import { DETECT_FORMAT, EXPORT, IMPORT } from '../protocol/exchange';
 import { CHOICES, SUGGESTIONS, type Anchor, type ChoicesParams, type SuggestionsParams } from '../protocol/messages';
 import {
   MERGE_TARGET,
@@ -20,14 +21,19 @@ import {
 } from '../protocol/projects';
 import { LATTICE, REPORT, type LatticeParams } from '../protocol/reports';
 import { FIND_MISTAKES, MISTAKES, QUEUE, type QueueParams, type QueueResult } from '../protocol/review';
-import { act } from '../workspace/annotating';
-import { findOccurrences } from '../workspace/bulk-edits';
-import { startAnnotating } from '../workspace/starting';
+import { act } from '../workspace/editing/annotating';
+import { findOccurrences } from '../workspace/editing/bulk-edits';
+import { startAnnotating } from '../workspace/project/starting';
+import { noteKey } from '../workspace/slices';
 import { codeActions } from './code-actions';
 import { executeCommand } from './commands';
 import { completion } from './completion';
 import type { Diagnostics } from './diagnostics';
+import { rethrowForEditor } from './exchange';
+import { exportCorpus } from './export';
+import { foldingRanges } from './folding';
 import { hover } from './hover';
+import { formatOf, importCorpus } from './import';
 import { findMistakes, mistakeActions, standingMistakes } from './mistakes';
 import { progressFor } from './progress';
 import { mergeTarget, overview } from './project-commands';
@@ -35,12 +41,6 @@ import { lattice, report } from './reports';
 import type { Session } from './session';
 import { choices, inlayHints, suggestions } from './suggestions';
 import { inertMessage } from './wording';
-import { noteKey } from '../workspace/slices';
-import { DETECT_FORMAT, EXPORT, IMPORT } from '../protocol/exchange';
-import { rethrowForEditor } from './exchange';
-import { exportCorpus } from './export';
-import { foldingRanges } from './folding';
-import { formatOf, importCorpus } from './import';
 
 /** Connects each request to the feature that answers it. */
 export function answerRequests(session: Session, diagnostics: Diagnostics): void {

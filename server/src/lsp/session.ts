@@ -1,7 +1,7 @@
 import type { ClientCapabilities, Connection } from 'vscode-languageserver';
 import type { InitializationOptions, Settings } from '../protocol/messages';
-import type { Workspace } from '../workspace/workspace';
 import type { Host } from '../workspace/host';
+import type { Workspace } from '../workspace/project/workspace';
 import type { Editor } from './editing';
 
 /** What every feature of the server shares. */

@@ -1,5 +1,6 @@
 // The requests that show the model's view: decorations, inlay hints and the label picker.
 import { InlayHintKind, type InlayHint, type InlayHintParams } from 'vscode-languageserver';
+import { compare, isEmpty } from '../corpus/changes';
 import {
   OUTSIDE,
   type ChoicesParams,
@@ -7,9 +8,8 @@ import {
   type SuggestionsParams,
   type SuggestionsResult,
 } from '../protocol/messages';
-import { compare, isEmpty } from '../workspace/changes';
-import { anchorOf, tokensIn } from '../workspace/selection';
-import { answeredPart, suggestionsIn, viewOf, wholeSentences } from '../workspace/view';
+import { anchorOf, tokensIn } from '../workspace/editing/selection';
+import { answeredPart, suggestionsIn, viewOf, wholeSentences } from '../workspace/editing/view';
 import type { Session } from './session';
 import { printable } from './wording';
 

@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, type TextDocumentContentChangeEvent, type TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { templateProblems } from '../tagger/design';
-import { rangeOfPlace } from '../workspace/selection';
+import { templateProblems } from '../tagger/model/design';
+import { rangeOfPlace } from '../workspace/editing/selection';
 import type { Session } from './session';
 import { SOURCE, asSentence, printable } from './wording';
 

@@ -1,11 +1,11 @@
 // Warnings that depend on more than one sentence.
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
+import { METADATA } from '../corpus/running/tags-markup';
 import { caseTwins } from '../corpus/schemes';
-import { METADATA } from '../corpus/tags-markup';
-import { staleDocuments } from '../exchange/tags';
-import type { Member } from '../workspace/project';
-import { rangeOf, rangeOfPlace } from '../workspace/selection';
+import { staleDocuments } from '../exchange/formats/tags';
+import { rangeOf, rangeOfPlace } from '../workspace/editing/selection';
+import type { Member } from '../workspace/project/project';
 import { SOURCE } from './wording';
 
 const MOST_CASE_WARNINGS = 20;

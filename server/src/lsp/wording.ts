@@ -3,7 +3,7 @@ import type { PlacedSentence } from '../corpus/format';
 import type { Extent, Span } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../protocol/messages';
 import { breakLinks } from '../protocol/text';
-import { readable } from '../workspace/excerpts';
+import { readable } from '../workspace/editing/excerpts';
 
 /** Names the server in its diagnostics. */
 export const SOURCE = 'marginalia';

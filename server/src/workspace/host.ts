@@ -1,5 +1,5 @@
-import type { Analyser } from './analysis';
-import type { Refitter } from './refit';
+import type { Analyser } from './learning/analysis';
+import type { Refitter } from './learning/refit';
 
 /** The outside world, by URI. Reading and writing throw an InputError. */
 export interface Host {

@@ -1,5 +1,5 @@
-import { renderLine } from '../../../server/src/corpus/tags-markup';
-import { Document } from '../../../server/src/workspace/document';
+import { Document } from '../../../server/src/corpus/file-content';
+import { renderLine } from '../../../server/src/corpus/running/tags-markup';
 import { readCorpus, scratch } from '../../support/files';
 
 const TOKENS_IN_A_FILE = 2000;

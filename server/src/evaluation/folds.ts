@@ -1,0 +1,49 @@
+// Splitting sentences so that no model is asked about text whose labels it has seen.
+import type { Sentence } from '../corpus/sentence';
+import { Random } from '../crf/random';
+import type { Design } from '../tagger/model/design';
+import type { Tagger } from '../tagger/model/tagger';
+import { train } from '../tagger/train/training';
+
+export interface Recipe {
+  design: Design;
+  c2?: number;
+}
+
+export interface Fold<T> {
+  training: T[];
+  heldOut: T[];
+}
+
+/** Sentences with the same key are duplicates, whatever their labels. */
+export function textKey(sentence: Sentence): string {
+  return sentence.columns[0].join(' ');
+}
+
+/** Always the same order for the same number of items. */
+export function shuffled<T>(items: readonly T[]): T[] {
+  return new Random(1).shuffle([...items]);
+}
+
+/** Duplicates share a fold. There are fewer folds if there are fewer different sentences, and none for just one. */
+export function splitFolds<T extends Sentence>(sentences: readonly T[], count: number): Fold<T>[] {
+  const keys = sentences.map(textKey);
+  const homes = new Map(shuffled([...new Set(keys)]).map((key, index) => [key, index % count]));
+  const folds = keys.map((key) => homes.get(key));
+  return Array.from({ length: homes.size < 2 ? 0 : Math.min(count, homes.size) }, (_, fold) => ({
+    training: sentences.filter((_, index) => folds[index] !== fold),
+    heldOut: sentences.filter((_, index) => folds[index] === fold),
+  }));
+}
+
+/** Trains one model after another. What the first works out from the text alone is not worked out again. */
+export function trainerFor({
+  design,
+  c2,
+}: Recipe): (sentences: readonly Sentence[], onProgress: (done: number) => void) => Tagger {
+  return (sentences, onProgress) => {
+    const { tagger } = train(sentences, design, { c2, onProgress });
+    design = tagger.design;
+    return tagger;
+  };
+}

@@ -1,0 +1,238 @@
+// Column files and CoNLL-U. A sentence that came from one keeps its own lines, and only its label cells are rewritten.
+import { ColumnFormat, isDocumentMark, mayBeRemark, type ColumnLayout } from '../../corpus/columns/columns';
+import { ConlluFormat, UNIVERSAL_TAGS, UPOS, guessEntry } from '../../corpus/columns/conllu';
+import { TableFormat, isBlank as isBlankLine } from '../../corpus/columns/table';
+import { applyEdits, type ReadOptions } from '../../corpus/format';
+import type { Spelling } from '../../corpus/schemes';
+import { UNLABELLED, guessIn } from '../../corpus/tag-census';
+import type { Codec, ReadContext, Source, WriteContext, Writer } from '../codec';
+import { EMPTY_TOKEN, isBlank, sentenceOf, type CorpusDocument, type Passage } from '../document';
+import { readChunks } from '../line-chunks';
+import { asCell, formerOriginIn, isSameSpelling, originIn, passageOfTokens, rowOf, spellingFor } from '../token-rows';
+
+type Name = 'conll' | 'conllu';
+
+interface TableOrigin {
+  layout: Pick<ColumnLayout, 'spelling' | 'labelColumn'> & Partial<ColumnLayout>;
+  /** The lines before the first sentence, such as `-DOCSTART-`. */
+  lead?: string[];
+}
+
+const XPOS = 4;
+/** A longer document is passed on in parts, so that memory stays flat. */
+const MOST_PASSAGES = 5000;
+const NEW_DOCUMENT = /^#\s*newdoc\b/;
+const PLAIN_WORD = /^\d+\t/;
+
+/** Labels that were read and not touched since, so that their lines can be written as they are. */
+const untouched = new WeakSet<Passage['marks']>();
+
+export const conll: Codec = {
+  read: (source, context) => read('conll', source, context),
+  writer: (context) => new TableWriter('conll', context),
+};
+export const conllu: Codec = {
+  readsAsReviewed: ({ task }) => task === 'segment',
+  read: (source, context) => read('conllu', source, context),
+  writer: (context) => new TableWriter('conllu', context),
+};
+
+async function* read(name: Name, source: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
+  let document: CorpusDocument | undefined;
+  let hasDocuments = false;
+  const finished: CorpusDocument[] = [];
+  for await (const { format, lines, firstLine, sentences } of readChunks(source, name, context)) {
+    const { spelling, labelColumn = 0 } = format;
+    const layout = format instanceof ColumnFormat ? format.layout : { spelling, labelColumn };
+    hasDocuments ||= lines.some((line) => (name === 'conll' ? isDocumentMark(line) : NEW_DOCUMENT.test(line)));
+    const open = (lead: string[]): CorpusDocument => {
+      if (document) finished.push(document);
+      const data: TableOrigin = { layout, lead: lead.length > 0 ? lead : undefined };
+      const origin = format instanceof TableFormat ? { format: name, data } : undefined;
+      return (document = { task: spelling.task, passages: [], isRun: !hasDocuments, origin });
+    };
+    const leadOf = (from: number, to: number): string[] => lines.slice(from, to).filter((line) => !isBlankLine(line));
+    let done = 0;
+    for (const sentence of sentences) {
+      const lead = leadOf(done, sentence.line);
+      const own = lines.slice(sentence.line, (done = sentence.line + sentence.lineCount));
+      const isNew = lead.length > 0 || (name === 'conllu' && own.some((line) => NEW_DOCUMENT.test(line)));
+      const [tokens, ...features] = sentence.columns;
+      const origin = format instanceof TableFormat ? { format: name, data: own } : undefined;
+      const spaces = name === 'conllu' && origin ? spacesOf(own) : undefined;
+      const passage = passageOfTokens(
+        { tokens, features, spaces, origin, line: firstLine + sentence.line },
+        sentence,
+        spelling.task,
+      );
+      passage.isIrregular = sentence.problems.length > 0;
+      untouched.add(passage.marks);
+      (!document || isNew || document.passages.length >= MOST_PASSAGES ? open(lead) : document).passages.push(passage);
+    }
+    const tail = leadOf(done, lines.length);
+    if (tail.length > 0) open(tail);
+    yield* finished.splice(0).map(withoutLastBreak);
+  }
+  if (document) yield withoutLastBreak(document);
+}
+
+function withoutLastBreak(document: CorpusDocument): CorpusDocument {
+  if (!document.isRun && document.passages.length > 0) document.passages.at(-1)!.ending = '';
+  return document;
+}
+
+/** The words of a multiword token touch if they spell it, as in "don't". */
+function spacesOf(lines: string[]): string[] {
+  const spaces: string[] = [];
+  let group = { last: 0, rest: '', space: '' };
+  for (const line of lines) {
+    const space = line.includes('SpaceAfter=No') ? '' : ' ';
+    if (group.last === 0 && PLAIN_WORD.test(line)) {
+      spaces.push(space);
+      continue;
+    }
+    const [id, form = ''] = line.trimStart().split('\t', 2);
+    if (/^\d+-\d+$/.test(id)) group = { last: Number(id.split('-')[1]), rest: form, space };
+    if (!/^\d+(?![-.\d])/.test(id)) continue;
+    const number = parseInt(id);
+    const spellsIt = number < group.last && group.rest.startsWith(form);
+    spaces.push(number > group.last ? space : number === group.last ? group.space : spellsIt ? '' : ' ');
+    group.rest = spellsIt ? group.rest.slice(form.length) : '';
+    if (number >= group.last) group.last = 0;
+  }
+  return spaces.fill('', -1);
+}
+
+class TableWriter implements Writer {
+  readonly readOptions: ReadOptions = {};
+  private sentenceCount: number = 0;
+  private isStarted: boolean = false;
+
+  constructor(
+    private readonly name: Name,
+    private readonly context: WriteContext,
+  ) {}
+
+  write(document: CorpusDocument): void {
+    const { name, context } = this;
+    const origin = originIn<TableOrigin>(document, name);
+    const spelling = spellingFor(document.task, context.scheme, origin?.layout.spelling);
+    const passages = document.passages.filter((passage) => !isBlank(passage));
+    this.readOptions.labelColumn ??=
+      origin?.layout.labelColumn ?? (name === 'conllu' ? this.labelColumnFor(document) : undefined);
+    const marksDocument = !origin && !document.isRun && name === 'conll' && passages.length > 1;
+    const width = 1 + (passages[0]?.features?.length ?? 0);
+    const lead = origin?.lead ?? (marksDocument ? [`-DOCSTART-${'\tO'.repeat(width)}`] : []);
+    const blocks = lead.map((line) => [line]);
+    passages.forEach((passage, index) => {
+      const lines = origin && this.ownLines(passage, document, origin, spelling);
+      if (lines) blocks.push(lines);
+      else if (name === 'conll') blocks.push(this.columnLines(passage, document, spelling, origin?.layout));
+      else
+        blocks.push([
+          ...(index === 0 && !document.isRun && !origin ? ['# newdoc'] : []),
+          ...this.conlluLines(passage, document, spelling),
+        ]);
+    });
+    // At the top of a file, this row would be taken for a header or a byte-order mark.
+    const isAmbiguous =
+      !this.isStarted &&
+      !origin &&
+      name === 'conll' &&
+      blocks.length > 0 &&
+      (mayBeRemark(blocks[0], 0) || blocks[0][0][0] === '\ufeff');
+    if (isAmbiguous) context.emit('\n');
+    this.isStarted ||= blocks.length > 0;
+    context.emit(blocks.map((lines) => `${lines.join('\n')}\n\n`).join(''));
+  }
+
+  /** Undefined if the passage has no lines of its own, or if its tokens are no longer theirs. */
+  private ownLines(
+    passage: Passage,
+    document: CorpusDocument,
+    { layout }: TableOrigin,
+    spelling: Spelling,
+  ): string[] | undefined {
+    const given = originIn<string[]>(passage, this.name);
+    const keepsScheme = isSameSpelling(spelling, layout.spelling);
+    if (!given || (keepsScheme && untouched.has(passage.marks))) return given;
+    const format =
+      this.name === 'conll'
+        ? new ColumnFormat({ ...(layout as ColumnLayout), spelling }, true, false)
+        : new ConlluFormat(spelling, layout.labelColumn, []);
+    // A blank line goes first, since the first line of a file may be a header.
+    const lines = ['', ...given];
+    const [old] = format.parse(lines, 0, lines.length, true);
+    const next = sentenceOf(passage, document);
+    if (old?.columns[0].join('\n') !== next.columns[0].join('\n')) {
+      this.context.notes.add(
+        'Sentences whose tokens changed, and so lost their source columns',
+        `line ${passage.line + 1}`,
+      );
+      return undefined;
+    }
+    applyEdits(lines, format.write(lines, old, next, { start: 0, end: keepsScheme ? 0 : next.bounds.length }));
+    return lines.slice(1);
+  }
+
+  /** Among a source's own rows, a new one takes their shape, with `_` for the cells that it lacks. */
+  private columnLines(
+    passage: Passage,
+    document: CorpusDocument,
+    spelling: Spelling,
+    layout?: TableOrigin['layout'],
+  ): string[] {
+    const { columns, cells } = rowOf(passage, document, spelling, this.context);
+    const { width = columns.length + 1, labelColumn = columns.length, tabbed = true } = layout ?? {};
+    const separator = tabbed ? '\t' : ' ';
+    return cells.map((cell, k) => {
+      let row = '';
+      for (let column = 0; column < width; column++) {
+        const input = columns[column > labelColumn ? column - 1 : column]?.[k] ?? UNLABELLED;
+        const text = column === labelColumn ? cell : asCell(input, tabbed, this.context) || (tabbed ? '' : EMPTY_TOKEN);
+        row += column === 0 ? text : separator + text;
+      }
+      return row;
+    });
+  }
+
+  private conlluLines(passage: Passage, document: CorpusDocument, spelling: Spelling): string[] {
+    let {
+      columns: [forms],
+      cells,
+      bounds,
+    } = rowOf(passage, document, spelling, this.context);
+    if (document.task === 'segment') {
+      const starts = cells.flatMap((cell, k) => (k === 0 || !/^\??[MIEL]/.test(cell) ? k : []));
+      bounds = starts.map((start, word) => ({
+        start: bounds[start].start,
+        end: bounds[(starts[word + 1] ?? cells.length) - 1].end,
+      }));
+      [forms, cells] = [bounds.map(({ start, end }) => passage.text.slice(start, end)), bounds.map(() => UNLABELLED)];
+    }
+    const labelColumn = this.readOptions.labelColumn!;
+    const [before, after] = [labelColumn - 2, 8 - labelColumn].map((count) => '\t_'.repeat(Math.max(0, count)));
+    const rows = forms.map((form, k) => {
+      const guess = guessIn(cells[k]);
+      const space = bounds[k + 1]?.start === bounds[k].end ? 'SpaceAfter=No' : '';
+      const misc = guess ? `${guessEntry(guess)}${space && '|'}${space}` : space || UNLABELLED;
+      return `${k + 1}\t${asCell(form, true, this.context) || EMPTY_TOKEN}${before}\t${guess ? UNLABELLED : cells[k]}${after}\t${misc}`;
+    });
+    const former = originIn<string[]>(passage, 'conllu') ?? formerOriginIn<string[]>(passage, 'conllu') ?? [];
+    const comments = former.filter((line) => /^#(?!\s*text\s*=)/.test(line));
+    this.sentenceCount++;
+    if (!comments.some((line) => /^#\s*sent_id\b/.test(line))) comments.push(`# sent_id = ${this.sentenceCount}`);
+    return [...comments, `# text = ${passage.text.replace(/\s+/g, ' ').trim()}`, ...rows];
+  }
+
+  /** UPOS may hold only the universal tags. */
+  private labelColumnFor({ task, passages }: CorpusDocument): number {
+    if (
+      task === 'segment' ||
+      (task === 'tags' && passages.every(({ marks }) => marks.every(({ label }) => UNIVERSAL_TAGS.includes(label))))
+    )
+      return UPOS;
+    this.context.notes.add('Files whose labels are in XPOS, to be read with --label-column 5');
+    return XPOS;
+  }
+}

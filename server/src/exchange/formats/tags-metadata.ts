@@ -1,0 +1,90 @@
+// The JSON in a .tags file's metadata lines. Anyone can edit it, so its shape is checked before a writer relies on it.
+import * as z from 'zod/mini';
+import { InputError } from '../../corpus/input-error';
+import { SCHEMES } from '../../corpus/schemes';
+import { OFFSET_UNITS } from '../codec';
+import type { CorpusDocument, Passage } from '../document';
+import { parseJson } from '../json';
+
+export interface SentenceData extends Pick<Passage, 'origin' | 'features'> {
+  digest: string;
+  /** The start and end of each token in turn. */
+  tokens: number[];
+}
+
+const string = z.string();
+const strings = z.array(string);
+const anyObject = z.object({});
+const column = z.int().check(z.minimum(0), z.maximum(10_000));
+
+/** `data` is an object, unless `shapes` has another schema for its format. */
+function origin(shapes: Record<string, z.ZodMiniType>): z.ZodMiniType {
+  const schemas = new Map(Object.entries(shapes));
+  return z
+    .object({ format: string, data: z.unknown() })
+    .check(z.refine(({ format, data }) => (schemas.get(format) ?? anyObject).safeParse(data).success));
+}
+
+const spelling = z.object({ task: string, scheme: z.enum(SCHEMES) });
+const table = z.object({
+  layout: z.object({ spelling, labelColumn: column, width: z.optional(column) }),
+  lead: z.optional(strings),
+});
+const csv = z.object({
+  header: strings,
+  delimiter: z.enum([',', ';', '\t', '|']),
+  sentence: column,
+  token: column,
+  label: column,
+  spelling: z.optional(spelling),
+});
+
+const DOCUMENT = [
+  origin({
+    conll: table,
+    conllu: table,
+    csv,
+    brat: z.object({ name: string, lines: strings }),
+    hf: z.object({ names: z.optional(strings), spelling: z.optional(spelling) }),
+    'word-tag': z.object({ spelling: z.optional(spelling) }),
+  }),
+  z.object({
+    digest: z.optional(string),
+    unit: z.optional(z.enum(OFFSET_UNITS)),
+    extras: z.optional(z.array(z.object({ kind: string, detail: string }))),
+  }),
+];
+
+/** Pairs of offsets that are in order, and never empty. */
+function areEdges(edges: unknown): boolean {
+  return (
+    Array.isArray(edges) &&
+    edges.length % 2 === 0 &&
+    edges.every((at, k) => Number.isInteger(at) && at >= (k === 0 ? 0 : edges[k - 1] + (k % 2)))
+  );
+}
+
+const SENTENCE = [
+  z.object({
+    digest: string,
+    tokens: z.custom(areEdges),
+    features: z.optional(z.array(strings)),
+    origin: z.optional(
+      origin({ conll: strings, conllu: strings, csv: z.array(strings), 'word-tag': string, spacy: z.array(anyObject) }),
+    ),
+  }),
+];
+
+export function parseDocumentData(json: string, file: string, line: number): CorpusDocument['origin'] {
+  return parse(json, DOCUMENT, file, line) as CorpusDocument['origin'];
+}
+
+export function parseSentenceData(json: string, file: string, line: number): SentenceData {
+  return parse(json, SENTENCE, file, line) as SentenceData;
+}
+
+function parse(json: string, schemas: z.ZodMiniType[], file: string, line: number): unknown {
+  const value = parseJson(json, file, line);
+  if (schemas.every((schema) => schema.safeParse(value).success)) return value;
+  throw new InputError('this metadata is damaged; undo the edit, or delete what follows the colon', file, line);
+}

@@ -1,0 +1,50 @@
+// Jobs that train models of their own on a copy of the project's files, so that they can run in another thread.
+import { Document, type DocumentSource } from '../../corpus/file-content';
+import type { PlacedSentence } from '../../corpus/format';
+import { audit, type Finding } from '../../evaluation/audit';
+import { evaluate, type Excerpter } from '../../evaluation/evaluation';
+import type { Recipe } from '../../evaluation/folds';
+import type { ProjectReport } from '../../protocol/reports';
+import { excerptOf } from '../editing/excerpts';
+import { isTrainable } from './refit';
+
+export interface FileCopy {
+  uri: string;
+  source: DocumentSource;
+}
+
+export type AnalysisJob = Recipe & { training: FileCopy[] } & (
+    { kind: 'audit' } | { kind: 'report'; test: FileCopy[] }
+  );
+
+export interface AnalysisResults {
+  /** Their indexes count the trainable sentences of all the files, in order. */
+  audit: Finding[];
+  report: ProjectReport['evaluation'];
+}
+
+export type AnalysisResult = AnalysisResults[keyof AnalysisResults];
+
+/** Runs a job away from the caller's thread. It rejects when the signal aborts. */
+export type Analyser = <Job extends AnalysisJob>(
+  job: Job,
+  onProgress: (done: number) => void,
+  signal: AbortSignal,
+) => Promise<AnalysisResults[Job['kind']]>;
+
+export function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void): AnalysisResult {
+  const homes = new Map<PlacedSentence, { uri: string; document: Document }>();
+  const read = (files: FileCopy[]): PlacedSentence[] =>
+    files.flatMap(({ uri, source }) => {
+      const home = { uri, document: new Document(source) };
+      for (const sentence of home.document.sentences) homes.set(sentence, home);
+      return home.document.sentences;
+    });
+  const training = read(job.training).filter(isTrainable);
+  if (job.kind === 'audit') return audit(training, job, onProgress);
+  const excerpt: Excerpter = (sentence, extent) => {
+    const { uri, document } = homes.get(sentence)!;
+    return excerptOf(uri, document, sentence, extent);
+  };
+  return evaluate(training, read(job.test), job, excerpt, onProgress);
+}

@@ -1,0 +1,76 @@
+import type { Document } from '../../corpus/file-content';
+import type { Shape } from '../../corpus/format';
+import type { Task } from '../../protocol/messages';
+import type { Design } from '../../tagger/model/design';
+import { parseWordList } from '../../tagger/model/word-lists';
+import type { Setup } from '../project/setup';
+import { TextWatch } from '../project/text-watch';
+import type { RefitJob } from './refit';
+
+export type JobContents = Omit<RefitJob, 'isFirst' | 'isPartial' | 'init'>;
+
+/** Labelling does not change the text, so its profile serves until the text has grown by this share. */
+const PROFILE_TOLERANCE = 0.05;
+
+/** Works out what a refit of one project needs to be given. */
+export class RefitJobs {
+  private readonly text: TextWatch = new TextWatch();
+  private outdated?: Design['profile'];
+  private lists?: { task: Task; parsed: Design['wordLists'] };
+
+  constructor(
+    private readonly key: string,
+    private readonly setup: Setup,
+  ) {}
+
+  /** `lead` is the file that set the shape, and `previous` the design of the model in use. */
+  create(shape: Shape, lead: Document | undefined, members: { document: Document }[], previous?: Design): JobContents {
+    const { model, template, wordFiles, file } = this.setup;
+    const documents = members.map(({ document }) => document);
+    const tokens = documents.reduce((sum, { counts }) => sum + counts.tokens, 0);
+    const profile = this.usableProfile(previous?.profile, documents, tokens);
+    const needsText = !profile && !model && template === undefined;
+    const source = lead && {
+      format: lead.formatName,
+      labelColumn: lead.format.labelColumn,
+      featureColumns: lead.options.featureColumns,
+      tokenizer: lead.options.tokenizer,
+    };
+    return {
+      cacheKey: this.key,
+      sources: documents.flatMap((document) => (document.counts.labelled > 0 ? document.source : [])),
+      unlabelled: documents.flatMap((document) => (needsText && document.counts.labelled === 0 ? document.source : [])),
+      tokens,
+      design: model
+        ? this.withOwnLists(model.design)
+        : { ...shape, source, template, wordLists: this.wordLists(shape.spelling.task), profile },
+      previous: { vectors: previous?.vectors, clusters: previous?.clusters },
+      base: model?.bytes,
+      wordFiles,
+      c2: file.c2,
+    };
+  }
+
+  /** A profile spells out words, and goes into saved models. So it must not outlast any of its text. */
+  private usableProfile(profile: Design['profile'], documents: Document[], tokens: number): Design['profile'] {
+    const change = this.text.advance(documents.flatMap(({ sentences }) => sentences));
+    if (!profile) return undefined;
+    if (change === 'lost') this.outdated = profile;
+    return profile !== this.outdated && Math.abs(tokens / profile.tokens - 1) < PROFILE_TOLERANCE ? profile : undefined;
+  }
+
+  /** The project's lists come first, so they win where an entry is in both. */
+  private withOwnLists(design: Design): Design {
+    const own = this.wordLists(design.spelling.task);
+    return own ? { ...design, wordLists: [...own, ...(design.wordLists ?? [])] } : design;
+  }
+
+  private wordLists(task: Task): Design['wordLists'] {
+    const { wordLists, file } = this.setup;
+    if (this.lists?.task !== task) {
+      const parsed = wordLists?.flatMap((list) => parseWordList(list.text, list, task, file.tokenizer ?? 'auto'));
+      this.lists = { task, parsed };
+    }
+    return this.lists.parsed;
+  }
+}

@@ -1,0 +1,315 @@
+import type { Change } from '../../corpus/changes';
+import type { LineFormatName } from '../../corpus/detectors';
+import { Document, type SentenceChanges } from '../../corpus/file-content';
+import type { PlacedSentence, ReadOptions, Shape } from '../../corpus/format';
+import { CutCensus, changedAffixes, type WordCuts } from '../../corpus/running/word-cuts';
+import { OUTSIDE, type LabelInfo, type Task } from '../../protocol/messages';
+import { addToTally, emptyTally, type Tally } from '../../tagger/model/tally';
+import type { Host } from '../host';
+import { Adviser } from '../learning/adviser';
+import { Learner } from '../learning/learner';
+import { isTrainable } from '../learning/refit';
+import { RefitJobs } from '../learning/refit-jobs';
+import type { MistakeList } from '../review/mistake-list';
+import { ReviewQueue } from '../review/review-queue';
+import { Palette } from './palette';
+import { declaredLabels } from './project-file';
+import type { Setup } from './setup';
+import { TrainingTexts } from './training-texts';
+
+/** A guest only gets suggestions. */
+export type Role = 'train' | 'test' | 'guest';
+
+export interface Member {
+  /** The file's normalised URI. */
+  readonly key: string;
+  readonly project: Project;
+  readonly role: Role;
+  readonly document: Document;
+  /** The model's opinions are kept from a test file, so that they cannot sway the labels that judge it. */
+  readonly isBlind: boolean;
+  readonly adviser: Adviser;
+  /** The URI as the editor spells it, while the file is open there. */
+  uri?: string;
+  /** Whether its labels are part of the training set. */
+  isLearned: boolean;
+}
+
+/** Files that train one model. */
+export class Project {
+  readonly members: Map<string, Member> = new Map();
+  readonly learner: Learner;
+  readonly queue: ReviewQueue = new ReviewQueue(this);
+  /** The result of the last search for mistakes. */
+  mistakes?: MistakeList;
+  /** It is filled only where there are test files. */
+  readonly trainingTexts: TrainingTexts = new TrainingTexts();
+  /** What the training set holds now. The model may be a moment behind. */
+  tally: Tally = emptyTally();
+  /** Files that could not be read, with the reason. */
+  readonly unreadable: Map<string, string> = new Map();
+  /** The files that are open in the editor. */
+  readonly open: Set<Member> = new Set();
+  /** The files that hold a merge conflict. */
+  readonly conflicted: Set<Member> = new Set();
+  /** Resolves when every file has been read. */
+  loaded: Promise<void> = Promise.resolve();
+  isLoading: boolean = false;
+  readonly palette: Palette;
+  private readonly adviser: Adviser;
+  private shape?: Shape;
+  /** The member whose labels set the shape. */
+  private lead?: Member;
+  private readonly jobs: RefitJobs;
+  private isStarted: boolean = false;
+  /** It is only begun once a label cuts a word. */
+  private cutCensus?: CutCensus;
+  private hasCutWords: boolean = false;
+  private cuts?: WordCuts;
+
+  /** `key` is the URI of the project file or, for a file that is a project of its own, of that file. */
+  constructor(
+    readonly key: string,
+    readonly setup: Setup,
+    { refit, labelOrders }: Host,
+    private readonly onChange: (project: Project) => void,
+  ) {
+    this.cuts = setup.model?.design.cuts;
+    this.jobs = new RefitJobs(key, setup);
+    this.learner = new Learner(
+      refit,
+      (previous) => this.jobs.create(this.shape!, this.lead?.document, this.learnedMembers, previous),
+      () => onChange(this),
+    );
+    this.adviser = new Adviser(this.learner, (label) => this.hasDropped(label));
+    this.palette = new Palette(labelOrders.read(key), (labels) => labelOrders.write(key, labels));
+  }
+
+  /** The training files, in an order that does not depend on when they were read. */
+  get learnedMembers(): Member[] {
+    return [...this.members.values()].filter((member) => member.isLearned).sort((a, b) => (a.key < b.key ? -1 : 1));
+  }
+
+  get inputCount(): number | undefined {
+    return this.shape?.inputCount;
+  }
+
+  get task(): Task {
+    return this.shape?.spelling.task ?? this.setup.file.task ?? 'spans';
+  }
+
+  get labels(): LabelInfo[] {
+    const counts = new Map([...this.broughtLabels.map((name) => [name, 0] as const), ...this.tally.labels]);
+    return this.palette.describe(
+      declaredLabels(this.setup.file, this.task),
+      this.lead?.document.format.standardLabels ?? [],
+      counts,
+    );
+  }
+
+  /** Word lists and a starting model bring labels that no file has yet. */
+  private get broughtLabels(): readonly string[] {
+    const { model, wordLists } = this.setup;
+    return model || wordLists ? (this.learner.tagger?.labels.labels ?? []) : [];
+  }
+
+  /** Whether a label that was suggested has since left the project, as by a rename. */
+  hasDropped(label: string): boolean {
+    if (label === OUTSIDE || this.task === 'segment' || this.isLoading) return false;
+    return !this.tally.labels.has(label) && !this.broughtLabels.includes(label);
+  }
+
+  /** Why a file lacks suggestions that it should have, if it does. With nothing to learn from, none are due. */
+  whyUnanswered(member: Member): string | undefined {
+    const { learner, setup } = this;
+    const misfit = this.misfit(member);
+    if (misfit || member.isBlind || learner.tagger) return misfit;
+    const hasHeadStart = setup.model !== undefined || setup.wordLists !== undefined;
+    const isDue = this.isLoading || this.tally.labels.size > 0 || (hasHeadStart && learner.isTraining);
+    if (!isDue) return undefined;
+    return `${learner.failure ? 'Training failed' : 'The model is not ready yet'}, so there is nothing to accept.`;
+  }
+
+  /** Starts learning, once the first files are in. */
+  start(): void {
+    if (this.isStarted) return;
+    this.isStarted = true;
+    this.reshape();
+    this.recut();
+  }
+
+  dispose(): void {
+    this.isStarted = false;
+    this.learner.dispose();
+  }
+
+  /** Has the editor show the project afresh. */
+  announce(): void {
+    this.onChange(this);
+  }
+
+  async settled(): Promise<void> {
+    await this.loaded;
+    await this.learner.settled();
+  }
+
+  add(key: string, role: Role, formatName: LineFormatName, text: string, version: number = 0): Member {
+    const { task, scheme, tokenizer, labelColumn, featureColumns } = this.setup.file;
+    const options: ReadOptions = {
+      // A .tags file must declare its own task, or other tools would misread its markup.
+      task: formatName === 'tags' ? undefined : task,
+      scheme,
+      tokenizer,
+      cuts: this.cuts,
+      labelColumn: labelColumn && labelColumn - 1,
+      featureColumns: featureColumns?.map((column) => column - 1),
+    };
+    const document = new Document({ formatName, options, fallback: this.shape ?? shapeByName(key), text }, version);
+    const isBlind = role === 'test' && !this.setup.file.suggestInTestFiles;
+    const adviser = isBlind ? new Adviser() : this.adviser;
+    const member: Member = { key, project: this, role, document, isBlind, adviser, isLearned: false };
+    this.remove(key);
+    this.members.set(key, member);
+    this.absorb(member, { removed: [], added: [] });
+    return member;
+  }
+
+  remove(key: string): void {
+    this.unreadable.delete(key);
+    const member = this.members.get(key);
+    if (!member) return;
+    this.members.delete(key);
+    this.open.delete(member);
+    this.conflicted.delete(member);
+    if (member.isLearned) this.teach(member.document.sentences, []);
+    this.reshape();
+    this.recut();
+    this.onChange(this);
+  }
+
+  edit(member: Member, changes: readonly Change[], version: number): SentenceChanges {
+    const sentences = member.document.apply(changes, version);
+    this.absorb(member, sentences);
+    return sentences;
+  }
+
+  replace(member: Member, text: string, version: number): void {
+    this.absorb(member, member.document.restart(text, version));
+  }
+
+  /** Why the model cannot serve this file, if it cannot. */
+  misfit({ document }: Member): string | undefined {
+    const [{ shape }, { format, conflictLine }] = [this, document];
+    if (conflictLine !== undefined) return describeConflict(conflictLine);
+    if (shape && format.spelling.task !== shape.spelling.task) {
+      return `This file's labels are for the task "${format.spelling.task}", but the project's are for "${shape.spelling.task}".`;
+    }
+    if (shape && format.inputCount !== shape.inputCount) {
+      return `This file has ${format.inputCount} columns before its label, but the project's other files have ${shape.inputCount}.`;
+    }
+    return undefined;
+  }
+
+  private absorb(member: Member, changes: SentenceChanges): void {
+    if (member.document.conflictLine === undefined) this.conflicted.delete(member);
+    else this.conflicted.add(member);
+    this.route(member, changes);
+    // A file with no labels cannot take the lead from another.
+    if (!this.lead || this.lead === member || (rank(this.lead) < 2 && rank(member) > 0)) this.reshape();
+    this.recut();
+    this.onChange(this);
+  }
+
+  /** Cuts the words of every file where the training labels now ask for it. */
+  private recut(): void {
+    if (!this.hasCutWords) return;
+    if (!this.cutCensus) {
+      this.cutCensus = new CutCensus();
+      const sentences = this.learnedMembers.flatMap(({ document }) => document.sentences.filter(isTrainable));
+      for (const sentence of sentences) this.cutCensus.count(sentence, 1);
+    }
+    const cuts = this.cutCensus.cuts(this.setup.model?.design.cuts);
+    if (changedAffixes(this.cuts, cuts).length === 0) return;
+    this.cuts = cuts;
+    for (const member of this.members.values()) this.route(member, member.document.setCuts(cuts));
+  }
+
+  /** Passes a member's changes to the learner, or all of its sentences if it has joined or left the training set. */
+  private route(member: Member, { removed, added }: SentenceChanges): void {
+    this.queue.follow(member, added);
+    this.mistakes?.follow(member, added);
+    const wasLearned = member.isLearned;
+    member.isLearned = this.shape !== undefined && member.role === 'train' && !this.misfit(member);
+    if (wasLearned && member.isLearned) return this.teach(removed, added);
+    if (member.isLearned) return this.teach([], member.document.sentences);
+    if (!wasLearned) return;
+    const isNew = new Set(added);
+    this.teach([...removed, ...member.document.sentences.filter((sentence) => !isNew.has(sentence))], []);
+  }
+
+  private teach(allRemoved: readonly PlacedSentence[], allAdded: readonly PlacedSentence[]): void {
+    const [removed, added] = [allRemoved.filter(isTrainable), allAdded.filter(isTrainable)];
+    const { task } = this.shape!.spelling;
+    for (const sentence of removed) addToTally(this.tally, sentence, task, -1);
+    for (const sentence of added) addToTally(this.tally, sentence, task, 1);
+    this.hasCutWords ||= task === 'spans' && added.some((sentence) => sentence.pieces);
+    for (const sentence of removed) this.cutCensus?.count(sentence, -1);
+    for (const sentence of added) this.cutCensus?.count(sentence, 1);
+    if (this.setup.file.test) {
+      this.trainingTexts.count(removed, -1);
+      this.trainingTexts.count(added, 1);
+    }
+    this.learner.update(removed, added);
+  }
+
+  /** The training file with the clearest labels sets the shape, and files without labels follow it. */
+  private reshape(): void {
+    if (!this.isStarted) return;
+    if (!this.lead || this.members.get(this.lead.key) !== this.lead || rank(this.lead) < 2) {
+      const members = [...this.members.values()];
+      const training = members.filter((member) => member.role === 'train');
+      this.lead =
+        training.find((member) => rank(member) === 2) ?? training.find((member) => rank(member) === 1) ?? members[0];
+    }
+    if (!this.lead) return;
+    const { format } = this.lead.document;
+    const own = this.lead.document.ownFormat();
+    // The format in use is preferred, since it remembers a scheme that the remaining labels no longer prove.
+    const { spelling, inputCount } =
+      own.inputCount === format.inputCount && own.spelling.task === format.spelling.task ? format : own;
+    const fixed = this.setup.model?.design;
+    const [old, shape] = [
+      this.shape,
+      { spelling: fixed?.spelling ?? spelling, inputCount: fixed?.inputCount ?? inputCount },
+    ];
+    if (JSON.stringify(shape) === JSON.stringify(old)) return;
+    const needsNewModel = shape.spelling.task !== old?.spelling.task || shape.inputCount !== old.inputCount;
+    if (needsNewModel) {
+      this.learner.stop();
+      for (const member of this.learnedMembers) {
+        this.teach(member.document.sentences, []);
+        member.isLearned = false;
+      }
+    }
+    this.shape = shape;
+    for (const member of this.members.values()) this.route(member, member.document.setFallback(shape));
+    if (needsNewModel) this.learner.restart();
+  }
+}
+
+export function nameOfFile({ key }: Member): string {
+  return decodeURIComponent(key.slice(key.lastIndexOf('/') + 1));
+}
+
+export function describeConflict(line: number): string {
+  return `Line ${line + 1} is a merge conflict marker. Resolve the conflict first.`;
+}
+
+/** 2 for a file with labels, 1 if its last column may be a feature, 0 for a file with none. */
+function rank({ document }: Member): number {
+  return document.hasLabels() ? (document.ownFormat().addLabelColumn ? 1 : 2) : 0;
+}
+
+function shapeByName(key: string): Shape | undefined {
+  return /\.bmes$/i.test(key) ? { spelling: { task: 'spans', scheme: 'BMES', bare: false }, inputCount: 1 } : undefined;
+}

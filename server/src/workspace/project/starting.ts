@@ -1,0 +1,72 @@
+// "Start Annotating": working copies of text files, and the project file that ties them together.
+import { posix } from 'node:path';
+import { URI, Utils } from 'vscode-uri';
+import { InputError } from '../../corpus/input-error';
+import { sentenceEnds, tokenize } from '../../corpus/running/tokenizer';
+import { tagsOfText } from '../../exchange/formats/tags';
+import { OUTSIDE, type Task } from '../../protocol/messages';
+import type { StartParams, StartResult } from '../../protocol/projects';
+import { cleanLabel } from '../editing/labelling';
+import type { Host } from '../host';
+import { declaredLabels, type ProjectFile } from './project-file';
+import { findProjectFolder, register } from './registering';
+
+/** Never changes a source, and never writes over a working file. */
+export async function startAnnotating(
+  host: Host,
+  { uri, text, isSelection, task, labels: typed }: StartParams,
+): Promise<StartResult & { projectFile: string }> {
+  const source = URI.parse(uri);
+  const isFolder = text === undefined && !host.exists(uri);
+  const sources = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [source.toString()];
+  if (sources.length === 0) throw new InputError('There is no .txt file in this folder.');
+  const labels =
+    task === 'segment'
+      ? []
+      : declaredLabels({ labels: typed }, task)
+          .map(({ name }) => cleanLabel(name, task))
+          .filter((label) => task === 'tags' || label !== OUTSIDE);
+  const sourceFolder = isFolder ? source : Utils.dirname(source);
+  const place = findProjectFolder(host, sourceFolder, task);
+  const { folder, file, encoding } = place;
+
+  // Everything is read before anything is written, so that a bad file leaves nothing half done.
+  const planned = sources.map((each) => {
+    const stem = posix.relative(sourceFolder.path, URI.parse(each).path).replace(/\.[^./]*$/, '');
+    const pathOf = (suffix: string): string => `${stem}${suffix}.${task === 'tags' ? 'conll' : 'tags'}`;
+    const exists = (path: string): boolean => host.exists(Utils.joinPath(folder, path).toString());
+    let path = pathOf(isSelection ? '-selection' : '');
+    for (let copy = 2; isSelection && exists(path); copy++) path = pathOf(`-selection-${copy}`);
+    const content = exists(path) ? undefined : workingText(text ?? host.readText(each, encoding), task, file);
+    return { uri: Utils.joinPath(folder, path).toString(), content };
+  });
+  if (planned.every(({ content }) => content === '')) throw new InputError('There is no text here to annotate.');
+  const files = planned.filter(({ content }) => content !== '');
+  for (const { uri: target, content } of files) if (content !== undefined) host.create(target, content);
+
+  const projectFile = register(
+    host,
+    place,
+    task,
+    labels,
+    files.map((each) => each.uri),
+  );
+  return {
+    files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })),
+    projectFile,
+  };
+}
+
+function workingText(text: string, task: Task, file: ProjectFile | undefined): string {
+  if (text.trim() === '') return '';
+  if (task !== 'tags') return tagsOfText(text, task);
+  return sentenceEnds(text)
+    .map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end))
+    .map((sentence) =>
+      tokenize(sentence, file?.tokenizer ?? 'auto')
+        .map(({ start, end }) => `${sentence.slice(start, end).trim()}\t_\n`)
+        .join(''),
+    )
+    .filter((rows) => rows !== '')
+    .join('\n');
+}

@@ -1,0 +1,75 @@
+import { PROJECT_FILE, type Status } from '../../protocol/messages';
+import { counted } from '../../protocol/text';
+import { nameOfFile, type Project } from './project';
+import type { Workspace } from './workspace';
+
+type Wording = Pick<Status, 'state' | 'summary' | 'detail'>;
+
+export const WHY_BLIND = `Test files get no suggestions, because labels accepted from the model would flatter its scores. Set "suggestInTestFiles" in ${PROJECT_FILE} to see them.`;
+
+/** One status for the project's open files, and one more for each file that its model cannot or must not serve. */
+export function statusesOf(workspace: Workspace, project: Project): Status[] {
+  const modelRevision = project.learner.revision;
+  const statuses: Status[] = [{ uris: [], modelRevision, ...describe(workspace, project) }];
+  for (const member of project.open) {
+    const detail = project.misfit(member);
+    if (detail)
+      statuses.push({
+        uris: [member.uri!],
+        modelRevision,
+        state: 'error',
+        summary: project.conflicted.has(member) ? 'Merge conflict' : 'Does not fit the project',
+        detail,
+      });
+    else if (member.isBlind && statuses[0].state !== 'error')
+      statuses.push({ uris: [member.uri!], modelRevision, state: 'ready', summary: 'Test file', detail: WHY_BLIND });
+    else statuses[0].uris.push(member.uri!);
+  }
+  return statuses.filter((status) => status.uris.length > 0);
+}
+
+function describe(workspace: Workspace, project: Project): Wording {
+  const { learner, tally } = project;
+  const root = workspace.rootOf(project.key);
+  if (root?.error) return { state: 'error', summary: `Check ${PROJECT_FILE}`, detail: root.error.message };
+  if (learner.failure) return { state: 'error', summary: 'Training failed', detail: learner.failure };
+  const [unreadable] = project.unreadable.values();
+  if (unreadable) return { state: 'error', summary: 'A file was left out', detail: unreadable };
+  const [conflicted] = project.conflicted;
+  if (conflicted)
+    return {
+      state: 'error',
+      summary: 'A file was left out',
+      detail: `${nameOfFile(conflicted)}: ${project.misfit(conflicted)}`,
+    };
+
+  const alone =
+    root && root.key !== project.key
+      ? ` No glob in ${PROJECT_FILE} matches this file, so it learns from itself alone.`
+      : '';
+  const sentences = counted(tally.sentences, 'sentence');
+  if (project.members.get(project.key)?.role === 'guest') {
+    return {
+      state: 'empty',
+      summary: 'No model',
+      detail: `Plain text needs a model. Put it below a ${PROJECT_FILE}, or open a labelled file first.`,
+    };
+  }
+  if (tally.labels.size === 0 && !learner.tagger) {
+    const cause = tally.sentences > 0 ? 'every label so far is O' : 'nothing is labelled yet';
+    return {
+      state: 'empty',
+      summary: 'No labels yet',
+      detail: `There are no suggestions because ${cause}. They start after the first label.${alone}`,
+    };
+  }
+  if (learner.isTraining || !learner.tagger) {
+    const detail = learner.tagger ? 'Suggestions keep coming meanwhile.' : 'Suggestions start in a moment.';
+    return { state: 'training', summary: 'Training', detail: `Training on ${sentences}. ${detail}` };
+  }
+  return {
+    state: 'ready',
+    summary: alone ? `${sentences}, outside the project` : sentences,
+    detail: `The model has learned ${counted(learner.tagger.labels.labels.length, 'label')} from ${sentences}.${alone}`,
+  };
+}

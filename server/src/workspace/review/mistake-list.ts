@@ -1,0 +1,156 @@
+import { hasError, type PlacedSentence } from '../../corpus/format';
+import { InputError } from '../../corpus/input-error';
+import type { Finding } from '../../evaluation/audit';
+import { describeCorrection } from '../../evaluation/corrections';
+import { textKey } from '../../evaluation/folds';
+import type { Mistake } from '../../protocol/review';
+import type { Plan } from '../editing/bulk-edits';
+import { excerptOf } from '../editing/excerpts';
+import { write } from '../editing/intents';
+import { setLabel } from '../editing/labelling';
+import type { Member } from '../project/project';
+import { fingerprint, type Confirmations } from './confirmations';
+
+export interface Located {
+  member: Member;
+  sentence: PlacedSentence;
+}
+
+export type PlacedMistake = Omit<Mistake, 'total'>;
+
+interface Entry extends Located {
+  finding: Finding;
+  /** It is worked out when first needed, since most findings of a large search are never shown. */
+  fingerprint?: string;
+  isConfirmed: boolean;
+}
+
+const MOST_LISTED = 1000;
+
+/** The result of one search. A mistake follows its sentence through edits, and stands while its labels do. */
+export class MistakeList {
+  private readonly entries: Entry[];
+  /** Each file's entries, by rank and by their sentence's text, so that an edit never walks all of them. */
+  private readonly files: Map<Member, { ranked: Entry[]; byText: Map<string, Entry[]> }> = new Map();
+
+  /** `audited` holds the sentences as they were when the search began. */
+  constructor(
+    findings: Finding[],
+    audited: Located[],
+    private readonly confirmations: Confirmations,
+  ) {
+    this.entries = findings
+      .filter((finding) => !confirmations.has(audited[finding.index].sentence, finding))
+      .map((finding) => {
+        const { member, sentence } = audited[finding.index];
+        return { member, sentence, finding, isConfirmed: false };
+      });
+    for (const entry of this.entries) this.index(entry);
+    for (const [member, { ranked }] of this.files)
+      if (!ranked.every(stands)) this.follow(member, member.document.sentences);
+  }
+
+  /** The likeliest of those that stand. */
+  list(): Mistake[] {
+    const standing = this.entries.filter(stands);
+    return standing.slice(0, MOST_LISTED).map((entry) => ({ ...toMistake(entry), total: standing.length }));
+  }
+
+  inFile(member: Member, most: number): PlacedMistake[] {
+    const mistakes: PlacedMistake[] = [];
+    for (const entry of this.files.get(member)?.ranked ?? []) {
+      if (mistakes.length === most) break;
+      if (stands(entry)) mistakes.push(toMistake(entry));
+    }
+    return mistakes;
+  }
+
+  on(member: Member, sentence: PlacedSentence): PlacedMistake[] {
+    return this.withTextOf(member, sentence)
+      .filter((entry) => entry.sentence === sentence && stands(entry))
+      .map(toMistake);
+  }
+
+  /** Gives each mistake whose sentence is gone to a new one with the same text and the same labels there. */
+  follow(member: Member, added: readonly PlacedSentence[]): void {
+    for (const sentence of added) {
+      const candidates = this.withTextOf(member, sentence);
+      for (const entry of candidates) {
+        if (member.document.holds(entry.sentence)) continue;
+        const print = fingerprintOf(entry);
+        const isTaken = candidates.some((other) => other.sentence === sentence && fingerprintOf(other) === print);
+        if (!isTaken && fingerprint(sentence, entry.finding) === print) entry.sentence = sentence;
+      }
+    }
+  }
+
+  memberOf(id: string): Member {
+    return this.find(id).member;
+  }
+
+  fix(id: string): Plan {
+    const { member, sentence, finding } = this.find(id);
+    const { task } = member.document.format.spelling;
+    const next = finding.replacement.reduce(
+      (done, span) => ({ ...done, ...setLabel(done, span, span.label, task) }),
+      sentence,
+    );
+    // The replacement covers every token that it uncovers, so a reviewed sentence is still whole.
+    const edits = write(member.document, { ...finding, sentence }, { ...next, reviewed: sentence.reviewed });
+    return { edits: new Map([[member, edits]]), count: 1 };
+  }
+
+  confirm(id: string): void {
+    const { sentence, finding } = this.find(id);
+    this.confirmations.add(sentence, finding);
+    this.readConfirmations();
+  }
+
+  /** The file may have changed on disk, as by a merge. */
+  readConfirmations(): void {
+    this.confirmations.read();
+    for (const entry of this.entries) entry.isConfirmed = this.confirmations.has(entry.sentence, entry.finding);
+  }
+
+  private index(entry: Entry): void {
+    const file = this.files.get(entry.member) ?? { ranked: [] as Entry[], byText: new Map<string, Entry[]>() };
+    this.files.set(entry.member, file);
+    file.ranked.push(entry);
+    const text = textKey(entry.sentence);
+    const others = file.byText.get(text);
+    if (others) others.push(entry);
+    else file.byText.set(text, [entry]);
+  }
+
+  private withTextOf(member: Member, sentence: PlacedSentence): Entry[] {
+    return this.files.get(member)?.byText.get(textKey(sentence)) ?? [];
+  }
+
+  private find(id: string): Entry {
+    const entry = this.entries.find((each) => each.fingerprint !== undefined && idOf(each) === id);
+    if (!entry || !stands(entry))
+      throw new InputError('This label has changed since the search, so it was left as it is.');
+    return entry;
+  }
+}
+
+function stands({ member, sentence, isConfirmed }: Entry): boolean {
+  const isPresent = member.project.members.get(member.key) === member && member.document.holds(sentence);
+  return isPresent && !isConfirmed && !hasError(sentence);
+}
+
+function fingerprintOf(entry: Entry): string {
+  entry.fingerprint ??= fingerprint(entry.sentence, entry.finding);
+  return entry.fingerprint;
+}
+
+function idOf(entry: Entry): string {
+  return `${fingerprintOf(entry)}-${entry.finding.index}`;
+}
+
+function toMistake(entry: Entry): PlacedMistake {
+  const { member, sentence, finding } = entry;
+  const { extent, ...words } = describeCorrection(sentence, finding);
+  const excerpt = excerptOf(member.uri ?? member.key, member.document, sentence, extent);
+  return { id: idOf(entry), ...excerpt, ...words, score: finding.score, kind: finding.kind };
+}
