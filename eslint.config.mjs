@@ -1,34 +1,29 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
+import imports from './scripts/import-rules.mjs';
 
-// Imports point one way. Each server folder may import itself and the folders listed for it.
-const layers = {
-  protocol: [],
+// Imports point one way. Each server folder may import itself and what is listed for it.
+const CORE = ['crf', 'features', 'corpus', 'exchange', 'tagger', 'evaluation'];
+const PROJECT_API = 'workspace/index.ts';
+const serverLayers = {
   crf: [],
   features: ['crf'],
-  corpus: ['protocol'],
-  exchange: ['protocol', 'corpus', 'crf'],
-  tagger: ['protocol', 'crf', 'features', 'corpus'],
-  workspace: ['protocol', 'corpus', 'exchange', 'tagger'],
-  host: ['protocol', 'crf', 'corpus', 'exchange', 'tagger', 'workspace'],
-  lsp: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace', 'host'],
-  cli: ['protocol', 'corpus', 'exchange', 'tagger', 'workspace', 'host'],
+  corpus: [],
+  exchange: ['corpus', 'crf/random.ts'],
+  tagger: ['crf', 'features', 'corpus'],
+  evaluation: ['crf', 'features', 'corpus', 'tagger'],
+  workspace: ['corpus', 'exchange', 'tagger', 'evaluation'],
+  protocol: ['corpus', 'exchange', PROJECT_API],
+  host: [...CORE, PROJECT_API],
+  lsp: [...CORE, PROJECT_API, 'host', 'protocol'],
+  cli: [...CORE, PROJECT_API, 'host'],
 };
-const adapters = ['host', 'lsp', 'cli'];
-
-function layerRule([name, allowed]) {
-  const others = Object.keys(layers).filter((other) => other !== name && !allowed.includes(other));
-  const patterns = [{ regex: `^\\.\\./(${others.join('|')})/`, message: `${name} may import only: ${allowed}.` }];
-  if (!adapters.includes(name)) {
-    patterns.push({
-      regex: '^(node:(fs|child_process|worker_threads|net|http)|vscode(?!-uri))',
-      allowTypeImports: name === 'protocol',
-      message: 'Only the adapters touch the outside.',
-    });
-  }
-  return { files: [`server/src/${name}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-}
+const inServer = (name) => `server/src/${name}`;
+const layers = {
+  'client/src': [inServer('protocol/index.ts')],
+  ...Object.fromEntries(Object.entries(serverLayers).map(([name, allowed]) => [inServer(name), allowed.map(inServer)])),
+};
 
 export default defineConfig(
   { ignores: ['dist', '.vscode-test', 'test/output', '**/*.generated.ts'] },
@@ -44,13 +39,24 @@ export default defineConfig(
     },
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] } },
-  ...Object.entries(layers).map(layerRule),
   {
-    files: ['client/**'],
+    files: ['client/**/*.ts', 'server/**/*.ts'],
+    plugins: { imports },
+    rules: { 'imports/layers': ['error', layers], 'imports/no-circles': 'error' },
+  },
+  {
+    files: [...CORE, 'workspace'].map((name) => `${inServer(name)}/**`),
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: 'server/src/(?!protocol/)', message: 'The client imports only the protocol.' }] },
+        {
+          patterns: [
+            {
+              regex: '^(node:(fs|child_process|worker_threads|net|http)|vscode(?!-uri))',
+              message: 'Only the adapters touch the outside.',
+            },
+          ],
+        },
       ],
     },
   },

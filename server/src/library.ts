@@ -4,6 +4,7 @@ import { readTags, spellTags, type Spelling, type TagProblem } from './corpus/sc
 import {
   MOST_TOKENS_IN_A_SENTENCE,
   coveredTokens,
+  isLabelled,
   withOutside,
   type Attribute,
   type Sentence,
@@ -16,7 +17,6 @@ import { threadOptions } from './host/threads';
 import { labelMarginals, readings, scoreLabels } from './tagger/decode/reading';
 import { decodeModel, encodeModel } from './tagger/model/model-file';
 import type { Tagger } from './tagger/model/tagger';
-import { isLabelled } from './tagger/model/tally';
 import { QuickUpdater } from './tagger/train/quick-update';
 import { train as trainTagger } from './tagger/train/training';
 

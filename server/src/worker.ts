@@ -5,8 +5,7 @@ import { parentPort } from 'node:worker_threads';
 import { readWordFile } from './host/files';
 import { ModelCache } from './host/model-cache';
 import { buffersOf, type RefitRequest, type WorkerReply, type WorkerRequest } from './host/worker-messages';
-import { runAnalysis } from './workspace/learning/analysis';
-import { runRefit } from './workspace/learning/refit';
+import { runAnalysis, runRefit } from './workspace';
 
 /** A smaller model trains in less time than it takes to notice. */
 const LEAST_CACHED_TOKENS = 5000;

@@ -1,6 +1,6 @@
 // Plants mistakes in a gold corpus, and counts how many of them lead the output of `marginalia audit`.
 import { formatOfPath } from '../../server/src/corpus/detectors';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
 import { lengthOf, withOutside, without } from '../../server/src/corpus/sentence';
 import { Random } from '../../server/src/crf/random';
@@ -33,7 +33,7 @@ export function audit() {
 /** Corrupts 1% of the spans. `planted` maps each line that a mistake touches to that mistake's number. */
 function corrupt(path, seed) {
   const source = { formatName: formatOfPath(path), options: {}, text: readCorpus(path) };
-  const { sentences, format, lines } = new Document(source);
+  const { sentences, format, lines } = new FileContent(source);
   const random = new Random(seed);
   const all = sentences.flatMap((sentence) =>
     sentence.spans.filter(({ label }) => label !== 'O').map((span) => ({ sentence, span })),

@@ -1,6 +1,6 @@
 // Labels stretches of each corpus in file order, and takes the dashboard's scores each time that the labels double.
 import { formatOfPath } from '../../server/src/corpus/detectors';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { evaluate } from '../../server/src/evaluation/evaluation';
 import { train } from '../../server/src/tagger/train/training';
 import { readCorpus } from '../support/files';
@@ -50,7 +50,7 @@ export function doublingsOf({ path, dev, task }) {
 }
 
 function read(path, task) {
-  return new Document({ formatName: formatOfPath(path), options: { task }, text: readCorpus(path) });
+  return new FileContent({ formatName: formatOfPath(path), options: { task }, text: readCorpus(path) });
 }
 
 function designOf(sentences, shape) {

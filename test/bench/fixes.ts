@@ -1,5 +1,5 @@
 // How many fixes it takes to label a corpus through the real language server, as ../shared/peers/replay_peer.py counts.
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { overlaps } from '../../server/src/corpus/sentence';
 import { corpus, readCorpus } from '../support/files';
 import { Client, at } from '../support/lsp-client';
@@ -27,7 +27,7 @@ function mistakes(gold, suggested) {
 }
 
 export function readGold(path) {
-  return new Document({
+  return new FileContent({
     formatName: path.endsWith('.conllu') ? 'conllu' : 'conll',
     options: {},
     text: readCorpus(path),

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { FORMATS } from '../../server/src/protocol/exchange';
+import { FORMATS } from '../../server/src/corpus/formats';
 import { readCorpus } from '../support/files';
 import { disk, report } from './tools';
 

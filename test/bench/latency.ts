@@ -1,4 +1,4 @@
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { namedOf } from '../../server/src/corpus/sentence';
 import { readCorpus } from '../support/files';
 import { Keyboard } from '../support/keyboard';
@@ -99,7 +99,7 @@ function bothWays(path) {
 }
 
 function readColumns(text) {
-  return new Document({ formatName: 'conll', options: {}, text });
+  return new FileContent({ formatName: 'conll', options: {}, text });
 }
 
 function summary(times) {

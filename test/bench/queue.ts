@@ -1,6 +1,6 @@
 // The review queue against random order: a simulated user reviews a gold corpus, and models are scored on its dev set.
 import { formatOfPath } from '../../server/src/corpus/detectors';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { lengthOf } from '../../server/src/corpus/sentence';
 import { Random } from '../../server/src/crf/random';
 import { Scorer } from '../../server/src/evaluation/scoring';
@@ -21,7 +21,7 @@ const SEEDS = [1, 2, 3];
 /** To save time, the model is retrained only after this much growth. The server learns from every sentence. */
 const GROWTH = 0.35;
 
-const read = (path) => new Document({ formatName: formatOfPath(path), options: {}, text: readCorpus(path) });
+const read = (path) => new FileContent({ formatName: formatOfPath(path), options: {}, text: readCorpus(path) });
 const blank = (sentence) => ({ ...sentence, spans: [], reviewed: false });
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 

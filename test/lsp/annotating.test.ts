@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, it } from 'vitest';
-import { START } from '../../server/src/protocol/projects';
+import { START } from '../../server/src/protocol/requests';
 import { succeed } from '../support/cli';
 import { Keyboard } from '../support/keyboard';
 import { Client, at, cursor, until } from '../support/lsp-client';

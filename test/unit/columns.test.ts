@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
+import { setLabel } from '../../server/src/corpus/labelling';
 import { SCHEMES, asWritten, readTags, spellTags } from '../../server/src/corpus/schemes';
-import { setLabel } from '../../server/src/workspace/editing/labelling';
 import { NEEDS_CORPORA, columns, hasCorpora, readCorpus } from '../support/files';
 
-const read = (text, options = {}, formatName = 'conll') => new Document({ formatName, options, text });
+const read = (text, options = {}, formatName = 'conll') => new FileContent({ formatName, options, text });
 const tagged = (tags) =>
   columns(
     tags

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { Document } from '../../server/src/corpus/file-content';
+import { f1Of } from '../../server/src/evaluation/folds';
 import { suggest } from '../../server/src/tagger/decode/reading';
 import { decodeModel, encodeModel } from '../../server/src/tagger/model/model-file';
-import { f1Of } from '../../server/src/tagger/train/fitting';
 import { QuickUpdater } from '../../server/src/tagger/train/quick-update';
 import { train } from '../../server/src/tagger/train/training';
 import { NEEDS_CORPORA, columns, hasCorpora, readCorpus, visits } from '../support/files';
@@ -132,7 +132,7 @@ describe.skipIf(!hasCorpora)(`learning from real text${NEEDS_CORPORA}`, () => {
     const setUp = () => {
       const { sentences, design } = read(readCorpus(WIKIGOLD));
       const test = sentences.slice(1200);
-      const trained = train(sentences.slice(0, 900), design, { dev: test });
+      const trained = train(sentences.slice(0, 900), design, { dev: (tagger) => f1Of(tagger, test) });
       return { design, more: sentences.slice(900, 1200), test, ...trained };
     };
     let made;

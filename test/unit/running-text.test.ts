@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
-import { Gap } from '../../server/src/corpus/gaps';
+import { Gap } from '../../server/src/corpus/gap';
+import { accept, setGap, setLabel } from '../../server/src/corpus/labelling';
 import { TOKENIZERS, sentenceEnds, tokenize } from '../../server/src/corpus/running/tokenizer';
 import { Notes } from '../../server/src/exchange/codec';
 import { textOf } from '../../server/src/exchange/document';
 import { tags, tagsOfText } from '../../server/src/exchange/formats/tags';
-import { accept, setGap, setLabel } from '../../server/src/workspace/editing/labelling';
 
-const read = (text) => new Document({ formatName: 'tags', options: {}, text });
+const read = (text) => new FileContent({ formatName: 'tags', options: {}, text });
 const tokens = (text) =>
   tokenize(text, 'auto')
     .map(({ start, end }) => text.slice(start, end))

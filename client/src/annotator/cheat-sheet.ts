@@ -1,6 +1,6 @@
 // The list behind `?`. Extensions cannot read the user's key bindings, so it shows the default ones.
 import { commands, QuickPickItemKind, ThemeIcon, window, type QuickPickItem, type TextDocument } from 'vscode';
-import type { Task } from '../../../server/src/protocol/messages';
+import type { Task } from '../../../server/src/protocol';
 import { isRunningText } from '../connection/documents';
 import type { Painter } from '../decorations/painter';
 import { swatch } from '../decorations/styles';

@@ -1,7 +1,6 @@
 // The commands behind annotation mode's keys. package.json binds them.
-import { commands, Disposable, Uri } from 'vscode';
-import type { Action } from '../../../server/src/protocol/annotation';
-import { OUTSIDE } from '../../../server/src/protocol/messages';
+import { Disposable, Uri, commands } from 'vscode';
+import { OUTSIDE, type Action } from '../../../server/src/protocol';
 import { registerKey } from '../commands/register';
 import type { Painter } from '../decorations/painter';
 import { say } from '../views/text';

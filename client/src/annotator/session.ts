@@ -1,18 +1,17 @@
 // Annotation mode in one editor. Everything that a key can do waits its turn in one queue.
 import {
-  commands,
   Disposable,
   Selection,
   TextEditorSelectionChangeKind,
+  WorkspaceEdit,
+  commands,
   window,
   workspace,
-  WorkspaceEdit,
   type Position,
   type TextEditor,
   type TextEditorSelectionChangeEvent,
 } from 'vscode';
-import type { Action, ActResult } from '../../../server/src/protocol/annotation';
-import type { Shown } from '../../../server/src/protocol/messages';
+import { ACT, CHOICES, type ActResult, type Action, type Shown } from '../../../server/src/protocol';
 import { pickLabel } from '../commands/label-picker';
 import { toProtocolRange, toProtocolSelection, toRange, toSelection } from '../connection/documents';
 import { roundTrip } from '../connection/round-trip';
@@ -123,7 +122,7 @@ export class Session implements Disposable {
     if (this.isDeaf || this.route.isTravelling) return;
     this.isDeaf = true;
     const choices = new Promise<void>((resolve) => void this.enqueue(async () => resolve())).then(() =>
-      this.server.choices({ textDocument: { uri: this.uri }, range: toProtocolRange(this.place.selection) }),
+      this.server.insist(CHOICES, { textDocument: { uri: this.uri }, range: toProtocolRange(this.place.selection) }),
     );
     const picked = pickLabel(choices, this.painter.labels(this.editor.document), () => (this.isDeaf = false));
     await this.enqueue(async () => {
@@ -223,7 +222,7 @@ export class Session implements Disposable {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       await this.removeStrays();
       const { version, selection } = this.place;
-      const result = await this.server.act({
+      const result = await this.server.insist(ACT, {
         uri: this.uri,
         version,
         selection: toProtocolSelection(selection),

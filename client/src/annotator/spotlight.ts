@@ -10,7 +10,7 @@ import {
   type Selection,
   type TextEditor,
 } from 'vscode';
-import type { View } from '../../../server/src/protocol/messages';
+import type { View } from '../../../server/src/protocol';
 import { isRunningText, toRange } from '../connection/documents';
 import { Canvas } from '../decorations/canvas';
 import type { Focus } from '../decorations/editor-painter';

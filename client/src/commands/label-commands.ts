@@ -1,5 +1,5 @@
 import { Disposable, type TextEditor } from 'vscode';
-import { APPLY_LABEL, type AcceptIntent } from '../../../server/src/protocol/messages';
+import { APPLY_LABEL, CHOICES, type AcceptIntent } from '../../../server/src/protocol';
 import type { AnnotationMode } from '../annotator/mode';
 import { anchorAtSelection, requireCorpusEditor } from '../connection/documents';
 import type { Server } from '../connection/server';
@@ -26,7 +26,10 @@ export function registerLabelCommands(server: Server, painter: Painter, mode: An
   const pick = async (editor: TextEditor): Promise<void> => {
     if (mode.session) return mode.session.pickLabel();
     const { uri, range } = anchorAtSelection(editor);
-    const intent = await pickLabel(server.choices({ textDocument: { uri }, range }), painter.labels(editor.document));
+    const intent = await pickLabel(
+      server.insist(CHOICES, { textDocument: { uri }, range }),
+      painter.labels(editor.document),
+    );
     if (intent) await server.execute(APPLY_LABEL, intent);
   };
 

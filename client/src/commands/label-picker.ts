@@ -1,5 +1,5 @@
 import { ThemeIcon, window, type QuickPickItem } from 'vscode';
-import { OUTSIDE, type ChoicesResult, type LabelInfo, type LabelIntent } from '../../../server/src/protocol/messages';
+import { OUTSIDE, type ChoicesResult, type LabelInfo, type LabelIntent } from '../../../server/src/protocol';
 import { swatch } from '../decorations/styles';
 import { escapeIcons, say } from '../views/text';
 

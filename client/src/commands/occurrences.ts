@@ -1,21 +1,27 @@
 // "Label All Occurrences": a preview with a tick for each match, then one edit.
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import { OUTSIDE, type Anchor, type LabelInfo } from '../../../server/src/protocol/messages';
-import { LABEL_OCCURRENCES } from '../../../server/src/protocol/projects';
+import {
+  CHOICES,
+  LABEL_OCCURRENCES,
+  OCCURRENCES,
+  OUTSIDE,
+  type Anchor,
+  type LabelInfo,
+} from '../../../server/src/protocol';
 import type { Server } from '../connection/server';
 import { describeFile } from '../views/places';
 import { escapeIcons, say } from '../views/text';
 import { pickLabel } from './label-picker';
 
 export async function labelOccurrences(server: Server, anchor: Anchor, labels: LabelInfo[]): Promise<void> {
-  const found = await server.occurrences(anchor);
+  const found = await server.request(OCCURRENCES, anchor);
   if (!found) return say('There is no token here to look for.');
   const { text } = found;
   const occurrences = found.occurrences.filter(({ isOutside }) => !isOutside || found.label !== OUTSIDE);
   if (occurrences.length === 0) return say(`“${text}” stands nowhere without a label.`);
 
   const place = { textDocument: { uri: anchor.uri }, range: anchor.range };
-  const label = found.label ?? (await pickLabel(server.choices(place), labels))?.label;
+  const label = found.label ?? (await pickLabel(server.insist(CHOICES, place), labels))?.label;
   if (!label) return;
 
   const items = occurrences.flatMap(

@@ -1,6 +1,13 @@
 // Commands on a whole file, folder or project. A menu passes its target; the palette means the active file.
 import { Disposable, ProgressLocation, Uri, window, workspace } from 'vscode';
-import { REMOVE_GUESSES, RENAME_LABEL, WRITE_GUESSES, WRITE_MODEL } from '../../../server/src/protocol/projects';
+import {
+  MERGE_TARGET,
+  OVERVIEW,
+  REMOVE_GUESSES,
+  RENAME_LABEL,
+  WRITE_GUESSES,
+  WRITE_MODEL,
+} from '../../../server/src/protocol';
 import { requireCorpusEditor } from '../connection/documents';
 import { runWithProgress } from '../connection/progress';
 import type { Server } from '../connection/server';
@@ -67,7 +74,7 @@ async function saveModel(server: Server, uri: Uri): Promise<void> {
 }
 
 async function renameLabel(server: Server, uri: Uri, given: string | undefined): Promise<void> {
-  const overview = await server.overview({ uri: uri.toString() });
+  const overview = await server.request(OVERVIEW, { uri: uri.toString() });
   if (!overview?.labels.length) return say('This project has no labels yet.');
   const items = overview.labels.map(({ name, color, count }) => ({
     name,
@@ -88,7 +95,7 @@ async function renameLabel(server: Server, uri: Uri, given: string | undefined):
   const to = typed?.trim();
   if (to === undefined || to === from) return;
   const intent = { uri: uri.toString(), from, to };
-  const target = await server.mergeTarget(intent);
+  const target = await server.request(MERGE_TARGET, intent);
   if (target !== null && !(await confirmMerge(from, target))) return;
   await window.withProgress({ location: ProgressLocation.Notification, title: 'Renaming' }, () =>
     server.execute(RENAME_LABEL, intent),

@@ -1,5 +1,5 @@
 import { Disposable } from 'vscode';
-import { REFIT } from '../../../server/src/protocol/messages';
+import { REFIT } from '../../../server/src/protocol';
 import { requireCorpusEditor } from '../connection/documents';
 import { withProgress } from '../connection/progress';
 import type { Server } from '../connection/server';

@@ -1,7 +1,6 @@
 // "Start Annotating": from raw text to a working file that is open in annotation mode.
 import { Uri, window, workspace, type QuickPickItem } from 'vscode';
-import type { LabelInfo, Task } from '../../../server/src/protocol/messages';
-import type { StartParams } from '../../../server/src/protocol/projects';
+import { OVERVIEW, START, type LabelInfo, type StartParams, type Task } from '../../../server/src/protocol';
 import type { AnnotationMode } from '../annotator/mode';
 import { holdsLabels } from '../connection/documents';
 import type { Server } from '../connection/server';
@@ -49,12 +48,12 @@ export async function startAnnotating(server: Server, mode: AnnotationMode, targ
   const selection = editor?.document === document && !editor?.selection.isEmpty ? editor?.selection : undefined;
   const source: Source = { uri, text: document?.getText(selection), isSelection: selection !== undefined };
 
-  const project = await server.overview({ uri: uri.toString() });
+  const project = await server.request(OVERVIEW, { uri: uri.toString() });
   const task = await askTask(project?.task);
   const labels = task && (await askLabels(task, task === project?.task ? project.labels : []));
   const named = labels && (await withFileName(source));
   if (!named) return;
-  const { files } = await server.createWorkingFiles({ ...named, uri: named.uri.toString(), task, labels });
+  const { files } = await server.request(START, { ...named, uri: named.uri.toString(), task, labels });
   const first = files.find(({ existed }) => !existed) ?? files[0];
   await mode.enter(Uri.parse(first.uri));
   if (first.existed) say('This text already has a working file, which was left as it is.');

@@ -1,18 +1,17 @@
 // Which documents are ours, and how places in them are spelled on the wire.
 import {
   Disposable,
-  languages,
   Position,
   Range,
   Selection,
+  languages,
   window,
   workspace,
   type TextDocument,
   type TextEditor,
 } from 'vscode';
 import type * as lsp from 'vscode-languageclient';
-import type { TextSelection } from '../../../server/src/protocol/annotation';
-import { LANGUAGE_IDS, type Anchor } from '../../../server/src/protocol/messages';
+import { LANGUAGE_IDS, type Anchor, type TextSelection } from '../../../server/src/protocol';
 
 /** Plain text that gets suggestions, but cannot hold labels. */
 export const PLAIN_TEXT = 'marginalia-text';

@@ -2,8 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Uri, window, workspace } from 'vscode';
-import type { ClosedFiles } from '../../../server/src/protocol/messages';
-import { breakLinks } from '../../../server/src/protocol/text';
+import { breakLinks, type ClosedFiles } from '../../../server/src/protocol';
 import { describeFile } from '../views/places';
 import { roundTrip } from './round-trip';
 

@@ -1,6 +1,6 @@
 import { ProgressLocation, window } from 'vscode';
-import { breakLinks } from '../../../server/src/protocol/text';
-import type { Intents, Job, Server } from './server';
+import { breakLinks, type Intents } from '../../../server/src/protocol';
+import type { Job, Server } from './server';
 
 /**
  * Runs long work. The answer is undefined if the user cancels it. The progress is our own because the language client

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { commands, EventEmitter, Uri, window, workspace, type ExtensionContext } from 'vscode';
+import { EventEmitter, Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
 import {
   CancellationToken,
   ExecuteCommandRequest,
@@ -7,101 +7,30 @@ import {
   State,
   TransportKind,
   WorkDoneProgress,
+  type RequestType,
   type WorkDoneProgressBegin,
   type WorkDoneProgressReport,
   type WorkspaceEdit,
 } from 'vscode-languageclient/node';
-import { ACT, type ActParams, type ActResult } from '../../../server/src/protocol/annotation';
-import {
-  DETECT_FORMAT,
-  EXPORT,
-  IMPORT,
-  type ConversionResult,
-  type ExportParams,
-  type ExportQuestion,
-  type FormatName,
-  type ImportParams,
-  type ImportQuestion,
-} from '../../../server/src/protocol/exchange';
 import {
   APPLY_LABEL,
   APPLY_SUGGESTIONS,
-  CHOICES,
-  NOTHING_SHOWN,
   PROJECT_FILE,
-  REFIT,
   STATUS,
   TEMPLATE_LANGUAGE,
-  SUGGESTIONS,
   type AcceptIntent,
-  type Anchor,
-  type ChoicesParams,
-  type ChoicesResult,
   type ClosedFiles,
   type InitializationOptions,
-  type LabelIntent,
-  type RefitIntent,
+  type Intents,
   type Shown,
   type Status,
-  type SuggestionsParams,
-  type SuggestionsResult,
-} from '../../../server/src/protocol/messages';
-import {
-  LABEL_OCCURRENCES,
-  MERGE_TARGET,
-  OCCURRENCES,
-  OVERVIEW,
-  REMOVE_GUESSES,
-  RENAME_LABEL,
-  START,
-  WRITE_GUESSES,
-  WRITE_MODEL,
-  type GuessesIntent,
-  type ModelIntent,
-  type OccurrencesIntent,
-  type OccurrencesResult,
-  type Overview,
-  type OverviewParams,
-  type RenameIntent,
-  type StartParams,
-  type StartResult,
-} from '../../../server/src/protocol/projects';
-import {
-  LATTICE,
-  REPORT,
-  type LatticeParams,
-  type ProjectReport,
-  type SentenceLattice,
-} from '../../../server/src/protocol/reports';
-import {
-  CONFIRM_LABEL,
-  FIND_MISTAKES,
-  FIX_MISTAKE,
-  MISTAKES,
-  QUEUE,
-  type Mistake,
-  type MistakeIntent,
-  type QueueParams,
-  type QueueResult,
-} from '../../../server/src/protocol/review';
+} from '../../../server/src/protocol';
 import { DOCUMENT_SELECTOR } from './documents';
 import { findChangedFile, warnOfReadOnly } from './edit-checks';
 import { QuietClient, RESTART_SERVER, isConnectionLost, restartOnCrash } from './recovery';
 
 const SHOW_LOG = 'marginalia.showLog';
 
-/** The argument of each of the server's commands. */
-export interface Intents {
-  [APPLY_LABEL]: LabelIntent;
-  [CONFIRM_LABEL]: MistakeIntent;
-  [FIX_MISTAKE]: MistakeIntent;
-  [LABEL_OCCURRENCES]: OccurrencesIntent;
-  [REFIT]: RefitIntent;
-  [REMOVE_GUESSES]: Pick<GuessesIntent, 'uri'>;
-  [RENAME_LABEL]: RenameIntent;
-  [WRITE_GUESSES]: GuessesIntent;
-  [WRITE_MODEL]: ModelIntent;
-}
 
 /** The user's side of long work. */
 export interface Job {
@@ -117,7 +46,7 @@ export interface Editors {
   admit(uris: string[], apply: () => Promise<boolean>): Promise<boolean>;
 }
 
-/** The language server, behind one typed method for each message. */
+/** The language server. */
 export class Server {
   private readonly client: QuietClient;
   private readonly statusEmitter = new EventEmitter<Status>();
@@ -209,74 +138,13 @@ export class Server {
     await this.start();
   }
 
-  suggestions(params: SuggestionsParams): Promise<SuggestionsResult> {
-    return this.client.sendRequest(SUGGESTIONS, params);
-  }
-
-  choices(params: ChoicesParams): Promise<ChoicesResult | null> {
-    return this.insist(CHOICES, params);
-  }
-
-  act(params: ActParams): Promise<ActResult> {
-    return this.insist(ACT, params);
-  }
-
-  createWorkingFiles(params: StartParams): Promise<StartResult> {
-    return this.request(START, params);
-  }
-
-  detectFormat(uri: string): Promise<FormatName> {
-    return this.client.sendRequest(DETECT_FORMAT, { uri });
-  }
-
-  importCorpus(params: ImportParams, job: Job): Promise<ConversionResult | ImportQuestion> {
-    return this.requestWithProgress(IMPORT, params, job);
-  }
-
-  exportCorpus(params: ExportParams, job: Job): Promise<ConversionResult | ExportQuestion> {
-    return this.requestWithProgress(EXPORT, params, job);
-  }
-
-  overview(params: OverviewParams): Promise<Overview | null> {
-    return this.client.sendRequest(OVERVIEW, params);
-  }
-
-  occurrences(anchor: Anchor): Promise<OccurrencesResult | null> {
-    return this.client.sendRequest(OCCURRENCES, anchor);
-  }
-
-  mergeTarget(intent: RenameIntent): Promise<string | null> {
-    return this.client.sendRequest(MERGE_TARGET, intent);
-  }
-
-  queue(params: QueueParams): Promise<QueueResult> {
-    return this.client.sendRequest(QUEUE, params);
-  }
-
-  findMistakes(uri: string, job: Job): Promise<Mistake[]> {
-    return this.requestWithProgress(FIND_MISTAKES, { uri }, job);
-  }
-
-  mistakes(uri: string): Promise<Mistake[] | null> {
-    return this.client.sendRequest(MISTAKES, { uri });
-  }
-
-  report(uri: string, job: Job): Promise<ProjectReport> {
-    return this.requestWithProgress(REPORT, { uri }, job);
-  }
-
-  lattice(params: LatticeParams): Promise<SentenceLattice | null> {
-    return this.client.sendRequest(LATTICE, params);
-  }
-
   /** Where the answer is false, the server has told the user why. */
   execute<Command extends keyof Intents>(command: Command, intent: Intents[Command]): Promise<boolean> {
-    return this.request(ExecuteCommandRequest.method, { command, arguments: [intent] });
+    return this.request(ExecuteCommandRequest.type, { command, arguments: [intent] });
   }
 
   async accept(intent: AcceptIntent): Promise<void> {
-    const params = { command: APPLY_SUGGESTIONS, arguments: [this.withShown(intent)] };
-    await this.request(ExecuteCommandRequest.method, params);
+    await this.execute(APPLY_SUGGESTIONS, this.withShown(intent));
   }
 
   executeWithProgress<Command extends keyof Intents>(
@@ -284,7 +152,7 @@ export class Server {
     intent: Intents[Command],
     job: Job,
   ): Promise<unknown> {
-    return this.requestWithProgress(ExecuteCommandRequest.method, { command, arguments: [intent] }, job);
+    return this.requestWithProgress(ExecuteCommandRequest.type, { command, arguments: [intent] }, job);
   }
 
   logError(message: string, error: unknown): void {
@@ -292,10 +160,10 @@ export class Server {
   }
 
   /** For a request that changes nothing. If the server dies with it, the next server is asked. */
-  private async insist<Result>(method: string, params: object): Promise<Result> {
+  async insist<Params, Result>(type: RequestType<Params, Result, void>, params: NoInfer<Params>): Promise<Result> {
     while (this.state !== 'stopped') {
       try {
-        return await this.client.sendRequest<Result>(method, params);
+        return await this.client.sendRequest<Result>(type.method, params);
       } catch (error) {
         if (!isConnectionLost(error)) throw error;
         await this.nextStart();
@@ -304,10 +172,14 @@ export class Server {
     throw new Error('The language server is not running. Run "Marginalia: Restart Language Server".');
   }
 
-  /** For a request that may have done part of its work when the server dies, so it is for the user to repeat it. */
-  private async request<Result>(method: string, params: object, token = CancellationToken.None): Promise<Result> {
+  /** It may have done part of its work when the server dies, so it is for the user to repeat it. */
+  async request<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    params: NoInfer<Params>,
+    token = CancellationToken.None,
+  ): Promise<Result> {
     try {
-      return await this.client.sendRequest<Result>(method, params, token);
+      return await this.client.sendRequest<Result>(type.method, params, token);
     } catch (error) {
       throw isConnectionLost(error)
         ? new Error('The language server stopped before it could answer. Try again.')
@@ -315,13 +187,17 @@ export class Server {
     }
   }
 
-  private async requestWithProgress<Result>(method: string, params: object, job: Job): Promise<Result> {
+  async requestWithProgress<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    params: NoInfer<Params>,
+    job: Job,
+  ): Promise<Result> {
     const workDoneToken = randomUUID();
     const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
       if (progress.kind !== 'end') job.report(progress);
     });
     try {
-      return await this.request<Result>(method, { ...params, workDoneToken }, job.cancellation);
+      return await this.request(type, { ...params, workDoneToken }, job.cancellation);
     } finally {
       listener.dispose();
     }
@@ -339,7 +215,7 @@ export class Server {
   }
 
   private withShown(intent: AcceptIntent): AcceptIntent {
-    return { ...intent, shown: this.editors.shown(intent.uri) ?? NOTHING_SHOWN };
+    return { ...intent, shown: this.editors.shown(intent.uri) ?? null };
   }
 }
 

@@ -1,5 +1,5 @@
 import { Range, type Position, type TextEditorDecorationType } from 'vscode';
-import type { Mark, View } from '../../../server/src/protocol/messages';
+import type { Mark, View } from '../../../server/src/protocol';
 import { toPosition, toRange } from '../connection/documents';
 import type { DecorationTypes, Style } from './styles';
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { Range, window, type Disposable, type Position, type TextEditor } from 'vscode';
-import type { LabelInfo, Shown, Task, View } from '../../../server/src/protocol/messages';
+import { SUGGESTIONS, type LabelInfo, type Shown, type Task, type View } from '../../../server/src/protocol';
 import { isRunningText, toProtocolPosition, toProtocolRange } from '../connection/documents';
 import type { Server } from '../connection/server';
 import { Canvas } from './canvas';
@@ -66,7 +66,7 @@ export class EditorPainter implements Disposable {
     const margin = isRunningText(document) ? MARGIN.text : MARGIN.columns;
     const range = document.validateRange(new Range(Math.max(0, start.line - margin), 0, end.line + margin, 0));
     const focus = this.hooks.focus();
-    const { version, suggestions, view } = await this.server.suggestions({
+    const { version, suggestions, view } = await this.server.request(SUGGESTIONS, {
       textDocument: { uri: document.uri.toString() },
       range: toProtocolRange(range),
       view: true,

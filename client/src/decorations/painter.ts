@@ -1,5 +1,5 @@
 import { Disposable, EventEmitter, Uri, window, workspace, type TextDocument, type TextEditor } from 'vscode';
-import type { LabelInfo, Shown, Task } from '../../../server/src/protocol/messages';
+import type { LabelInfo, Shown, Task } from '../../../server/src/protocol';
 import { isCorpus } from '../connection/documents';
 import type { Server } from '../connection/server';
 import { EditorPainter, type Focus } from './editor-painter';

@@ -1,5 +1,5 @@
 import { Disposable, type Memento } from 'vscode';
-import type { ConversionResult } from '../../../server/src/protocol/exchange';
+import type { ConversionResult } from '../../../server/src/protocol';
 import { register } from '../commands/register';
 import type { Server } from '../connection/server';
 import type { SideBar } from '../views/side-bar';

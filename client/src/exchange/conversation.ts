@@ -1,6 +1,6 @@
 // Runs an import or an export, and puts the server's questions to the user until it is done.
 import { window, type QuickPickItem } from 'vscode';
-import type { ConversionResult, ExportQuestion, ImportQuestion } from '../../../server/src/protocol/exchange';
+import type { ConversionResult, ExportQuestion, ImportQuestion } from '../../../server/src/protocol';
 import { withProgress } from '../connection/progress';
 import type { Job } from '../connection/server';
 import { say } from '../views/text';

@@ -1,6 +1,6 @@
 // One picker for an export: Enter on a format writes it, and the rows below the formats change how.
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import type { ExportParams, FormatName } from '../../../server/src/protocol/exchange';
+import type { ExportParams, FormatName } from '../../../server/src/protocol';
 import { formatItems } from './formats';
 
 export interface ExportChoices extends Pick<ExportParams, 'to' | 'includeUnreviewed' | 'split'> {

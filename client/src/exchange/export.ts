@@ -1,7 +1,7 @@
 // "Export…": a file, a folder or, from the palette, the whole project.
 import { posix } from 'node:path';
 import { Uri, window, workspace, type Memento } from 'vscode';
-import { pathsOf, type ConversionResult, type ExportParams } from '../../../server/src/protocol/exchange';
+import { EXPORT, OVERVIEW, pathsOf, type ConversionResult, type ExportParams } from '../../../server/src/protocol';
 import { isCorpus } from '../connection/documents';
 import type { Server } from '../connection/server';
 import type { SideBar } from '../views/side-bar';
@@ -20,7 +20,7 @@ export async function exportCorpus(
 ): Promise<ConversionResult | undefined> {
   const subject = given instanceof Uri ? given : await sideBar.requireSubject();
   if (!subject) return undefined;
-  const overview = await server.overview({ uri: subject.toString() });
+  const overview = await server.request(OVERVIEW, { uri: subject.toString() });
   const source =
     subject !== given && overview?.projectFile ? Uri.joinPath(Uri.parse(overview.projectFile), '..') : subject;
 
@@ -41,7 +41,7 @@ export async function exportCorpus(
   // The dialog has asked about the file that it names.
   const replace = asks && !split;
   const params = { uri: source.toString(), to, target: target.toString(), split, includeUnreviewed, replace };
-  return converse<ExportParams>('export', title, params, (next, job) => server.exportCorpus(next, job));
+  return converse<ExportParams>('export', title, params, (next, job) => server.requestWithProgress(EXPORT, next, job));
 }
 
 /** In a folder of its own, where a project's globs seldom reach. An untitled file outside a workspace has no such place. */

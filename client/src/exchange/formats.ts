@@ -1,5 +1,5 @@
 import type { QuickPickItem } from 'vscode';
-import { FORMATS, type FormatName } from '../../../server/src/protocol/exchange';
+import { FORMATS, type FormatName } from '../../../server/src/protocol';
 
 interface FormatInfo {
   label: string;

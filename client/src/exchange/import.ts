@@ -1,7 +1,7 @@
 // "Import…": from another tool's corpus to an open working file.
 import { posix } from 'node:path';
-import { commands, Uri, window, workspace } from 'vscode';
-import type { ConversionResult, ImportParams } from '../../../server/src/protocol/exchange';
+import { Uri, commands, window, workspace } from 'vscode';
+import { DETECT_FORMAT, IMPORT, type ConversionResult, type ImportParams } from '../../../server/src/protocol';
 import type { Server } from '../connection/server';
 import { converse } from './conversation';
 import { isFolder, saveDocuments } from './files';
@@ -14,7 +14,7 @@ export async function importCorpus(server: Server, given: unknown): Promise<Conv
   await saveDocuments((document) => isPartOf(source, document.uri));
   const uri = source.toString();
   const title = `Import ${posix.basename(source.path)}`;
-  const detected = await server.detectFormat(uri);
+  const detected = await server.request(DETECT_FORMAT, { uri });
   const options = { title, placeHolder: 'Which format is it in?', matchOnDescription: true };
   // Only one format is a folder.
   const from = (await isFolder(source))
@@ -23,7 +23,7 @@ export async function importCorpus(server: Server, given: unknown): Promise<Conv
   if (!from) return undefined;
 
   const result = await converse<ImportParams>('import', title, { uri, from }, (params, job) =>
-    server.importCorpus(params, job),
+    server.requestWithProgress(IMPORT, params, job),
   );
   if (result) await commands.executeCommand('vscode.open', Uri.parse(result.files[0]), { preview: false });
   return result;

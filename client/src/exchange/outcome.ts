@@ -1,7 +1,6 @@
 // Says what an import or an export did.
-import { commands, Uri, window, workspace, type Disposable, type OutputChannel } from 'vscode';
-import type { ConversionResult } from '../../../server/src/protocol/exchange';
-import { breakLinks } from '../../../server/src/protocol/text';
+import { Uri, commands, window, workspace, type Disposable, type OutputChannel } from 'vscode';
+import { breakLinks, type ConversionResult } from '../../../server/src/protocol';
 
 const SHOW_NOTES = 'Show Notes';
 const REVEAL = 'Reveal in Explorer';

@@ -1,7 +1,7 @@
 // "Show Dashboard" and "Explain Sentence".
 import { posix } from 'node:path';
 import { Disposable, Uri, ViewColumn, window } from 'vscode';
-import type { ProjectReport } from '../../../server/src/protocol/reports';
+import { LATTICE, OVERVIEW, REPORT, type ProjectReport } from '../../../server/src/protocol';
 import { register } from '../commands/register';
 import { requireCorpusEditor, toPosition, toProtocolPosition } from '../connection/documents';
 import { withProgress } from '../connection/progress';
@@ -28,10 +28,12 @@ export function registerPages(root: Uri, server: Server, sideBar: SideBar): Disp
   async function showDashboard(): Promise<void> {
     const uri = (await sideBar.requireSubject())?.toString();
     if (!uri) return;
-    const { projectFile } = (await server.overview({ uri })) ?? {};
+    const { projectFile } = (await server.request(OVERVIEW, { uri })) ?? {};
     await dashboard.show({
       subject: posix.basename(projectFile ? posix.dirname(Uri.parse(projectFile).path) : Uri.parse(uri).path),
-      load: async () => (await withProgress('Scoring the project', (job) => server.report(uri, job))) ?? CANCELLED,
+      load: async () =>
+        (await withProgress('Scoring the project', (job) => server.requestWithProgress(REPORT, { uri }, job))) ??
+        CANCELLED,
       places: examplesOf,
     });
   }
@@ -47,7 +49,7 @@ export function registerPages(root: Uri, server: Server, sideBar: SideBar): Disp
         // A file gets a new editor each time that its tab comes to the front.
         const visible = window.visibleTextEditors.filter((editor) => editor.document === document);
         const { selection } = visible.includes(first) ? first : (visible.at(0) ?? first);
-        const found = await server.lattice({ uri, position: toProtocolPosition(selection.active) });
+        const found = await server.request(LATTICE, { uri, position: toProtocolPosition(selection.active) });
         if (!found) return NO_LATTICE;
         const cursor = found.tokens.findLastIndex(({ range }) =>
           toPosition(range.start).isBeforeOrEqual(selection.active),

@@ -1,5 +1,5 @@
 // What passes between the extension and its webviews. Both sides import this file.
-import type { Example, ProjectReport, SentenceLattice } from '../../../server/src/protocol/reports';
+import type { Example, ProjectReport, SentenceLattice } from '../../../server/src/protocol';
 
 export interface PageState<Data> {
   /** The file or project that the page is about. */

@@ -1,6 +1,6 @@
 // "Find Likely Mistakes", and the view in which its findings are settled one after another.
-import { commands, Disposable, ThemeIcon, Uri, type TreeItem } from 'vscode';
-import { CONFIRM_LABEL, FIX_MISTAKE, type Mistake } from '../../../server/src/protocol/review';
+import { Disposable, ThemeIcon, Uri, commands, type TreeItem } from 'vscode';
+import { CONFIRM_LABEL, FIND_MISTAKES, FIX_MISTAKE, MISTAKES, type Mistake } from '../../../server/src/protocol';
 import type { AnnotationMode } from '../annotator/mode';
 import { register, registerKey, setContext } from '../commands/register';
 import { toPosition } from '../connection/documents';
@@ -57,7 +57,7 @@ export class MistakeFinder implements Disposable {
     const project = await this.sideBar.requireSubject();
     if (!project) return;
     const found = await withProgress('Finding likely mistakes', (job) =>
-      this.server.findMistakes(String(project), job),
+      this.server.requestWithProgress(FIND_MISTAKES, { uri: String(project) }, job),
     );
     if (!found) return say('The search for mistakes was cancelled.');
     await this.fill();
@@ -67,7 +67,7 @@ export class MistakeFinder implements Disposable {
 
   private async fill(): Promise<void> {
     const subject = await this.sideBar.findSubject();
-    const mistakes = subject ? await this.server.mistakes(subject.toString()) : null;
+    const mistakes = subject ? await this.server.request(MISTAKES, { uri: subject.toString() }) : null;
     this.list.set(mistakes?.slice(0, MOST_LISTED).map(treeItem) ?? []);
     this.list.view.message = mistakes?.length ? `${mistakes[0].total.toLocaleString()} to check · ${KEYS}` : undefined;
     await setContext('marginalia.searchedMistakes', mistakes !== null);

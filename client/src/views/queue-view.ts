@@ -1,6 +1,6 @@
 // The Review Queue view, and the commands that enter and leave the queue.
 import { commands, Disposable, ThemeIcon, type TreeItem } from 'vscode';
-import type { QueueItem } from '../../../server/src/protocol/review';
+import type { QueueItem } from '../../../server/src/protocol';
 import { register, registerKey } from '../commands/register';
 import type { Server } from '../connection/server';
 import { ItemList, Refresher } from './item-list';

@@ -1,6 +1,6 @@
 // Working from the review queue: where Enter and the skip key lead when it is not the next sentence of the file.
 import { Disposable, EventEmitter, StatusBarAlignment, Uri, window } from 'vscode';
-import type { QueueItem, QueueResult } from '../../../server/src/protocol/review';
+import { QUEUE, type QueueItem, type QueueResult } from '../../../server/src/protocol';
 import type { AnnotationMode } from '../annotator/mode';
 import type { Route } from '../annotator/session';
 import { setContext } from '../commands/register';
@@ -45,7 +45,7 @@ export class ReviewQueue implements Route, Disposable {
 
   /** The head of the project's queue, without what was skipped. */
   async list(uri: string, count: number): Promise<QueueResult> {
-    const { items, remaining } = await this.server.queue({ uri, count: count + this.skipped.length });
+    const { items, remaining } = await this.server.request(QUEUE, { uri, count: count + this.skipped.length });
     return { items: items.filter((item) => !this.wasSkipped(item)).slice(0, count), remaining };
   }
 

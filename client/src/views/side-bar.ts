@@ -1,9 +1,14 @@
 // The Labels and Files views, which follow the project of the last corpus that was active.
 import { posix } from 'node:path';
 import { Disposable, ThemeColor, ThemeIcon, TreeItem, Uri, window, workspace } from 'vscode';
-import { PROJECT_FILE, type LabelInfo, type Task } from '../../../server/src/protocol/messages';
-import type { Overview } from '../../../server/src/protocol/projects';
-import { counted } from '../../../server/src/protocol/text';
+import {
+  OVERVIEW,
+  PROJECT_FILE,
+  counted,
+  type LabelInfo,
+  type Overview,
+  type Task,
+} from '../../../server/src/protocol';
 import { isCorpus, onDidChangeActiveDocument, requireCorpusEditor } from '../connection/documents';
 import type { Server } from '../connection/server';
 import { swatch } from '../decorations/styles';
@@ -58,7 +63,7 @@ export class SideBar implements Disposable {
 
   private async refresh(): Promise<void> {
     const subject = await this.findSubject();
-    const overview = subject && (await this.server.overview({ uri: subject.toString() }));
+    const overview = subject && (await this.server.request(OVERVIEW, { uri: subject.toString() }));
     if (!overview) return [this.labels, this.files].forEach((list) => list.set([]));
     const { labels, files, task } = overview;
     const total = (count: 'reviewed' | 'sentences'): number => files.reduce((sum, file) => sum + file[count], 0);

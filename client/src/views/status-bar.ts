@@ -1,5 +1,5 @@
 import { Disposable, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
-import type { Status } from '../../../server/src/protocol/messages';
+import type { Status } from '../../../server/src/protocol';
 import { isCorpus, onDidChangeActiveDocument } from '../connection/documents';
 import { RESTART_SERVER } from '../connection/recovery';
 import type { Server } from '../connection/server';

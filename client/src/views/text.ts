@@ -1,6 +1,6 @@
 // Text from a corpus must stay text, wherever it is shown.
 import { window, type Disposable } from 'vscode';
-import { breakLinks } from '../../../server/src/protocol/text';
+import { breakLinks } from '../../../server/src/protocol';
 
 let lastMessage: Disposable | undefined;
 

@@ -1,12 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
 import { URI } from 'vscode-uri';
+import { PROJECT_FILE } from '../corpus/project-files';
+import { counted } from '../corpus/wording';
 import { audit } from '../evaluation/audit';
 import { describeCorrection } from '../evaluation/corrections';
 import { files } from '../host/disk';
 import { STDIN } from '../host/text';
-import { PROJECT_FILE } from '../protocol/messages';
-import { counted } from '../protocol/text';
-import { Confirmations } from '../workspace/review/confirmations';
+import { Confirmations } from '../workspace';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say, withProgress } from './terminal';
 import { readTrainingSet } from './training-data';

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
-import { Notes, type OffsetUnit } from '../exchange/codec';
+import { Notes } from '../exchange/codec';
+import type { OffsetUnit } from '../exchange/offsets';
 import { convert } from '../host/conversion';
 import { STDIN } from '../host/text';
-import type { FormatName } from '../protocol/exchange';
 import { contextOf, type InputOptions } from './input';
 import { onInterrupt, print, say } from './terminal';
 

@@ -1,12 +1,10 @@
 // The commands that train several models to answer a question: `tune` and `compare`.
 import { InputError } from '../corpus/input-error';
-import type { Sentence, Span } from '../corpus/sentence';
+import { isFullyLabelled, isLabelled, type Sentence, type Span } from '../corpus/sentence';
 import { hmm, maximumEntropy, memm, type Decoder } from '../evaluation/baselines';
-import { splitFolds } from '../evaluation/folds';
+import { f1Of, splitFolds } from '../evaluation/folds';
 import { Scorer } from '../evaluation/scoring';
 import type { Design } from '../tagger/model/design';
-import { isFullyLabelled, isLabelled } from '../tagger/model/tally';
-import { f1Of } from '../tagger/train/fitting';
 import { train } from '../tagger/train/training';
 import { Input } from './input';
 import { print, printJson, say, withProgress } from './terminal';

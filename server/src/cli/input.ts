@@ -1,18 +1,19 @@
 // Reading corpora for the commands: the shared options, and sentences from any format.
 import type { Format, PlacedSentence } from '../corpus/format';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Tokenizer } from '../corpus/running/tokenizer';
 import { withCuts, type WordCuts } from '../corpus/running/word-cuts';
 import { lengthOf } from '../corpus/sentence';
-import { Notes, type OffsetUnit, type ReadContext, type Source } from '../exchange/codec';
+import type { Task } from '../corpus/task';
+import { Notes, type ReadContext, type Source } from '../exchange/codec';
 import { detectFormat } from '../exchange/detection';
 import { isBlank, sentenceOf, type CorpusDocument } from '../exchange/document';
 import { readCrfsuite } from '../exchange/formats/crfsuite';
 import { readChunks, type Chunk } from '../exchange/line-chunks';
+import type { OffsetUnit } from '../exchange/offsets';
 import { spellingFor } from '../exchange/token-rows';
 import { fileSource } from '../host/source';
-import type { FormatName } from '../protocol/exchange';
-import type { Task } from '../protocol/messages';
 import type { Design } from '../tagger/model/design';
 import { say } from './terminal';
 

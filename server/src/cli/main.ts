@@ -2,11 +2,11 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { FORMATS } from '../corpus/formats';
 import { TOKENIZERS } from '../corpus/running/tokenizer';
 import { SCHEMES } from '../corpus/schemes';
-import { OFFSET_UNITS } from '../exchange/codec';
+import { OFFSET_UNITS } from '../exchange/offsets';
 import { withAddressSpace } from '../host/address-space';
-import { FORMATS } from '../protocol/exchange';
 import { say } from './terminal';
 
 function wholeNumber(least: number, most: number = 999_999_999): (text: string) => number {

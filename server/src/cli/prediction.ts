@@ -1,5 +1,6 @@
 // Puts a model's guesses into a document, for `tag` to write.
-import { Gap, changeGaps, isLabel, isOpen } from '../corpus/gaps';
+import { Gap, isLabel, isOpen } from '../corpus/gap';
+import { changeGaps } from '../corpus/gaps';
 import type { GapMark, Tokenized } from '../corpus/running/marked-text';
 import { asWritten } from '../corpus/schemes';
 import { byStart, lengthOf, namedOf, wholeOf, withOutside, type Span } from '../corpus/sentence';

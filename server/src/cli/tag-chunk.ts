@@ -1,13 +1,13 @@
 import { ColumnFormat } from '../corpus/columns/columns';
 import { TableFormat } from '../corpus/columns/table';
 import { applyEdits } from '../corpus/format';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { asWritten, parseAnyTag, spellTags } from '../corpus/schemes';
 import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type Span } from '../corpus/sentence';
 import { UNLABELLED } from '../corpus/tag-census';
+import { OUTSIDE } from '../corpus/task';
 import type { Chunk } from '../exchange/line-chunks';
-import type { FormatName } from '../protocol/exchange';
-import { OUTSIDE } from '../protocol/messages';
 import { readings, tagWithMarginals } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
 import type { InputOptions } from './input';

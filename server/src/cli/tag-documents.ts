@@ -1,10 +1,10 @@
 // `tag` from any format to any other.
+import type { FormatName } from '../corpus/formats';
 import { InputError, inFile } from '../corpus/input-error';
+import type { Task } from '../corpus/task';
+import { counted } from '../corpus/wording';
 import { CODECS } from '../exchange/codecs';
 import { convert } from '../host/conversion';
-import type { FormatName } from '../protocol/exchange';
-import type { Task } from '../protocol/messages';
-import { counted } from '../protocol/text';
 import type { Tagger } from '../tagger/model/tagger';
 import type { Input } from './input';
 import { hasLabels, predict, type Marking } from './prediction';

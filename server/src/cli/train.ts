@@ -1,9 +1,11 @@
 import { InputError, inFile } from '../corpus/input-error';
 import { caseTwins, parseTag } from '../corpus/schemes';
+import { f1Of } from '../evaluation/folds';
 import { isSameFile, loadModel, writeWhole } from '../host/files';
 import { refuseToReplace } from '../host/replacing';
 import { STDIN } from '../host/text';
 import { encodeModel } from '../tagger/model/model-file';
+import { Tagger } from '../tagger/model/tagger';
 import { train } from '../tagger/train/training';
 import { Input } from './input';
 import { onInterrupt, printJson, say, withProgress } from './terminal';
@@ -39,8 +41,9 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
     throw new InputError('this model is for plain tags, but the training data has spans', options.init);
   }
   const devInput = options.dev === undefined ? undefined : await Input.open(options.dev, options, design);
-  const dev = devInput && (await readGold(devInput, [...labelsIn(sentences, design), ...(init?.labels.labels ?? [])]));
+  const gold = devInput && (await readGold(devInput, [...labelsIn(sentences, design), ...(init?.labels.labels ?? [])]));
 
+  const dev = gold && ((tagger: Tagger): number => f1Of(tagger, gold));
   const started = performance.now();
   const { tagger, iterations, loss, devF1 } = await withProgress('Training', (onProgress) =>
     inFile(inputs[0].name, () =>

@@ -1,12 +1,12 @@
 // From the arguments of a command that trains to its sentences, design and options.
 import { InputError, inFile } from '../corpus/input-error';
 import { learnCuts } from '../corpus/running/word-cuts';
-import type { Sentence } from '../corpus/sentence';
+import { isLabelled, type Sentence } from '../corpus/sentence';
 import { readWordFile } from '../host/files';
 import { readText } from '../host/text';
 import { threadOptions } from '../host/threads';
 import { featuresOf, type Design } from '../tagger/model/design';
-import { addToTally, emptyTally, isLabelled } from '../tagger/model/tally';
+import { addToTally, emptyTally } from '../tagger/model/tally';
 import type { TrainOptions } from '../tagger/train/training';
 import { Input, type InputOptions } from './input';
 

@@ -1,6 +1,7 @@
 // Text changes, and how a position moves through them.
 import { splitLines, type Lines } from './format';
 
+
 export interface Position {
   line: number;
   character: number;

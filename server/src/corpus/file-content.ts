@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isLabelled } from '../tagger/model/tally';
 import { follow, replaceItems, resolve, type Change, type Range, type Shift } from './changes';
 import { isConflictMarker } from './conflicts';
 import { createDetector, type LineFormatName } from './detectors';
@@ -15,10 +14,10 @@ import {
 } from './format';
 import { RunningFormat } from './running/running';
 import { changedAffixes, type WordCuts } from './running/word-cuts';
-import { lengthOf } from './sentence';
+import { isLabelled, lengthOf } from './sentence';
 
-/** Enough to read a document again in another thread. */
-export interface DocumentSource {
+/** Enough to read a file again in another thread. */
+export interface FileSource {
   formatName: LineFormatName;
   options: ReadOptions;
   fallback?: Shape;
@@ -50,7 +49,7 @@ export function lettersOf(sentence: PlacedSentence): string {
 }
 
 /** A file's lines and sentences, kept in step. An edit costs only the sentences that it touches. */
-export class Document {
+export class FileContent {
   readonly formatName: LineFormatName;
   readonly options: ReadOptions;
   readonly lines: string[];
@@ -76,7 +75,7 @@ export class Document {
   private readonly places: Map<PlacedSentence, { line: number; tokens: TokenPlace[] }> = new Map();
 
   constructor(
-    source: DocumentSource,
+    source: FileSource,
     public version: number = 0,
   ) {
     ({ formatName: this.formatName, options: this.options, fallback: this.fallback } = source);
@@ -90,7 +89,7 @@ export class Document {
     this.findConflict();
   }
 
-  get source(): DocumentSource {
+  get source(): FileSource {
     return { formatName: this.formatName, options: this.options, fallback: this.fallback, text: this.lines.join('\n') };
   }
 
@@ -98,7 +97,7 @@ export class Document {
     return this.detector.hasLabels();
   }
 
-  /** The format that the document's own lines show, with no fallback. */
+  /** The format that the file's own lines show, with no fallback. */
   ownFormat(): Format {
     return this.detector.format();
   }
@@ -190,7 +189,7 @@ export class Document {
     return this.sentences.slice(this.indexAfter(first), this.indexAfter(last, true));
   }
 
-  /** Whether the sentence is still in the document, unchanged. */
+  /** Whether the sentence is still in the file, unchanged. */
   holds(sentence: PlacedSentence): boolean {
     return this.sentences[this.indexAfter(sentence.line)] === sentence;
   }

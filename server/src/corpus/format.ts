@@ -1,9 +1,9 @@
 // What a format must offer for its files to be read and edited line by line.
-import type { Task } from '../protocol/messages';
 import type { Tokenizer } from './running/tokenizer';
 import type { WordCuts } from './running/word-cuts';
 import type { Scheme, Spelling } from './schemes';
 import type { Annotation, Extent, Sentence } from './sentence';
+import type { Task } from './task';
 
 export type Lines = readonly string[];
 

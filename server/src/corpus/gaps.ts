@@ -1,27 +1,7 @@
-// A segmentation of running text is a fact about each gap between two characters.
-import { WORD, type Extent, type Span } from './sentence';
-
-export enum Gap {
-  Unknown,
-  Boundary,
-  Join,
-  /** A boundary that is only a written guess. */
-  Guess,
-  /** White space or the edge of the line: a boundary that nobody had to label. */
-  Space,
-}
-
-function isKnownBoundary(gap: Gap): boolean {
-  return gap === Gap.Boundary || gap === Gap.Space;
-}
-
-export function isOpen(gap: Gap): boolean {
-  return gap === Gap.Unknown || gap === Gap.Guess;
-}
-
-export function isLabel(gap: Gap): boolean {
-  return gap === Gap.Boundary || gap === Gap.Join;
-}
+// Between the gaps of a segmentation and its words.
+import { Gap, isKnownBoundary, isLabel } from './gap';
+import type { Extent, Span } from './sentence';
+import { WORD } from './task';
 
 /** The words whose every gap is known. */
 export function wordsOf(gaps: readonly Gap[], reviewed: boolean): Span[] {

@@ -1,7 +1,7 @@
 // Tag schemes are spellings of spans at the edge of a file. This module reads and writes them.
-import { OUTSIDE, type Task } from '../protocol/messages';
 import { InputError } from './input-error';
-import { WORD, type Span } from './sentence';
+import type { Span } from './sentence';
+import { OUTSIDE, WORD, type Task } from './task';
 
 export const SCHEMES = ['IOB1', 'IOB2', 'BIOES', 'BILOU', 'BMES', 'IO'] as const;
 export type Scheme = (typeof SCHEMES)[number];
@@ -24,11 +24,11 @@ export function usualSpelling(task: Task): Spelling {
 /** The label of spans whose tags have no type. */
 const UNTYPED = 'SPAN';
 
-export type Role = 'begin' | 'inside' | 'end' | 'single' | 'outside';
+export type TagRole = 'begin' | 'inside' | 'end' | 'single' | 'outside';
 
 export interface Tag {
   prefix: string;
-  role: Role;
+  role: TagRole;
   /** Empty for `O` and for a bare prefix. */
   type: string;
 }
@@ -42,7 +42,7 @@ export interface TagProblem {
   span?: Span;
 }
 
-const ROLES: Record<string, Role> = {
+const ROLES: Record<string, TagRole> = {
   B: 'begin',
   I: 'inside',
   M: 'inside',

@@ -1,5 +1,5 @@
-import { OUTSIDE } from '../protocol/messages';
-import type { Gap } from './gaps';
+import { isLabel, type Gap } from './gap';
+import { OUTSIDE } from './task';
 
 /** Tokens from `start` up to, but not including, `end`. */
 export interface Extent {
@@ -22,7 +22,8 @@ export interface Annotation {
   gaps?: Gap[];
 }
 
-export interface Sentence extends Annotation {
+/** A sentence without its labels. One text can have several annotations, such as a person's and a model's. */
+export interface SentenceText {
   /** The tokens, then each feature column. */
   columns: string[][];
   /** In running text, the tokens that continue a word which has been cut, if there are any. */
@@ -32,24 +33,33 @@ export interface Sentence extends Annotation {
   stepAttributes?: Attribute[][];
 }
 
-export type Attribute = [name: string, value: number];
+export interface Sentence extends SentenceText, Annotation {}
 
-/** The label of every span in a segmentation. */
-export const WORD = 'WORD';
+export type Attribute = [name: string, value: number];
 
 export const MOST_TOKENS_IN_A_SENTENCE = 20_000;
 /** In UTF-16 units. */
 export const LONGEST_SENTENCE = 100_000;
 
-export function lengthOf(sentence: Sentence): number {
+export const NO_ANNOTATION: Annotation = { spans: [], guesses: [], reviewed: false };
+
+/** The text under an annotation. Nothing is left of any that it had. */
+export function annotated<T extends SentenceText>(
+  text: T,
+  { spans, guesses, reviewed, gaps }: Annotation,
+): T & Annotation {
+  return { ...text, spans, guesses, reviewed, gaps };
+}
+
+export function lengthOf(sentence: SentenceText): number {
   return sentence.columns[0].length;
 }
 
-export function tokenCount(sentences: readonly Sentence[]): number {
+export function tokenCount(sentences: readonly SentenceText[]): number {
   return sentences.reduce((tokens, sentence) => tokens + lengthOf(sentence), 0);
 }
 
-export function wholeOf(sentence: Sentence): Extent {
+export function wholeOf(sentence: SentenceText): Extent {
   return { start: 0, end: lengthOf(sentence) };
 }
 
@@ -108,4 +118,17 @@ export function without(spans: readonly Span[], extent: Extent): Span[] {
 
 function outside({ start, end }: Extent): Span {
   return { start, end, label: OUTSIDE };
+}
+
+export function isFullyLabelled(sentence: Sentence): boolean {
+  return coveredTokens(sentence.spans) === lengthOf(sentence);
+}
+
+export function isLabelled(sentence: Sentence): boolean {
+  return sentence.spans.length > 0 || (sentence.gaps?.some(isLabel) ?? false);
+}
+
+/** Sentences with the same key are duplicates, whatever their labels. */
+export function textKey(sentence: SentenceText): string {
+  return sentence.columns[0].join(' ');
 }

@@ -1,5 +1,5 @@
-import { OUTSIDE } from '../protocol/messages';
 import { continues, parseSuffixedTag, parseTag, type Scheme, type Spelling, type TagParser } from './schemes';
+import { OUTSIDE } from './task';
 
 export const UNLABELLED = '_';
 

@@ -1,27 +1,30 @@
 // Finds labels that are probably wrong, by asking models that have not seen them.
 import { InputError } from '../corpus/input-error';
+import { released } from '../corpus/labelling';
 import {
   byStart,
+  isLabelled,
   lengthOf,
   namedOf,
   overlaps,
+  textKey,
   tokenCount,
   withOutside,
   type Extent,
   type Sentence,
   type Span,
 } from '../corpus/sentence';
-import type { Task } from '../protocol/messages';
-import type { Mistake } from '../protocol/review';
+import type { Task } from '../corpus/task';
 import { scoreLabels } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
-import { isLabelled } from '../tagger/model/tally';
-import { released } from '../workspace/editing/labelling';
 import { labelsWithin, type Correction } from './corrections';
-import { splitFolds, textKey, trainerFor, type Recipe } from './folds';
+import { splitFolds, trainerFor, type Recipe } from './folds';
 import { StringCensus } from './string-census';
 
-export interface Finding extends Correction, Pick<Mistake, 'score' | 'kind'> {
+export interface Finding extends Correction {
+  score: number;
+  /** `inconsistent`: the same string mostly has the suggested label elsewhere. */
+  kind: 'unlikely' | 'inconsistent';
   /** The sentence's place among those that were audited. */
   index: number;
 }

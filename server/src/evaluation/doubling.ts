@@ -1,5 +1,5 @@
 // What twice the labels would add. `npm run bench -- advice` checks the range against real doublings.
-import type { Evaluation } from '../protocol/reports';
+import type { Evaluation } from './report';
 
 /** Until a model gets this many spans right, its curve may not have begun to rise, and says nothing of what follows. */
 const LEAST_CORRECT = 50;

@@ -1,15 +1,15 @@
 // Scores for the dashboard. No model is ever scored on a sentence, or a copy of one, that it was trained on.
 import { hasError, type PlacedSentence } from '../corpus/format';
-import { namedOf, overlaps, wholeOf, type Extent, type Span } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
-import type { Evaluation, Example } from '../protocol/reports';
+import { released } from '../corpus/labelling';
+import { namedOf, overlaps, textKey, wholeOf, type Extent, type Span } from '../corpus/sentence';
+import { OUTSIDE, type Task } from '../corpus/task';
 import { scoreLabels } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
-import { released } from '../workspace/editing/labelling';
 import { f1Interval } from './bootstrap';
 import { gainFromDoubling } from './doubling';
-import { shuffled, splitFolds, textKey, trainerFor, type Fold, type Recipe } from './folds';
+import { shuffled, splitFolds, trainerFor, type Fold, type Recipe } from './folds';
 import { Reliability } from './reliability';
+import type { Evaluation, Example } from './report';
 import { Scorer } from './scoring';
 
 export type Excerpter = (sentence: PlacedSentence, extent: Extent) => Example;

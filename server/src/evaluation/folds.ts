@@ -1,9 +1,10 @@
 // Splitting sentences so that no model is asked about text whose labels it has seen.
-import type { Sentence } from '../corpus/sentence';
+import { textKey, type Sentence } from '../corpus/sentence';
 import { Random } from '../crf/random';
 import type { Design } from '../tagger/model/design';
 import type { Tagger } from '../tagger/model/tagger';
 import { train } from '../tagger/train/training';
+import { Scorer } from './scoring';
 
 export interface Recipe {
   design: Design;
@@ -13,11 +14,6 @@ export interface Recipe {
 export interface Fold<T> {
   training: T[];
   heldOut: T[];
-}
-
-/** Sentences with the same key are duplicates, whatever their labels. */
-export function textKey(sentence: Sentence): string {
-  return sentence.columns[0].join(' ');
 }
 
 /** Always the same order for the same number of items. */
@@ -46,4 +42,10 @@ export function trainerFor({
     design = tagger.design;
     return tagger;
   };
+}
+
+export function f1Of(tagger: Pick<Tagger, 'tag' | 'labels'>, sentences: readonly Sentence[]): number {
+  const scorer = new Scorer(tagger.labels.task);
+  tagger.tag(sentences).forEach((spans, index) => scorer.addSpans(sentences[index].spans, spans));
+  return scorer.report().f1;
 }

@@ -1,6 +1,6 @@
 import { spellTags, type Spelling } from '../corpus/schemes';
 import { lengthOf, withOutside, type Sentence, type Span } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
+import { OUTSIDE, type Task } from '../corpus/task';
 
 /** Precision, recall and F1 are percentages. */
 export interface Score {

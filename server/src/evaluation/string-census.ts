@@ -1,5 +1,5 @@
 import type { Extent, Sentence, Span } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
+import { OUTSIDE, type Task } from '../corpus/task';
 
 /** A trie of token sequences. */
 interface Node {

@@ -3,6 +3,7 @@ import { splitLines, type ReadOptions } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import type { CorpusDocument } from './document';
+import type { OffsetUnit } from './offsets';
 
 /** The most that is held in memory at once, in megabytes: a line of most formats, and a file that is read whole. */
 export const LONGEST_LINE_MB = 32;
@@ -54,9 +55,6 @@ export class Notes {
     ]);
   }
 }
-
-export const OFFSET_UNITS = ['code-points', 'utf-16'] as const;
-export type OffsetUnit = (typeof OFFSET_UNITS)[number];
 
 export interface ReadContext extends ReadOptions {
   notes: Notes;

@@ -1,4 +1,4 @@
-import type { FormatName } from '../protocol/exchange';
+import type { FormatName } from '../corpus/formats';
 import type { Codec } from './codec';
 import { brat } from './formats/brat';
 import { csv } from './formats/csv';

@@ -1,7 +1,7 @@
 import { formatOfPath } from '../corpus/detectors';
 import { splitLines } from '../corpus/format';
+import type { FormatName } from '../corpus/formats';
 import { parseAnyTag } from '../corpus/schemes';
-import type { FormatName } from '../protocol/exchange';
 import { LARGEST_WHOLE_FILE_MB, type Source } from './codec';
 
 const SAMPLE_UNITS = 50_000;

@@ -1,6 +1,6 @@
 // What every format is read into and written from. It is what a .tags file holds, so a trip through one loses nothing.
 import { createHash } from 'node:crypto';
-import { Gap } from '../corpus/gaps';
+import { Gap } from '../corpus/gap';
 import {
   tokenizeMarked,
   type GapMark,
@@ -11,8 +11,8 @@ import {
 import { sentenceEnds, type Tokenizer } from '../corpus/running/tokenizer';
 import type { WordCuts } from '../corpus/running/word-cuts';
 import { byStart, type Annotation, type Extent } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
-import type { OffsetUnit } from './codec';
+import { OUTSIDE, type Task } from '../corpus/task';
+import type { OffsetUnit } from './offsets';
 
 /** What a source said beyond text and labels. Only a writer of the same format understands `data`. */
 export interface Origin {

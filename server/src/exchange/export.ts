@@ -1,10 +1,10 @@
 // What goes into an export, and the proof that it arrived.
 import { createHash, type Hash } from 'node:crypto';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { caseTwins } from '../corpus/schemes';
+import { OUTSIDE, type Task } from '../corpus/task';
 import { Random } from '../crf/random';
-import { OUTSIDE, type Task } from '../protocol/messages';
-import type { FormatName } from '../protocol/exchange';
 import type { Notes } from './codec';
 import { CODECS } from './codecs';
 import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from './document';

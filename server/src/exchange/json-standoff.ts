@@ -1,6 +1,7 @@
-import type { Codec, OffsetUnit } from './codec';
+import type { Codec } from './codec';
 import { unitsOf } from './document';
 import { jsonRecords, recordSink, type JsonObject, type JsonRecord } from './json';
+import type { OffsetUnit } from './offsets';
 import {
   failInMetadata,
   noteExtras,

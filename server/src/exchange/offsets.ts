@@ -1,6 +1,9 @@
 // Offsets inside are UTF-16. Most tools count code points, which differ after an emoji or a rare Han character.
 import type { Extent } from '../corpus/sentence';
-import type { OffsetUnit } from './codec';
+
+export const OFFSET_UNITS = ['code-points', 'utf-16'] as const;
+
+export type OffsetUnit = (typeof OFFSET_UNITS)[number];
 
 const PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
 

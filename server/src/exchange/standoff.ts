@@ -2,8 +2,8 @@
 import { InputError } from '../corpus/input-error';
 import type { TextMark } from '../corpus/running/marked-text';
 import { byStart, uncovered, type Extent } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
-import { UNTOUCHED, type Notes, type OffsetUnit, type ReadContext, type WriteContext } from './codec';
+import { OUTSIDE, type Task } from '../corpus/task';
+import { UNTOUCHED, type Notes, type ReadContext, type WriteContext } from './codec';
 import {
   digestOf,
   isBlank,
@@ -15,7 +15,7 @@ import {
   type Extra,
   type Mark,
 } from './document';
-import { Offsets, isInsideCharacter, isQuoted, tellUnit } from './offsets';
+import { Offsets, isInsideCharacter, isQuoted, tellUnit, type OffsetUnit } from './offsets';
 
 export interface SourceSpan<Raw> extends Mark {
   /** The text that the source says it covers. */

@@ -10,7 +10,7 @@ import {
 } from '../corpus/schemes';
 import { coveredTokens, type Annotation, type Extent, type Span } from '../corpus/sentence';
 import { TagCensus, UNLABELLED, cellOf, guessIn } from '../corpus/tag-census';
-import type { Task } from '../protocol/messages';
+import type { Task } from '../corpus/task';
 import type { ReadContext, Source, WriteContext } from './codec';
 import { EMPTY_TOKEN, labelsAt, sentenceOf, type CorpusDocument, type Origin, type Passage } from './document';
 

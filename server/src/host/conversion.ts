@@ -1,15 +1,17 @@
 // Converts files. Output goes to a scratch folder, is read back and checked, and only then takes its place.
 import { appendFileSync, existsSync } from 'node:fs';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
-import { Notes, type OffsetUnit, type ReadContext, type Source, type Writer } from '../exchange/codec';
+import type { Task } from '../corpus/task';
+import { counted } from '../corpus/wording';
+import { Notes, type ReadContext, type Source, type Writer } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
 import { detectFormat } from '../exchange/detection';
 import { isBlank, type CorpusDocument } from '../exchange/document';
 import { Fingerprint, Selector, Splitter } from '../exchange/export';
-import { partsOf, pathsOf, type FormatName } from '../protocol/exchange';
-import type { Task } from '../protocol/messages';
-import { counted } from '../protocol/text';
+import type { OffsetUnit } from '../exchange/offsets';
+import { partsOf, pathsOf } from '../exchange/parts';
 import { fileSource, textSource } from './source';
 import { Target } from './target';
 import { attempt } from './text';

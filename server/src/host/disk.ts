@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
 import { URI } from 'vscode-uri';
 import { InputError } from '../corpus/input-error';
-import type { Host } from '../workspace/host';
+import type { Host } from '../workspace';
 import { isConfined, reachable } from './confinement';
 import { writeNew, writeWhole } from './files';
 import { labelOrders } from './label-orders';

@@ -1,7 +1,7 @@
 // The order of each project's labels, kept between runs so that a digit key goes on meaning the same label.
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Host } from '../workspace/host';
+import type { Host } from '../workspace';
 import { writeWhole } from './files';
 import { digest } from './model-cache';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { version } from '../../../package.json';
 import { decodeModel, encodeModel } from '../tagger/model/model-file';
 import type { Tagger } from '../tagger/model/tagger';
-import type { RefitJob } from '../workspace/learning/refit';
+import type { RefitJob } from '../workspace';
 import { writeWhole } from './files';
 import { readBytes } from './text';
 

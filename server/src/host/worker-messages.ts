@@ -1,6 +1,5 @@
 import type { TaggerState } from '../tagger/model/tagger';
-import type { AnalysisJob, AnalysisResult } from '../workspace/learning/analysis';
-import type { RefitJob } from '../workspace/learning/refit';
+import type { AnalysisJob, AnalysisResult, RefitJob } from '../workspace';
 
 export type WorkerRequest = RefitRequest | { analysis: AnalysisJob };
 

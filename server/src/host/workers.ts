@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
-import type { Host } from '../workspace/host';
-import type { RefitListener } from '../workspace/learning/refit';
+import type { Host, RefitListener } from '../workspace';
 import type { WorkerReply, WorkerRequest } from './worker-messages';
 
 /** A warm worker starts the next refit sooner; an ended one gives its memory back. */

@@ -1,31 +1,39 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams } from 'vscode-languageserver';
 import { hasError } from '../corpus/format';
+import { spanAt } from '../corpus/labelling';
 import { contains, wholeOf, type Span } from '../corpus/sentence';
-import { APPLY_LABEL, APPLY_SUGGESTIONS, type AcceptIntent, type LabelIntent } from '../protocol/messages';
-import { spanAt } from '../workspace/editing/labelling';
-import { anchorOf, tokensIn, type Selection } from '../workspace/editing/selection';
-import { answeredPart, suggestionsIn, wholeSentences } from '../workspace/editing/view';
+import { APPLY_LABEL, APPLY_SUGGESTIONS } from '../protocol/commands';
+import {
+  anchorOf,
+  answeredPart,
+  suggestionsIn,
+  tokensIn,
+  wholeSentences,
+  type AcceptIntent,
+  type LabelIntent,
+  type Selection,
+} from '../workspace';
 import { LOW_CONFIDENCE } from './file-diagnostics';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 import { nameOf, percent, quote } from './wording';
 
 const MOST_ALTERNATIVES = 5;
 
-/** Each action is a command, not an edit, so that it is worked out against the document as it is when chosen. */
+/** Each action is a command, not an edit, so that it is worked out against the file as it is when chosen. */
 export function codeActions(
-  { workspace }: Session,
+  { workspace }: ServerContext,
   { textDocument: { uri }, range, context }: CodeActionParams,
 ): CodeAction[] {
   const member = workspace.member(uri);
   if (!member || member.role === 'guest' || member.project.misfit(member)) return [];
-  const { document } = member;
-  const selections = tokensIn(document, {
+  const { content } = member;
+  const selections = tokensIn(content, {
     start: range.start,
     end: range.end.line > range.start.line + 1000 ? range.start : range.end,
   });
   if (selections.length === 0 || hasError(selections[0].sentence)) return [];
   const [{ sentence, start: token, end }] = selections;
-  const { task } = document.format.spelling;
+  const { task } = content.format.spelling;
   const diagnostics = context.diagnostics.filter((diagnostic) => diagnostic.code === LOW_CONFIDENCE);
   const action = (title: string, command: string, intent: LabelIntent | AcceptIntent): CodeAction => ({
     title,
@@ -34,7 +42,7 @@ export function codeActions(
     command: { title, command, arguments: [intent] },
   });
   const anchor = (extent: Omit<Selection, 'sentence'>): ReturnType<typeof anchorOf> =>
-    anchorOf(uri, document, { ...extent, sentence });
+    anchorOf(uri, content, { ...extent, sentence });
   const label = (verb: string, span: Span & { confidence: number }): CodeAction =>
     action(`${verb} ${quote(sentence, span)} as ${nameOf(span, task)} (${percent(span.confidence)})`, APPLY_LABEL, {
       ...anchor(span),
@@ -61,7 +69,7 @@ export function codeActions(
   if (!sentence.reviewed && (explanation || sentence.guesses.length > 0)) {
     const drawn = wholeSentences(member, { start: range.start, end: range.start });
     const shown = {
-      version: document.version,
+      version: content.version,
       range: answeredPart(member, drawn),
       suggestions: suggestionsIn(member, drawn),
     };
@@ -76,7 +84,7 @@ export function codeActions(
       actions.push(
         action('Accept the selection', APPLY_SUGGESTIONS, {
           uri,
-          version: document.version,
+          version: content.version,
           range,
           scope: 'selection',
           shown: selections.length === 1 ? shown : undefined,

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Range } from 'vscode-languageserver';
-import type { Member } from '../workspace/project/project';
-import { restUntilQuiet } from '../workspace/slices';
+import { restUntilQuiet, type MemberFile } from '../workspace';
 import { FileDiagnostics } from './file-diagnostics';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 
 const DELAY_MS = 100;
 /** Doubts out of view are looked at again only after a pause this long. */
@@ -18,17 +17,17 @@ interface Timers {
 
 /** Decides when each open file's diagnostics are published, so that a key costs the same however many are open. */
 export class Diagnostics {
-  private readonly files: WeakMap<Member, FileDiagnostics> = new WeakMap();
+  private readonly files: WeakMap<MemberFile, FileDiagnostics> = new WeakMap();
   /** The files that were last opened, edited or looked at, the latest last. */
-  private readonly attended: Map<Member, Timers> = new Map();
+  private readonly attended: Map<MemberFile, Timers> = new Map();
   /** Other open files whose diagnostics are out of date. They take turns, while no key is being pressed. */
-  private readonly waiting: Set<Member> = new Set();
+  private readonly waiting: Set<MemberFile> = new Set();
   private turns?: Promise<void>;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly server: ServerContext) {}
 
   /** The client is showing this range. */
-  setView(member: Member, view: Range): void {
+  setView(member: MemberFile, view: Range): void {
     const file = this.fileOf(member);
     this.attend(member);
     if (isDeepStrictEqual(view, file.view)) return;
@@ -37,7 +36,7 @@ export class Diagnostics {
   }
 
   /** The user is at work in this file, so its diagnostics are kept up at once. */
-  attend(member: Member): void {
+  attend(member: MemberFile): void {
     const { attended } = this;
     const timers = attended.get(member) ?? {};
     attended.delete(member);
@@ -47,7 +46,7 @@ export class Diagnostics {
     if (attended.size > MOST_ATTENDED && this.leave(oldest)) this.schedule(oldest);
   }
 
-  schedule(member: Member): void {
+  schedule(member: MemberFile): void {
     const [file, timers] = [this.fileOf(member), this.attended.get(member)];
     if (!timers) {
       this.waiting.add(member);
@@ -66,15 +65,15 @@ export class Diagnostics {
     }, PAUSE_MS);
   }
 
-  clear(member: Member): void {
+  clear(member: MemberFile): void {
     this.leave(member);
     this.waiting.delete(member);
     this.files.delete(member);
-    void this.session.connection.sendDiagnostics({ uri: member.uri!, diagnostics: [] });
+    void this.server.connection.sendDiagnostics({ uri: member.uri!, diagnostics: [] });
   }
 
   /** Stops attending to a file, and says whether its diagnostics were still due. */
-  private leave(member: Member): boolean {
+  private leave(member: MemberFile): boolean {
     const { soon, inPause } = this.attended.get(member) ?? {};
     this.attended.delete(member);
     clearTimeout(soon);
@@ -94,8 +93,8 @@ export class Diagnostics {
     this.turns = undefined;
   }
 
-  private fileOf(member: Member): FileDiagnostics {
-    if (!this.files.has(member)) this.files.set(member, new FileDiagnostics(this.session, member));
+  private fileOf(member: MemberFile): FileDiagnostics {
+    if (!this.files.has(member)) this.files.set(member, new FileDiagnostics(this.server, member));
     return this.files.get(member)!;
   }
 }

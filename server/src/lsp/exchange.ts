@@ -1,9 +1,9 @@
 // What import and export share: the conversion's notes and errors, put in the editor's terms.
 import { URI } from 'vscode-uri';
 import { InputError } from '../corpus/input-error';
+import { PROJECT_FILE } from '../corpus/project-files';
 import { Notes } from '../exchange/codec';
 import { convert, type Conversion } from '../host/conversion';
-import { PROJECT_FILE } from '../protocol/messages';
 import type { ConversionResult } from '../protocol/exchange';
 
 const MOST_EXAMPLES = 10_000;

@@ -4,20 +4,20 @@ import { isDeepStrictEqual } from 'node:util';
 import { URI } from 'vscode-uri';
 import { splitLines } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import { pathsOf } from '../exchange/parts';
 import type { ConversionInput } from '../host/conversion';
 import { refuseOriginal } from '../host/originals';
-import { pathsOf, type ConversionResult, type ExportParams, type ExportQuestion } from '../protocol/exchange';
-import { isWithin } from '../workspace/project/keys';
-import type { Member } from '../workspace/project/project';
+import type { ConversionResult, ExportParams, ExportQuestion } from '../protocol/exchange';
+import { isWithin, type MemberFile } from '../workspace';
 import { createNotes, runConversion } from './exchange';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 
 export async function exportCorpus(
-  session: Session,
+  server: ServerContext,
   { uri: given, to, target, includeUnreviewed, split, seed, replace }: ExportParams,
   signal: AbortSignal,
 ): Promise<ConversionResult | ExportQuestion> {
-  const { host, workspace } = session;
+  const { host, workspace } = server;
   const source = URI.parse(given);
   const uri = source.toString();
   const project = workspace.projectOf(uri);
@@ -39,7 +39,7 @@ export async function exportCorpus(
 
   const output = URI.parse(target);
   const outputs = pathsOf(output.path, to, split).map((path) => output.with({ path }));
-  for (const each of outputs) checkTarget(session, each, [...(project?.members.values() ?? [])]);
+  for (const each of outputs) checkTarget(server, each, [...(project?.members.values() ?? [])]);
   const existing = outputs.filter((each) => host.exists(each.toString())).map(({ path }) => posix.basename(path));
   // Whoever names a target knows of that file, but not of the parts of a split.
   if (existing.length > 0 && !(replace ?? !split)) {
@@ -50,7 +50,7 @@ export async function exportCorpus(
   return runConversion({
     inputs: members.length > 0 ? members.map(inputOf) : [{ path: source.fsPath }],
     encoding: project?.setup.file.encoding,
-    reading: { ...members[0]?.document.options, notes },
+    reading: { ...members[0]?.content.options, notes },
     to,
     output: output.fsPath,
     includeUnreviewed,
@@ -67,11 +67,11 @@ export async function exportCorpus(
 }
 
 /** An open file is exported as the editor has it, saved or not. */
-function inputOf({ key, uri, document }: Member): ConversionInput {
-  return { path: URI.parse(key).fsPath, from: document.formatName, text: uri && document.source.text };
+function inputOf({ key, uri, content }: MemberFile): ConversionInput {
+  return { path: URI.parse(key).fsPath, from: content.formatName, text: uri && content.source.text };
 }
 
-function checkTarget({ host, workspace }: Session, target: URI, members: Member[]): void {
+function checkTarget({ host, workspace }: ServerContext, target: URI, members: MemberFile[]): void {
   const key = target.toString();
   const { dir, base, name, ext } = posix.parse(target.path);
   const refuse = (reason: string): never => {
@@ -82,11 +82,11 @@ function checkTarget({ host, workspace }: Session, target: URI, members: Member[
   if (exists) refuseOriginal(target.fsPath);
   if (workspace.rootOf(key)?.roleOf(key))
     refuse('would become a file of the project there, and be learned from. Choose another folder.');
-  const open = workspace.member(key)?.document.lines;
+  const open = workspace.member(key)?.content.lines;
   if (open && exists && !isDeepStrictEqual(open, splitLines(host.readText(key))))
     refuse('has unsaved changes, and is never written over.');
   // "Start Annotating" names a working file after its text, and puts it beside that or in a subfolder.
-  const isCopy = (member: Member): boolean => {
+  const isCopy = (member: MemberFile): boolean => {
     const copy = posix.parse(URI.parse(member.key).path);
     return isWithin(copy.dir, dir) && [copy.name, copy.name.replace(/-selection(-\d+)?$/, '')].includes(name);
   };

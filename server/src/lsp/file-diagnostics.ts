@@ -1,13 +1,17 @@
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import { wholeOf } from '../corpus/sentence';
-import { rangeOf, rangeOfPlace } from '../workspace/editing/selection';
-import { doubtsAmong, type Proposal } from '../workspace/learning/adviser';
-import type { Member } from '../workspace/project/project';
-import { DoubtIndex } from '../workspace/review/doubt-index';
-import { restUntilQuiet } from '../workspace/slices';
+import {
+  DoubtIndex,
+  doubtsAmong,
+  rangeOf,
+  rangeOfPlace,
+  restUntilQuiet,
+  type MemberFile,
+  type Proposal,
+} from '../workspace';
 import { mistakeDiagnostics } from './mistakes';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 import { caseWarnings, staleWarnings } from './warnings';
 import { SOURCE, asSentence, nameOf, percent, printable, quote } from './wording';
 
@@ -33,13 +37,13 @@ export class FileDiagnostics {
   private published?: string;
 
   constructor(
-    private readonly session: Session,
-    private readonly member: Member,
+    private readonly server: ServerContext,
+    private readonly member: MemberFile,
   ) {
     this.index = new DoubtIndex(member);
   }
 
-  /** A long document is published at once with what is known, and again when all of it has been scored. */
+  /** A long file is published at once with what is known, and again when all of it has been scored. */
   async update(): Promise<void> {
     if (this.isScanning) return this.publish();
     this.isScanning = true;
@@ -49,7 +53,7 @@ export class FileDiagnostics {
       await restUntilQuiet();
     }
     this.isScanning = false;
-    if (this.member.document.sentences.length < FEW_SENTENCES || slices > 0) this.notable = undefined;
+    if (this.member.content.sentences.length < FEW_SENTENCES || slices > 0) this.notable = undefined;
     this.publish();
   }
 
@@ -62,14 +66,14 @@ export class FileDiagnostics {
   publish(): void {
     if (!this.isOpen) return;
     const { member } = this;
-    const { document } = member;
+    const { content } = member;
     const { start, end } = this.view ?? { start: { line: 0 }, end: { line: 100 } };
-    const inView = document.sentencesOn(start.line, end.line).slice(0, MOST_SENTENCES_IN_VIEW);
+    const inView = content.sentencesOn(start.line, end.line).slice(0, MOST_SENTENCES_IN_VIEW);
     const { worst, faulty } = (this.notable ??= {
       worst: this.index.worst(MOST_DOUBTS_ELSEWHERE),
-      faulty: document.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
+      faulty: content.sentences.filter((sentence) => sentence.problems.length > 0).slice(0, MOST_PROBLEMS),
     });
-    const isElsewhere = (sentence: PlacedSentence): boolean => document.holds(sentence) && !inView.includes(sentence);
+    const isElsewhere = (sentence: PlacedSentence): boolean => content.holds(sentence) && !inView.includes(sentence);
     const diagnostics = [
       ...misfitOf(member),
       ...[...inView, ...faulty.filter(isElsewhere)].flatMap(problemsOf).slice(0, MOST_PROBLEMS),
@@ -77,19 +81,19 @@ export class FileDiagnostics {
       ...staleWarnings(member, start.line, end.line),
       ...(this.wantsDoubts ? this.opinions(inView, worst.filter(isElsewhere)) : []),
     ].map((diagnostic) => ({ ...diagnostic, message: printable(diagnostic.message as string) }));
-    const message = { uri: member.uri!, version: document.version, diagnostics };
+    const message = { uri: member.uri!, version: content.version, diagnostics };
     const text = JSON.stringify(message);
-    if (text !== this.published) void this.session.connection.sendDiagnostics(message);
+    if (text !== this.published) void this.server.connection.sendDiagnostics(message);
     this.published = text;
   }
 
   private get isOpen(): boolean {
-    return this.session.workspace.member(this.member.key) === this.member;
+    return this.server.workspace.member(this.member.key) === this.member;
   }
 
   /** A client that draws suggestions says what it shows. It also opens files only to edit them, and those get none. */
   private get wantsDoubts(): boolean {
-    return !this.member.project.misfit(this.member) && (!this.session.options.decorations || !!this.view);
+    return !this.member.project.misfit(this.member) && (!this.server.options.decorations || !!this.view);
   }
 
   private opinions(inView: PlacedSentence[], worst: PlacedSentence[]): Diagnostic[] {
@@ -108,16 +112,16 @@ export class FileDiagnostics {
   }
 
   private doubts(sentences: Map<PlacedSentence, Proposal[]>, most: number): Diagnostic[] {
-    const { document } = this.member;
+    const { content } = this.member;
     return [...sentences]
       .flatMap(([sentence, proposals]) =>
-        doubtsAmong(proposals, this.session.settings.confidenceThreshold).map((span) => ({ sentence, span })),
+        doubtsAmong(proposals, this.server.settings.confidenceThreshold).map((span) => ({ sentence, span })),
       )
       .sort((a, b) => a.span.confidence - b.span.confidence)
       .slice(0, most)
       .map(({ sentence, span }) => ({
-        range: rangeOf(document.locate(sentence), span),
-        message: `Low confidence: ${quote(sentence, span)} as ${nameOf(span, document.format.spelling.task)} is only ${percent(span.confidence)} likely.`,
+        range: rangeOf(content.locate(sentence), span),
+        message: `Low confidence: ${quote(sentence, span)} as ${nameOf(span, content.format.spelling.task)} is only ${percent(span.confidence)} likely.`,
         severity: DiagnosticSeverity.Information,
         source: SOURCE,
         code: LOW_CONFIDENCE,
@@ -125,10 +129,10 @@ export class FileDiagnostics {
   }
 }
 
-function misfitOf(member: Member): Diagnostic[] {
+function misfitOf(member: MemberFile): Diagnostic[] {
   const misfit = member.project.misfit(member);
   if (!misfit) return [];
-  const { conflictLine, lines } = member.document;
+  const { conflictLine, lines } = member.content;
   const line = conflictLine ?? 0;
   return [
     {
@@ -140,13 +144,13 @@ function misfitOf(member: Member): Diagnostic[] {
   ];
 }
 
-function duplicatesIn({ role, document, project }: Member): Diagnostic[] {
+function duplicatesIn({ role, content, project }: MemberFile): Diagnostic[] {
   if (role !== 'test') return [];
-  return document.sentences
+  return content.sentences
     .filter((sentence) => project.trainingTexts.has(sentence))
     .slice(0, MOST_DUPLICATES)
     .map((sentence) => ({
-      range: rangeOf(document.locate(sentence), wholeOf(sentence)),
+      range: rangeOf(content.locate(sentence), wholeOf(sentence)),
       message: 'This sentence is also labelled in a training file, so it is left out of the scores.',
       severity: DiagnosticSeverity.Warning,
       source: SOURCE,

@@ -1,16 +1,16 @@
 // Folds the data that an import leaves in a .tags file, which can be many times as long as the text.
 import { FoldingRangeKind, type FoldingRange, type FoldingRangeParams } from 'vscode-languageserver';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 
 function isImportedData(line: string): boolean {
   return /^%% (document|sentences?): \{/.test(line);
 }
 
 /** Each run of such lines folds into the line above it. Editors can be set to fold imports when a file opens. */
-export function foldingRanges({ workspace }: Session, { textDocument }: FoldingRangeParams): FoldingRange[] {
-  const document = workspace.member(textDocument.uri)?.document;
-  if (document?.formatName !== 'tags') return [];
-  const { lines } = document;
+export function foldingRanges({ workspace }: ServerContext, { textDocument }: FoldingRangeParams): FoldingRange[] {
+  const content = workspace.member(textDocument.uri)?.content;
+  if (content?.formatName !== 'tags') return [];
+  const { lines } = content;
   const ranges: FoldingRange[] = [];
   for (let line = 1; line < lines.length; line++) {
     if (!isImportedData(lines[line])) continue;

@@ -1,13 +1,12 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
-import { Gap, isLabel } from '../corpus/gaps';
+import { Gap, isLabel } from '../corpus/gap';
+import { spanAt } from '../corpus/labelling';
 import type { Span } from '../corpus/sentence';
-import { APPLY_LABEL, type LabelIntent } from '../protocol/messages';
+import { APPLY_LABEL } from '../protocol/commands';
 import type { Explanation } from '../tagger/decode/reading';
-import { spanAt } from '../workspace/editing/labelling';
-import { anchorOf, rangeOfPlace, tokenAt } from '../workspace/editing/selection';
-import type { Member } from '../workspace/project/project';
-import type { Session } from './session';
+import { anchorOf, rangeOfPlace, tokenAt, type LabelIntent, type MemberFile } from '../workspace';
+import type { ServerContext } from './server-context';
 import { codeSpan, escapeMarkdown, nameOf, percent, quote, shorten } from './wording';
 
 const MOST_LABELS = 4;
@@ -17,19 +16,19 @@ const BAR_WIDTH = 12;
 /** An empty header takes no room, and a hover has little. */
 const TABLE_HEAD = ['| | | | |', '|:--|:--|--:|:--|'];
 
-export function hover(session: Session, { textDocument, position }: HoverParams): Hover | null {
-  const member = session.workspace.member(textDocument.uri);
-  const selection = member && !member.project.misfit(member) && tokenAt(member.document, position);
+export function hover(server: ServerContext, { textDocument, position }: HoverParams): Hover | null {
+  const member = server.workspace.member(textDocument.uri);
+  const selection = member && !member.project.misfit(member) && tokenAt(member.content, position);
   if (!selection) return null;
   const { sentence, start: token } = selection;
   const explanation = member.adviser.explain(sentence, token);
   if (!explanation) return null;
   const link = (text: string, span: Span): string => {
-    if (!session.options.commandLinks || member.role === 'guest') return escapeMarkdown(text);
-    return `[${escapeMarkdown(text)}](${commandUri({ ...anchorOf(member.uri!, member.document, { ...span, sentence }), label: span.label })})`;
+    if (!server.options.commandLinks || member.role === 'guest') return escapeMarkdown(text);
+    return `[${escapeMarkdown(text)}](${commandUri({ ...anchorOf(member.uri!, member.content, { ...span, sentence }), label: span.label })})`;
   };
   const parts =
-    member.document.format.spelling.task === 'segment'
+    member.content.format.spelling.task === 'segment'
       ? segmentParts(member, sentence, token, explanation, link)
       : [
           heading(member, sentence, token, explanation),
@@ -37,17 +36,15 @@ export function hover(session: Session, { textDocument, position }: HoverParams)
           otherEdges(sentence, explanation, link),
           evidence(explanation),
         ];
-  const place = member.document.locate(sentence)[token];
-  const range = rangeOfPlace(
-    place.cell ? { ...place, start: 0, end: member.document.lines[place.line].length } : place,
-  );
+  const place = member.content.locate(sentence)[token];
+  const range = rangeOfPlace(place.cell ? { ...place, start: 0, end: member.content.lines[place.line].length } : place);
   return { contents: { kind: 'markdown', value: parts.filter((part) => part !== '').join('\n\n') }, range };
 }
 
 type Link = (text: string, span: Span) => string;
 
-function heading(member: Member, sentence: PlacedSentence, token: number, { best }: Explanation): string {
-  const { task } = member.document.format.spelling;
+function heading(member: MemberFile, sentence: PlacedSentence, token: number, { best }: Explanation): string {
+  const { task } = member.content.format.spelling;
   const describe = (span: Span): string =>
     `**${escapeMarkdown(nameOf(span, task))}** for ${escapeMarkdown(quote(sentence, span))}`;
   const opinion = `${describe(best)}, with ${percent(best.confidence)} confidence.`;
@@ -57,7 +54,7 @@ function heading(member: Member, sentence: PlacedSentence, token: number, { best
 }
 
 /** A model repeats what it was trained on, so its agreement with a label must not pass for a second opinion. */
-function modelSays({ isLearned }: Member, label: string): string {
+function modelSays({ isLearned }: MemberFile, label: string): string {
   return isLearned ? `The model has been trained on ${label}, and now says` : 'The model says';
 }
 
@@ -77,7 +74,7 @@ function row(name: string, probability: number, note: string): string {
 
 /** A segmentation is shown as gaps and words, never as tags. */
 function segmentParts(
-  member: Member,
+  member: MemberFile,
   sentence: PlacedSentence,
   token: number,
   explanation: Explanation,

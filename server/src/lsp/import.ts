@@ -1,7 +1,10 @@
 // Makes a working file from a corpus in any format.
 import { dirname } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
+import type { Task } from '../corpus/task';
+import { counted } from '../corpus/wording';
 import { UNTOUCHED, type ReadContext } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
 import { guessFormat } from '../exchange/detection';
@@ -9,12 +12,10 @@ import { isBlank, type CorpusDocument } from '../exchange/document';
 import { recordSources } from '../host/originals';
 import { fileSource } from '../host/source';
 import { EncodingError } from '../host/text';
-import type { ConversionResult, FormatName, ImportParams, ImportQuestion } from '../protocol/exchange';
-import type { Task } from '../protocol/messages';
-import { counted } from '../protocol/text';
-import { findProjectFolder, register } from '../workspace/project/registering';
+import type { ConversionResult, ImportParams, ImportQuestion } from '../protocol/exchange';
+import { findProjectFolder, register } from '../workspace';
 import { createNotes, runConversion } from './exchange';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 
 /** What tells formats apart is ASCII, so one of these finds it in nearly any encoding. */
 const PROBING_ENCODINGS = ['utf-8', 'gb18030', 'latin1', 'utf-16le', 'utf-16be'];
@@ -38,12 +39,12 @@ export async function formatOf(uri: string): Promise<FormatName> {
 }
 
 export async function importCorpus(
-  session: Session,
+  server: ServerContext,
   params: ImportParams,
   signal: AbortSignal,
 ): Promise<ConversionResult | ImportQuestion> {
   try {
-    return await makeWorkingFile(session, params, signal);
+    return await makeWorkingFile(server, params, signal);
   } catch (error) {
     if (error instanceof UntouchedRecords) return { needs: 'assumeReviewed', question: error.message };
     if (!(error instanceof EncodingError)) throw error;
@@ -52,7 +53,7 @@ export async function importCorpus(
 }
 
 async function makeWorkingFile(
-  { host, workspace }: Session,
+  { host, workspace }: ServerContext,
   { uri, from, encoding, assumeReviewed }: ImportParams,
   signal: AbortSignal,
 ): Promise<ConversionResult> {

@@ -17,18 +17,15 @@ import { withAddressSpace } from '../host/address-space';
 import { confineTo } from '../host/confinement';
 import { createHost } from '../host/disk';
 import { defaultCacheDirectory } from '../host/model-cache';
-import { STATUS, TEMPLATE_LANGUAGE, type InitializationOptions, type Settings } from '../protocol/messages';
-import { flagNewWords, uncheckEdits } from '../workspace/editing/review-guard';
-import { isProjectFile } from '../workspace/project/keys';
-import type { Project } from '../workspace/project/project';
-import { statusesOf } from '../workspace/project/status';
-import { Workspace } from '../workspace/project/workspace';
-import { COMMANDS } from './commands';
+import { STATUS } from '../protocol/requests';
+import { TEMPLATE_LANGUAGE, type InitializationOptions, type Settings } from '../protocol/settings';
+import { Workspace, flagNewWords, isProjectFile, statusesOf, uncheckEdits, type Project } from '../workspace';
+import { COMMAND_NAMES } from './commands';
 import { Diagnostics } from './diagnostics';
 import { Editor } from './editing';
 import { ProjectFileDiagnostics } from './project-file-diagnostics';
 import { answerRequests } from './requests';
-import type { Session } from './session';
+import type { ServerContext } from './server-context';
 import { Templates } from './templates';
 import { tell } from './wording';
 
@@ -52,7 +49,7 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
     else if (changed.size === 0) setImmediate(announce);
     changed.add(project);
   });
-  const session: Session = {
+  const server: ServerContext = {
     connection,
     capabilities,
     options,
@@ -61,8 +58,8 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
     editor: new Editor(connection, capabilities, workspace),
     settings: { confidenceThreshold: DEFAULT_THRESHOLD },
   };
-  const diagnostics = new Diagnostics(session);
-  const projectFiles = new ProjectFileDiagnostics(session);
+  const diagnostics = new Diagnostics(server);
+  const projectFiles = new ProjectFileDiagnostics(server);
 
   function announce(): void {
     for (const project of changed) {
@@ -75,9 +72,9 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
       connection.languages.inlayHint.refresh().catch(() => {});
   }
 
-  syncDocuments(session, diagnostics);
-  syncSettings(session, diagnostics);
-  answerRequests(session, diagnostics);
+  syncDocuments(server, diagnostics);
+  syncSettings(server, diagnostics);
+  answerRequests(server, diagnostics);
   return {
     serverInfo: { name: 'marginalia', version },
     capabilities: {
@@ -87,15 +84,15 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
       codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
       completionProvider: { triggerCharacters: [' ', '\t'] },
       inlayHintProvider: !options.decorations,
-      executeCommandProvider: { commands: [...COMMANDS.keys()], workDoneProgress: true },
+      executeCommandProvider: { commands: COMMAND_NAMES, workDoneProgress: true },
       workspace: { fileOperations: { didRename: { filters: [{ scheme: 'file', pattern: { glob: '**' } }] } } },
     },
   };
 });
 
-function syncDocuments(session: Session, diagnostics: Diagnostics): void {
-  const { workspace, editor } = session;
-  const templates = new Templates(session);
+function syncDocuments(server: ServerContext, diagnostics: Diagnostics): void {
+  const { workspace, editor } = server;
+  const templates = new Templates(server);
   const projectFiles = new Map<string, TextDocument>();
   connection.onDidOpenTextDocument(({ textDocument }) => {
     const { uri, languageId, text, version } = textDocument;
@@ -117,9 +114,9 @@ function syncDocuments(session: Session, diagnostics: Diagnostics): void {
     const sentences = member.project.edit(member, contentChanges, version);
     editor.noteChange(member);
     diagnostics.attend(member);
-    if (!flagNewWords(member.document, contentChanges, sentences)) return;
+    if (!flagNewWords(member.content, contentChanges, sentences)) return;
     // If the user types on before this lands, the next change tries again.
-    editor.apply(uri, 'Mark for Review', ({ document }) => uncheckEdits(document)).catch(() => {});
+    editor.apply(uri, 'Mark for Review', ({ content }) => uncheckEdits(content)).catch(() => {});
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
     if (projectFiles.delete(uri)) return workspace.closeProjectFile(uri);
@@ -139,8 +136,8 @@ function syncDocuments(session: Session, diagnostics: Diagnostics): void {
   });
 }
 
-function syncSettings(session: Session, diagnostics: Diagnostics): void {
-  const supports = session.capabilities.workspace;
+function syncSettings(server: ServerContext, diagnostics: Diagnostics): void {
+  const supports = server.capabilities.workspace;
   async function refresh(pushed?: Partial<Settings>): Promise<void> {
     const given =
       pushed ??
@@ -148,8 +145,8 @@ function syncSettings(session: Session, diagnostics: Diagnostics): void {
         ? ((await connection.workspace.getConfiguration('marginalia')) as Partial<Settings> | null)
         : null);
     const threshold = given?.confidenceThreshold;
-    session.settings = { confidenceThreshold: typeof threshold === 'number' ? threshold : DEFAULT_THRESHOLD };
-    for (const member of session.workspace.openMembers) diagnostics.schedule(member);
+    server.settings = { confidenceThreshold: typeof threshold === 'number' ? threshold : DEFAULT_THRESHOLD };
+    for (const member of server.workspace.openMembers) diagnostics.schedule(member);
   }
   connection.onDidChangeConfiguration(({ settings }) =>
     refresh((settings as { marginalia?: Settings } | null)?.marginalia),

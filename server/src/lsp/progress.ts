@@ -1,10 +1,5 @@
 import type { CancellationToken, Connection, ProgressToken } from 'vscode-languageserver';
-
-/** Runs work under a progress report that the user can cancel. */
-export type Progress = <T>(
-  title: string,
-  work: (signal: AbortSignal, report: (done: number) => void) => Promise<T>,
-) => Promise<T>;
+import type { Progress } from '../workspace';
 
 /** It reports on the request's own token if there is one, and otherwise asks the client for one. */
 export function progressFor(

@@ -1,17 +1,17 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
-import { PROJECT_FILE } from '../protocol/messages';
-import { rangeOfPlace } from '../workspace/editing/selection';
-import type { Session } from './session';
+import { PROJECT_FILE } from '../corpus/project-files';
+import { rangeOfPlace } from '../workspace';
+import type { ServerContext } from './server-context';
 import { SOURCE, printable } from './wording';
 
 /** Publishes what is wrong with each marginalia.json in use. */
 export class ProjectFileDiagnostics {
   private published: Map<string, string> = new Map();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly server: ServerContext) {}
 
   publish(): void {
-    const { connection, workspace } = this.session;
+    const { connection, workspace } = this.server;
     const before = this.published;
     this.published = new Map();
     for (const { key: uri, error, missing } of workspace.projectFiles) {

@@ -1,30 +1,48 @@
 import {
+  ExecuteCommandRequest,
   LSPErrorCodes,
   ResponseError,
   type CancellationToken,
-  type ExecuteCommandParams,
+  type RequestType,
   type WorkDoneProgressParams,
 } from 'vscode-languageserver';
 import { InputError } from '../corpus/input-error';
-import { ACT, type ActParams, type ActResult } from '../protocol/annotation';
-import { DETECT_FORMAT, EXPORT, IMPORT } from '../protocol/exchange';
-import { CHOICES, SUGGESTIONS, type Anchor, type ChoicesParams, type SuggestionsParams } from '../protocol/messages';
 import {
+  ACT,
+  CHOICES,
+  DETECT_FORMAT,
+  EXPORT,
+  FIND_MISTAKES,
+  IMPORT,
+  LATTICE,
   MERGE_TARGET,
+  MISTAKES,
   OCCURRENCES,
   OVERVIEW,
+  QUEUE,
+  REPORT,
   START,
-  type OverviewParams,
-  type RenameIntent,
-  type StartParams,
-  type StartResult,
-} from '../protocol/projects';
-import { LATTICE, REPORT, type LatticeParams } from '../protocol/reports';
-import { FIND_MISTAKES, MISTAKES, QUEUE, type QueueParams, type QueueResult } from '../protocol/review';
-import { act } from '../workspace/editing/annotating';
-import { findOccurrences } from '../workspace/editing/bulk-edits';
-import { startAnnotating } from '../workspace/project/starting';
-import { noteKey } from '../workspace/slices';
+  SUGGESTIONS,
+} from '../protocol/requests';
+import {
+  act,
+  choices,
+  findMistakes,
+  findOccurrences,
+  lattice,
+  mergeTarget,
+  mistakesOf,
+  noteKey,
+  overview,
+  queue,
+  report,
+  startAnnotating,
+  suggestions,
+  type ActParams,
+  type ActResult,
+  type Progress,
+  type SuggestionsParams,
+} from '../workspace';
 import { codeActions } from './code-actions';
 import { executeCommand } from './commands';
 import { completion } from './completion';
@@ -34,78 +52,64 @@ import { exportCorpus } from './export';
 import { foldingRanges } from './folding';
 import { hover } from './hover';
 import { formatOf, importCorpus } from './import';
-import { findMistakes, mistakeActions, standingMistakes } from './mistakes';
+import { inlayHints } from './inlay-hints';
+import { mistakeActions } from './mistakes';
 import { progressFor } from './progress';
-import { mergeTarget, overview } from './project-commands';
-import { lattice, report } from './reports';
-import type { Session } from './session';
-import { choices, inlayHints, suggestions } from './suggestions';
+import type { ServerContext } from './server-context';
 import { inertMessage } from './wording';
 
 /** Connects each request to the feature that answers it. */
-export function answerRequests(session: Session, diagnostics: Diagnostics): void {
-  const { connection } = session;
+export function answerRequests(server: ServerContext, diagnostics: Diagnostics): void {
+  const { connection, workspace, editor } = server;
+  const answer = <Params, Result>(
+    type: RequestType<Params, Result, void>,
+    work: (params: Params, progress: Progress) => Result | Promise<Result>,
+  ): void => {
+    connection.onRequest(type.method, (params: Params & WorkDoneProgressParams, token: CancellationToken) =>
+      explained(() => work(params, progressFor(connection, params.workDoneToken, token))),
+    );
+  };
   const noteView = ({ textDocument, range }: SuggestionsParams): void => {
-    const member = session.workspace.member(textDocument.uri);
+    const member = workspace.member(textDocument.uri);
     if (member) diagnostics.setView(member, range);
   };
-  connection.onRequest(SUGGESTIONS, (params: SuggestionsParams) => (noteView(params), suggestions(session, params)));
-  connection.languages.inlayHint.on((params) => (noteView(params), inlayHints(session, params)));
-  connection.onRequest(CHOICES, (params: ChoicesParams) => choices(session, params));
-  connection.onHover((params) => hover(session, params));
-  connection.onCodeAction((params) => [...mistakeActions(session, params), ...codeActions(session, params)]);
-  connection.onFoldingRanges((params) => foldingRanges(session, params));
-  connection.onCompletion((params) => completion(session, params));
-  connection.onRequest('workspace/executeCommand', (params: ExecuteCommandParams, token: CancellationToken) =>
-    executeCommand(session, params, token),
+
+  connection.onHover((params) => hover(server, params));
+  connection.onCodeAction((params) => [...mistakeActions(server, params), ...codeActions(server, params)]);
+  connection.onFoldingRanges((params) => foldingRanges(server, params));
+  connection.onCompletion((params) => completion(server, params));
+  connection.languages.inlayHint.on((params) => {
+    noteView(params);
+    return inlayHints(server, params);
+  });
+  // The library's own hook would take the progress token out of the parameters.
+  connection.onRequest(ExecuteCommandRequest.type, (params, token) => executeCommand(server, params, token));
+
+  answer(SUGGESTIONS, (params) => {
+    noteView(params);
+    return suggestions(workspace, params);
+  });
+  answer(CHOICES, (params) => choices(workspace, params));
+  answer(ACT, (params) => pressKey(server, params));
+  answer(OCCURRENCES, (anchor) => findOccurrences(editor.memberOf(anchor.uri), anchor));
+  answer(MERGE_TARGET, (intent) => mergeTarget(workspace, intent));
+  answer(START, (params) => startAnnotating(workspace, params));
+  answer(OVERVIEW, ({ uri }) => overview(workspace, uri));
+  answer(QUEUE, ({ uri, count }) => queue(workspace, uri, count));
+  answer(FIND_MISTAKES, ({ uri }, progress) => findMistakes(workspace, uri, progress));
+  answer(MISTAKES, ({ uri }) => mistakesOf(workspace.projectOf(uri))?.list() ?? null);
+  answer(REPORT, ({ uri }, progress) => report(workspace, uri, progress));
+  answer(LATTICE, (params) => lattice(workspace, params));
+  answer(DETECT_FORMAT, ({ uri }) => formatOf(uri));
+  answer(IMPORT, (params, progress) =>
+    progress('Importing', (signal) => importCorpus(server, params, signal)).catch(rethrowForEditor),
   );
-  connection.onRequest(ACT, (params: ActParams) => explained(() => pressKey(session, params)));
-  connection.onRequest(OVERVIEW, ({ uri }: OverviewParams) => overview(session, uri));
-  connection.onRequest(OCCURRENCES, (anchor: Anchor) =>
-    explained(() => findOccurrences(session.editor.memberOf(anchor.uri), anchor)),
-  );
-  connection.onRequest(MERGE_TARGET, (intent: RenameIntent) => explained(() => mergeTarget(session, intent)));
-  connection.onRequest(QUEUE, (params: QueueParams) => explained(() => queue(session, params)));
-  connection.onRequest(MISTAKES, ({ uri }: OverviewParams) => standingMistakes(session, uri));
-  connection.onRequest(LATTICE, (params: LatticeParams) => lattice(session, params));
-  for (const [method, work] of [
-    [FIND_MISTAKES, findMistakes],
-    [REPORT, report],
-  ] as const) {
-    connection.onRequest(
-      method,
-      ({ uri, workDoneToken }: OverviewParams & WorkDoneProgressParams, token: CancellationToken) =>
-        explained<unknown>(() => work(session, uri, progressFor(connection, workDoneToken, token))),
-    );
-  }
-  connection.onRequest(DETECT_FORMAT, ({ uri }: OverviewParams) => explained(() => formatOf(uri)));
-  const onConversion = <Params>(
-    method: string,
-    title: string,
-    work: (session: Session, params: Params, signal: AbortSignal) => Promise<unknown>,
-  ): unknown =>
-    connection.onRequest(method, (params: Params & WorkDoneProgressParams, token: CancellationToken) => {
-      const progress = progressFor(connection, params.workDoneToken, token);
-      return explained(() => progress(title, (signal) => work(session, params, signal)).catch(rethrowForEditor));
-    });
-  onConversion(IMPORT, 'Importing', importCorpus);
-  onConversion(EXPORT, 'Exporting', exportCorpus);
-  connection.onRequest(START, (params: StartParams) =>
-    explained(async (): Promise<StartResult> => {
-      const { files, projectFile } = await startAnnotating(session.host, params);
-      await session.workspace.filesChanged([projectFile, ...files.map((file) => file.uri)]);
-      return { files };
-    }),
+  answer(EXPORT, (params, progress) =>
+    progress('Exporting', (signal) => exportCorpus(server, params, signal)).catch(rethrowForEditor),
   );
 }
 
-async function queue({ workspace }: Session, { uri, count }: QueueParams): Promise<QueueResult> {
-  const project = workspace.projectOf(uri);
-  await project?.loaded;
-  return project?.queue.take(count) ?? { items: [], remaining: 0 };
-}
-
-async function pressKey({ editor, settings }: Session, params: ActParams): Promise<ActResult> {
+async function pressKey({ editor, settings }: ServerContext, params: ActParams): Promise<ActResult> {
   const press = (given: ActParams): ActResult => act(editor.memberOf(params.uri), given, settings.confidenceThreshold);
   noteKey();
   // Until every file is read, a label's key may not be known.

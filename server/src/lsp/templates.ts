@@ -1,15 +1,15 @@
 import { DiagnosticSeverity, type TextDocumentContentChangeEvent, type TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { templateProblems } from '../tagger/model/design';
-import { rangeOfPlace } from '../workspace/editing/selection';
-import type { Session } from './session';
+import { rangeOfPlace } from '../workspace';
+import type { ServerContext } from './server-context';
 import { SOURCE, asSentence, printable } from './wording';
 
 /** Checks open feature templates as they are typed. A project retrains by itself when its template is saved. */
 export class Templates {
   private readonly open: Map<string, TextDocument> = new Map();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly server: ServerContext) {}
 
   add({ uri, languageId, version, text }: TextDocumentItem): void {
     this.open.set(uri, TextDocument.create(uri, languageId, version, text));
@@ -24,11 +24,11 @@ export class Templates {
   }
 
   remove(uri: string): void {
-    if (this.open.delete(uri)) void this.session.connection.sendDiagnostics({ uri, diagnostics: [] });
+    if (this.open.delete(uri)) void this.server.connection.sendDiagnostics({ uri, diagnostics: [] });
   }
 
   private async publish(uri: string): Promise<void> {
-    const project = this.session.workspace.projectOf(uri);
+    const project = this.server.workspace.projectOf(uri);
     await project?.loaded;
     const document = this.open.get(uri);
     if (!document) return;
@@ -45,6 +45,6 @@ export class Templates {
         source: SOURCE,
       }),
     );
-    await this.session.connection.sendDiagnostics({ uri, version: document.version, diagnostics });
+    await this.server.connection.sendDiagnostics({ uri, version: document.version, diagnostics });
   }
 }

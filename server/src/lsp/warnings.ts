@@ -4,18 +4,17 @@ import type { PlacedSentence } from '../corpus/format';
 import { METADATA } from '../corpus/running/tags-markup';
 import { caseTwins } from '../corpus/schemes';
 import { staleDocuments } from '../exchange/formats/tags';
-import { rangeOf, rangeOfPlace } from '../workspace/editing/selection';
-import type { Member } from '../workspace/project/project';
+import { rangeOf, rangeOfPlace, type MemberFile } from '../workspace';
 import { SOURCE } from './wording';
 
 const MOST_CASE_WARNINGS = 20;
 
 /** Marks the rarer of two labels that differ only in case: in view, and where it first occurs. */
-export function caseWarnings({ project, document }: Member, inView: PlacedSentence[]): Diagnostic[] {
+export function caseWarnings({ project, content }: MemberFile, inView: PlacedSentence[]): Diagnostic[] {
   const counts = project.tally.labels;
   return caseTwins(counts.keys()).flatMap((twins) => {
     const [usual, ...others] = twins.sort((a, b) => counts.get(b)! - counts.get(a)!);
-    const first = document.sentences.find(({ spans }) => spans.some(({ label }) => others.includes(label)));
+    const first = content.sentences.find(({ spans }) => spans.some(({ label }) => others.includes(label)));
     return [...new Set(first ? [first, ...inView] : [])]
       .flatMap((sentence) =>
         sentence.spans.filter(({ label }) => others.includes(label)).map((span) => ({ sentence, span })),
@@ -23,7 +22,7 @@ export function caseWarnings({ project, document }: Member, inView: PlacedSenten
       .slice(0, MOST_CASE_WARNINGS)
       .map(({ sentence, span }) =>
         warning(
-          rangeOf(document.locate(sentence), span),
+          rangeOf(content.locate(sentence), span),
           `The labels ${span.label} and ${usual} differ only in case. "Rename or Merge Label" makes them one.`,
         ),
       );
@@ -32,7 +31,7 @@ export function caseWarnings({ project, document }: Member, inView: PlacedSenten
 
 /** Marks imported annotations that ride along as metadata, once the text under them has changed. */
 export function staleWarnings(
-  { document: { formatName, format, lines } }: Member,
+  { content: { formatName, format, lines } }: MemberFile,
   first: number,
   last: number,
 ): Diagnostic[] {

@@ -1,9 +1,9 @@
 import { ShowMessageNotification, type Connection, type MessageType } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import type { Extent, Span } from '../corpus/sentence';
-import { OUTSIDE, type Task } from '../protocol/messages';
+import { OUTSIDE, type Task } from '../corpus/task';
+import { readable } from '../corpus/wording';
 import { breakLinks } from '../protocol/text';
-import { readable } from '../workspace/editing/excerpts';
 
 /** Names the server in its diagnostics. */
 export const SOURCE = 'marginalia';

@@ -1,28 +1,5 @@
-// Import and export. Both requests report progress, can be cancelled, and fail with a message.
-
-// prettier-ignore
-export const FORMATS = [
-  'conll', 'conllu', 'tags', 'text', 'segmented', 'word-tag', 'csv', 'brat', 'jsonl', 'doccano', 'prodigy',
-  'label-studio', 'hf', 'spacy',
-] as const;
-export type FormatName = (typeof FORMATS)[number];
-
-export function partsOf(split: readonly number[]): string[] {
-  return split.length === 2 ? ['train', 'test'] : ['train', 'dev', 'test'];
-}
-
-/** What an export to this path writes. The name of each part of a split goes before the extension, if it is a file's. */
-export function pathsOf(target: string, to: FormatName, split: readonly number[] | undefined): string[] {
-  const extension = to === 'brat' ? '' : (/(?<=[^/\\])\.[^./\\]*$/.exec(target)?.[0] ?? '');
-  const stem = target.slice(0, target.length - extension.length).replace(/[/\\]+$/, '');
-  return split ? partsOf(split).map((part) => `${stem}.${part}${extension}`) : [target];
-}
-
-/** `{uri}`. The format that a file or folder seems to have. */
-export const DETECT_FORMAT = 'marginalia/detectFormat';
-
-/** Makes a working file from a source on disk, and adds it to the project there. It never writes over a file. */
-export const IMPORT = 'marginalia/import';
+// The parameters and answers of import and export.
+import type { FormatName } from '../corpus/formats';
 
 export interface ImportParams {
   uri: string;
@@ -37,9 +14,6 @@ export interface ImportQuestion {
   needs: 'encoding' | 'assumeReviewed';
   question: string;
 }
-
-/** Open files are exported as the editor has them, saved or not. */
-export const EXPORT = 'marginalia/export';
 
 export interface ExportParams {
   /** A file, or a folder that stands for the project's training files in it. */

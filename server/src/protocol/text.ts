@@ -1,9 +1,5 @@
 // Wording that the server and the client share.
 
-export function counted(count: number, one: string, many: string = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
-}
-
 /** VS Code's notifications draw `[name](address)` as a link, which may run a command. They have no escape for it. */
 export function breakLinks(text: string): string {
   return text.replaceAll('](', ']\u200b(');

@@ -1,4 +1,4 @@
-import { Document } from '../../../server/src/corpus/file-content';
+import { FileContent } from '../../../server/src/corpus/file-content';
 import { renderLine } from '../../../server/src/corpus/running/tags-markup';
 import { readCorpus, scratch } from '../../support/files';
 
@@ -10,7 +10,7 @@ const TOKENS_IN_A_FILE = 2000;
  */
 export function createProject(fileCount) {
   const text = readCorpus('conll2000/train.txt').replace(/ \S+ /g, ' ');
-  const { sentences, lines } = new Document({ formatName: 'conll', options: {}, text });
+  const { sentences, lines } = new FileContent({ formatName: 'conll', options: {}, text });
   const disk = scratch({ 'project/marginalia.json': '{"unlabelled": "*.tags"}' });
   const [names, all, reviewed] = [[], [], []];
   for (let file = 0, next = 0, tokenCount = 0; file < fileCount; file++) {

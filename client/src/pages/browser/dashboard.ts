@@ -1,6 +1,5 @@
 // The dashboard's entry point, and its headline figures.
-import type { Evaluation, Example, ProjectReport } from '../../../../server/src/protocol/reports';
-import { counted } from '../../../../server/src/protocol/text';
+import { counted, type Evaluation, type Example, type ProjectReport } from '../../../../server/src/protocol';
 import { examplesOf } from '../messages';
 import { bar, html, type Child } from './dom';
 import { confusionMatrix, exampleList, labelScores } from './errors';

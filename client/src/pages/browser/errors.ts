@@ -1,6 +1,5 @@
 // Where the model goes wrong: scores for each label, the confusion matrix, and the sentences behind it.
-import { OUTSIDE, type LabelInfo } from '../../../../server/src/protocol/messages';
-import type { Evaluation, Example } from '../../../../server/src/protocol/reports';
+import { OUTSIDE, type Evaluation, type Example, type LabelInfo } from '../../../../server/src/protocol';
 import { bar, button, html, section, table } from './dom';
 import { colorOf, labelChip, openPlace } from './page';
 

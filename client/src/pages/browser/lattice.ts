@@ -1,6 +1,5 @@
 // "Explain Sentence": a column for each token and a row for each state.
-import type { SentenceLattice } from '../../../../server/src/protocol/reports';
-import { counted } from '../../../../server/src/protocol/text';
+import { counted, type SentenceLattice } from '../../../../server/src/protocol';
 import type { Explanation } from '../messages';
 import { button, html, percent, svg } from './dom';
 import { colorOf, labelChip, openPlace, startPage } from './page';

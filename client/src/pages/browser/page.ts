@@ -1,5 +1,5 @@
 // The frame that both pages share: a heading, Refresh, and the line to the extension.
-import type { LabelInfo } from '../../../../server/src/protocol/messages';
+import type { LabelInfo } from '../../../../server/src/protocol';
 import type { PageMessage, PageState } from '../messages';
 import { button, html, type Child } from './dom';
 

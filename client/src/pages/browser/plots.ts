@@ -1,6 +1,5 @@
 // The learning curve and the reliability plot.
-import type { Evaluation } from '../../../../server/src/protocol/reports';
-import { counted } from '../../../../server/src/protocol/text';
+import { counted, type Evaluation } from '../../../../server/src/protocol';
 import { percent, section, svg } from './dom';
 
 const [WIDTH, HEIGHT] = [440, 220];

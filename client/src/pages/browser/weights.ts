@@ -1,5 +1,5 @@
 // What the model has learned: transition weights and its strongest features.
-import type { ProjectReport } from '../../../../server/src/protocol/reports';
+import type { ProjectReport } from '../../../../server/src/protocol';
 import { bar, html, section } from './dom';
 import { matrix } from './errors';
 import { colorOf, labelChip } from './page';

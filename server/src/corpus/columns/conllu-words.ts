@@ -2,8 +2,9 @@ import type { Edit, Format, Lines, PlacedSentence, TokenPlace } from '../format'
 import { InputError } from '../input-error';
 import { tokenize } from '../running/tokenizer';
 import { usualSpelling, type Spelling } from '../schemes';
-import { WORD, type Extent } from '../sentence';
-import type { ConlluFormat } from './conllu';
+import type { Extent } from '../sentence';
+import { WORD } from '../task';
+import { TableFormat } from './table';
 
 /** A CoNLL-U file read as a segmentation: its characters are the tokens, and its forms are the words. */
 export class ConlluWords implements Format {
@@ -11,7 +12,7 @@ export class ConlluWords implements Format {
   readonly inputCount: number = 1;
   readonly signature: string = 'words';
 
-  constructor(private readonly rows: ConlluFormat) {}
+  constructor(private readonly rows: TableFormat) {}
 
   parse(lines: Lines, from: number, to: number): PlacedSentence[] {
     return this.rows.parse(lines, from, to).map((sentence) => {

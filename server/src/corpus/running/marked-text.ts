@@ -1,7 +1,8 @@
 // A sentence of running text with its labels by character offset, which is what the running formats have in common.
-import type { Task } from '../../protocol/messages';
-import { Gap, wordsOf } from '../gaps';
+import { Gap } from '../gap';
+import { wordsOf } from '../gaps';
 import { byStart, withOutside, type Extent, type Sentence, type Span } from '../sentence';
+import type { Task } from '../task';
 import { splitAt, tokenize, type Tokenizer } from './tokenizer';
 import { cutsIn, type WordCuts } from './word-cuts';
 

@@ -1,5 +1,4 @@
 // What the formats with one sentence a line share.
-import type { Task } from '../../protocol/messages';
 import { compact } from '../compact';
 import {
   NO_PROBLEMS,
@@ -13,6 +12,7 @@ import {
 import { InputError } from '../input-error';
 import { usualSpelling, type Spelling } from '../schemes';
 import { LONGEST_SENTENCE, MOST_TOKENS_IN_A_SENTENCE, type Annotation, type Extent } from '../sentence';
+import type { Task } from '../task';
 import { tokenizeMarked, type MarkedText, type Tokenized } from './marked-text';
 import type { Tokenizer } from './tokenizer';
 import type { WordCuts } from './word-cuts';

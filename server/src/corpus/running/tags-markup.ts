@@ -1,6 +1,6 @@
 // The markup of one line of a .tags file. docs/formats.md describes it.
 import { isConflictMarker } from '../conflicts';
-import { Gap } from '../gaps';
+import { Gap } from '../gap';
 import type { Extent } from '../sentence';
 import type { GapMark, MarkedText, TextMark } from './marked-text';
 

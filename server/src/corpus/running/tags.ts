@@ -1,5 +1,4 @@
 // .tags files: one sentence a line, with the labels inline.
-import { OUTSIDE, type Task } from '../../protocol/messages';
 import {
   applyEdits,
   textStart,
@@ -10,8 +9,9 @@ import {
   type PlacedSentence,
   type ReadOptions,
 } from '../format';
-import { Gap } from '../gaps';
+import { Gap } from '../gap';
 import { byStart, overlaps, type Annotation, type Extent, type Span } from '../sentence';
+import { OUTSIDE, type Task } from '../task';
 import type { TextMark } from './marked-text';
 import { RunningFormat, type Line } from './running';
 import {

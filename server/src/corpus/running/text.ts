@@ -1,6 +1,6 @@
 // Plain text and space-segmented text, one sentence a line. Neither is edited in place.
 import { textStart, type Detector, type Lines, type ReadOptions, type Shape } from '../format';
-import { Gap } from '../gaps';
+import { Gap } from '../gap';
 import { RunningFormat, type Line } from './running';
 import { tokenize } from './tokenizer';
 

@@ -1,7 +1,7 @@
 // Where words must be cut, because spans start or end inside them: before a particle or a case ending, or after a
 // clitic. It is learned from the labels.
-import type { Task } from '../../protocol/messages';
-import { namedOf, type Extent, type Sentence, type Span } from '../sentence';
+import { NO_ANNOTATION, annotated, namedOf, type Extent, type Sentence, type Span } from '../sentence';
+import type { Task } from '../task';
 
 /**
  * Each affix comes after a mark for the stems that it is cut from: `A` for those with a capital, and `a` for the rest.
@@ -83,7 +83,7 @@ export function unlabelled(sentence: Sentence, cuts: WordCuts | undefined): { se
     starts.push(...edges.map((at) => first + offsets.indexOf(at)));
   }
   starts.push(sentence.columns[0].length);
-  return { sentence: { columns: [tokens], spans: [], guesses: [], reviewed: false }, starts };
+  return { sentence: annotated({ columns: [tokens] }, NO_ANNOTATION), starts };
 }
 
 /** `tokens` holds the new number of each token, and of the sentence's end. */

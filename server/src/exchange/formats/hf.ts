@@ -2,9 +2,8 @@
 // and labels.json lists them in a stable order for a ClassLabel. Numbers are read through that list.
 import { InputError } from '../../corpus/input-error';
 import { tagsOf, type Spelling } from '../../corpus/schemes';
-import { WORD } from '../../corpus/sentence';
 import { UNLABELLED } from '../../corpus/tag-census';
-import { OUTSIDE } from '../../protocol/messages';
+import { OUTSIDE, WORD } from '../../corpus/task';
 import { wholeText, type Codec, type Source } from '../codec';
 import { isBlank } from '../document';
 import { isObject, jsonRecords, listAt, parseJson, recordSink, type JsonObject } from '../json';

@@ -1,5 +1,5 @@
 // Plain and space-segmented text.
-import { Gap } from '../../corpus/gaps';
+import { Gap } from '../../corpus/gap';
 import { SegmentedFormat } from '../../corpus/running/text';
 import { linesOf, type Codec } from '../codec';
 import { passagesOf, sentenceOf, textOf, type CorpusDocument, type Passage } from '../document';

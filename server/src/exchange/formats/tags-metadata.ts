@@ -2,9 +2,9 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../corpus/input-error';
 import { SCHEMES } from '../../corpus/schemes';
-import { OFFSET_UNITS } from '../codec';
 import type { CorpusDocument, Passage } from '../document';
 import { parseJson } from '../json';
+import { OFFSET_UNITS } from '../offsets';
 
 export interface SentenceData extends Pick<Passage, 'origin' | 'features'> {
   digest: string;

@@ -8,7 +8,7 @@ import { InputError } from '../../corpus/input-error';
 import { tokenizeMarked } from '../../corpus/running/marked-text';
 import { TagsDetector, type TagsFormat } from '../../corpus/running/tags';
 import { METADATA, parseLine, parseMetadata, renderLine } from '../../corpus/running/tags-markup';
-import type { Task } from '../../protocol/messages';
+import type { Task } from '../../corpus/task';
 import { joinLines, linesOf, type Codec, type WriteContext, type Writer } from '../codec';
 import {
   EMPTY_TOKEN,

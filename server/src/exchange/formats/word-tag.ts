@@ -3,8 +3,9 @@
 import { InputError } from '../../corpus/input-error';
 import { tokenize } from '../../corpus/running/tokenizer';
 import { spellTags, type Spelling } from '../../corpus/schemes';
-import { WORD, withOutside, type Extent, type Span } from '../../corpus/sentence';
+import { withOutside, type Extent, type Span } from '../../corpus/sentence';
 import { UNLABELLED } from '../../corpus/tag-census';
+import { WORD } from '../../corpus/task';
 import { joinLines, linesOf, type Codec } from '../codec';
 import { EMPTY_TOKEN, isBlank, type Extra } from '../document';
 import { failInMetadata } from '../standoff';

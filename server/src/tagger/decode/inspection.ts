@@ -2,15 +2,36 @@
 import { lengthOf, type Extent, type Sentence } from '../../corpus/sentence';
 import type { Batch } from '../../crf/batch';
 import { Lattice } from '../../crf/lattice';
-import type { ProjectReport, SentenceLattice } from '../../protocol/reports';
 import type { LabelSet } from '../model/label-set';
-import type { Tagger } from '../model/tagger';
+import type { Tagger, TopFeatures } from '../model/tagger';
+
+/** Between the model's states, such as `B-PER`. A banned one has no weight. `from` may be START, and `to` STOP. */
+export interface Transition {
+  from: string;
+  to: string;
+  weight: number | null;
+}
+
+export interface LatticeView {
+  /** `name` is such as `B-PER`, or "word start" in a segmentation. */
+  states: { name: string; label: string }[];
+  /** For each token and state. */
+  marginals: number[][];
+  /** The pair marginals that are large enough to draw, from `token - 1` to `token`. */
+  edges: { token: number; from: number; to: number; probability: number }[];
+  path: number[];
+  /** Of the best path through the whole sentence, even where only part of it is shown. */
+  pathProbability: number;
+  /** Where that part starts, from 0. */
+  firstToken: number;
+  sentenceLength: number;
+}
 
 const SEGMENT_STATES = ['word start', 'word middle', 'word end', 'whole word'];
 const MOST_ROWS_READ = 50_000;
 const LEAST_EDGE = 0.01;
 
-export function statesOf(labels: LabelSet): SentenceLattice['states'] {
+export function statesOf(labels: LabelSet): LatticeView['states'] {
   return Array.from({ length: labels.stateCount }, (_, state) => {
     const label = labels.labelOf(state);
     if (labels.task === 'tags' || state === labels.outside) return { name: label, label };
@@ -19,7 +40,7 @@ export function statesOf(labels: LabelSet): SentenceLattice['states'] {
   });
 }
 
-export function transitionsOf({ labels, crf }: Tagger): ProjectReport['transitions'] {
+export function transitionsOf({ labels, crf }: Tagger): Transition[] {
   const { transitions, stride, labelCount } = crf;
   const states = statesOf(labels).map(({ name }, state) => ({ name, state }));
   const at = (from: number, to: number): number =>
@@ -46,7 +67,7 @@ export function topFeatures(
   count: number = 10,
   { attributes, tokenStarts, sentenceStarts }: Batch = tagger.batch(sentences, 'free'),
   inputs?: string[][][],
-): ProjectReport['topFeatures'] {
+): TopFeatures[] {
   const { weights, stride, attributeCount } = tagger.crf;
   const firstToken = new Int32Array(attributeCount).fill(-1);
   for (let token = sentenceStarts.at(-1)! - 1; token >= 0; token--)
@@ -97,11 +118,7 @@ export function topFeatures(
 }
 
 /** The lattice of the whole sentence under its labels, cut to the tokens of `shown`. The path's probability is not cut. */
-export function latticeOf(
-  tagger: Tagger,
-  sentence: Sentence,
-  shown: Extent,
-): Omit<SentenceLattice, 'tokens' | 'labels'> {
+export function latticeOf(tagger: Tagger, sentence: Sentence, shown: Extent): LatticeView {
   const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
   const states = statesOf(tagger.labels);
   const whole = [...lattice.path.subarray(0, lengthOf(sentence))];

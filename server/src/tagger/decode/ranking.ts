@@ -1,6 +1,5 @@
 // The order in which sentences are best reviewed.
-import { lengthOf, type Sentence } from '../../corpus/sentence';
-import { textKey } from '../../evaluation/folds';
+import { lengthOf, textKey, type Sentence } from '../../corpus/sentence';
 import type { Tagger } from '../model/tagger';
 import { suggest } from './reading';
 

@@ -2,13 +2,13 @@ import type { ReadOptions, Shape } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
 import type { WordCuts } from '../../corpus/running/word-cuts';
 import { lengthOf, type Sentence } from '../../corpus/sentence';
+import { OUTSIDE } from '../../corpus/task';
 import type { Learns } from '../../crf/crf';
 import { defaultRules } from '../../features/defaults';
 import type { Rule } from '../../features/rules';
 import { parseTemplate, type Template } from '../../features/template';
 import { NO_PROFILE, profileRules, type TextProfile } from '../../features/text-profile';
 import { pathRules, type WordPaths } from '../../features/word-paths';
-import { OUTSIDE } from '../../protocol/messages';
 import type { WordList } from './word-lists';
 
 /** What is fixed before training: the shape of the data, and the features. */

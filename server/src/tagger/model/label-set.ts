@@ -1,8 +1,8 @@
-import { Gap, isLabel } from '../../corpus/gaps';
+import { Gap, isLabel } from '../../corpus/gap';
 import { InputError } from '../../corpus/input-error';
 import type { Sentence, Span } from '../../corpus/sentence';
+import { OUTSIDE, type Task } from '../../corpus/task';
 import { FREE, IMPOSSIBLE, penaltyRow } from '../../crf/batch';
-import { OUTSIDE, type Task } from '../../protocol/messages';
 
 export const MOST_STATES = 1024;
 
@@ -133,4 +133,8 @@ export class LabelSet {
     }
     return true;
   }
+}
+
+export function matchCell(name: string, k: number, length: number): string {
+  return `${length === 1 ? 'S' : k === 0 ? 'B' : k === length - 1 ? 'E' : 'I'}-${name}`;
 }

@@ -1,11 +1,11 @@
 // The labels that each word and each phrase has had, as features. They make one example enough.
 import type { Sentence } from '../../corpus/sentence';
+import { OUTSIDE, type Task } from '../../corpus/task';
 import { AttributeTable, MISSING } from '../../features/attribute-table';
 import { columnRule, lower, mixedRule, shortShape } from '../../features/defaults';
 import { hashed } from '../../features/hash';
 import { asWritten, type Macro, type Rule } from '../../features/rules';
-import { OUTSIDE, type Task } from '../../protocol/messages';
-import { matchCell } from './word-lists';
+import { matchCell } from './label-set';
 
 export interface MemoryData {
   labels: string[];

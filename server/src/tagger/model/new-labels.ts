@@ -1,10 +1,23 @@
 // A new label starts as a branch of the label that the model gave its examples. It takes that parent's weights, less a
 // handicap that only a likeness to the examples makes up for. Weights of zero would win wherever the model is unsure.
 import { overlaps, type Sentence, type Span } from '../../corpus/sentence';
+import { OUTSIDE } from '../../corpus/task';
+import { Crf } from '../../crf/crf';
+import { Extractor } from '../../features/extractor';
 import { expand } from '../../features/rules';
-import { OUTSIDE } from '../../protocol/messages';
 import type { LabelSet } from './label-set';
-import type { Tagger } from './tagger';
+import type { Tally } from './tally';
+/** What this needs of a tagger. */
+interface Model {
+  labels: LabelSet;
+  crf: Crf;
+  tally: Tally;
+  extractor: Extractor;
+  tag(sentences: readonly Sentence[]): Span[][];
+  inputsOf(sentence: Sentence): string[][];
+  remember(sentence: Sentence, change: 1 | -1): void;
+  rowOf(text: string): number;
+}
 
 /** A model with fewer attributes, which is that of some ten sentences, has too little to hand down. */
 const LEAST_ATTRIBUTES = 2500;
@@ -21,12 +34,12 @@ export interface Branch {
   examples: { sentence: Sentence; span: Span }[];
 }
 
-export function canBranch({ crf, labels }: Tagger): boolean {
+export function canBranch({ crf, labels }: Model): boolean {
   return crf.attributeCount >= LEAST_ATTRIBUTES && labels.labels.length > 0;
 }
 
 /** Finds a parent for each of these labels that the model lacks. */
-export function planBranches(tagger: Tagger, names: string[], sentences: readonly Sentence[]): Branch[] {
+export function planBranches(tagger: Model, names: string[], sentences: readonly Sentence[]): Branch[] {
   const { labels } = tagger;
   if (!canBranch(tagger)) return [];
   return names
@@ -57,7 +70,7 @@ export function inheritedStates(labels: LabelSet, earlier: LabelSet, branches: B
 }
 
 /** Sets a label apart from the parent whose weights it has just taken. */
-export function separate(tagger: Tagger, { label, parent, examples }: Branch): void {
+export function separate(tagger: Model, { label, parent, examples }: Branch): void {
   const { labels, crf } = tagger;
   for (const state of new Set(allStates(labels, label))) crf.handicap(state, HANDICAP);
   const likeness = labels.isOutside(parent) ? LIKENESS_TO_LEAVE_OUTSIDE : LIKENESS_TO_LEAVE_A_LABEL;
@@ -80,7 +93,7 @@ export function separate(tagger: Tagger, { label, parent, examples }: Branch): v
 }
 
 /** The attributes of a token that do not depend on its neighbours. */
-function ownAttributes(tagger: Tagger, sentence: Sentence, token: number): number[] {
+function ownAttributes(tagger: Model, sentence: Sentence, token: number): number[] {
   // They are taken as they will be once the sentence is remembered, or the word itself would fall short of its example.
   tagger.remember(sentence, 1);
   const inputs = tagger.inputsOf(sentence);

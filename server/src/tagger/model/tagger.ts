@@ -9,8 +9,6 @@ import { bestPaths } from '../../crf/lattice';
 import { AttributeTable } from '../../features/attribute-table';
 import { Extractor, type Extracted } from '../../features/extractor';
 import type { Rule } from '../../features/rules';
-import type { ProjectReport } from '../../protocol/reports';
-import { USUAL_SHARPNESS } from '../train/calibration';
 import { featuresOf, type Design } from './design';
 import { StepRules, addGeneralFeatures } from './general-features';
 import { LabelSet, type Purpose } from './label-set';
@@ -19,6 +17,9 @@ import { inheritedStates, planBranches, separate } from './new-labels';
 import { emptyTally, missMargin, spanPenalty, type Tally } from './tally';
 import { EVERY_TOKEN, LIST_COLUMNS, WordListMatcher } from './word-lists';
 
+/** The usual result, for a model with too little data to measure its own. */
+export const USUAL_SHARPNESS = 0.6;
+
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
   design: Design;
@@ -26,6 +27,11 @@ export interface TaggerState extends Weights {
   c2: number;
   slots: Int32Array;
   memory: MemoryData;
+}
+
+export interface TopFeatures {
+  label: string;
+  features: { feature: string; weight: number }[];
 }
 
 export const DEFAULT_C2 = 0.1;
@@ -39,7 +45,7 @@ export class Tagger {
   memory: Memory;
   extractor: Extractor;
   /** Worked out in training, since a model keeps only the hashes of its features. */
-  topFeatures: ProjectReport['topFeatures'] = [];
+  topFeatures: TopFeatures[] = [];
   private readonly stepRules: StepRules;
   private lists?: WordListMatcher;
 

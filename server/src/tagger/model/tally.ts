@@ -1,6 +1,5 @@
-import { isLabel } from '../../corpus/gaps';
-import { WORD, coveredTokens, lengthOf, type Sentence } from '../../corpus/sentence';
-import { OUTSIDE, type Task } from '../../protocol/messages';
+import { coveredTokens, lengthOf, type Sentence } from '../../corpus/sentence';
+import { OUTSIDE, WORD, type Task } from '../../corpus/task';
 
 /** Counts over a set of labelled sentences. Each can be taken out again. */
 export interface Tally {
@@ -34,12 +33,21 @@ export function emptyTally(): Tally {
   };
 }
 
-export function isLabelled(sentence: Sentence): boolean {
-  return sentence.spans.length > 0 || (sentence.gaps?.some(isLabel) ?? false);
+const FULL_SPAN_PENALTY = 0.5;
+
+/**
+ * If users label only entities, the likelihood is best served by tagging everything. So an unlabelled token counts as
+ * some evidence for `O`, as if the user might have missed a span there. That fades as real `O` labels take over.
+ */
+export function spanPenalty({ openTokens, settledTokens }: Tally): number {
+  return FULL_SPAN_PENALTY * (openTokens / (openTokens + settledTokens || 1)) ** 2;
 }
 
-export function isFullyLabelled(sentence: Sentence): boolean {
-  return coveredTokens(sentence.spans) === lengthOf(sentence);
+const LARGEST_MISS_MARGIN = 3;
+
+/** Where spans are rare, `O` is a safe bet that finds none of them. This evens the odds. */
+export function missMargin({ spanTokens, outsideTokens }: Tally): number {
+  return Math.max(0, Math.min(LARGEST_MISS_MARGIN, Math.log((outsideTokens + 50) / (spanTokens + 50))));
 }
 
 export function addToTally(tally: Tally, sentence: Sentence, task: Task, change: 1 | -1): void {
@@ -60,21 +68,4 @@ export function addToTally(tally: Tally, sentence: Sentence, task: Task, change:
     if (count > 0) tally.labels.set(label, count);
     else tally.labels.delete(label);
   }
-}
-
-const FULL_SPAN_PENALTY = 0.5;
-
-/**
- * If users label only entities, the likelihood is best served by tagging everything. So an unlabelled token counts as
- * some evidence for `O`, as if the user might have missed a span there. That fades as real `O` labels take over.
- */
-export function spanPenalty({ openTokens, settledTokens }: Tally): number {
-  return FULL_SPAN_PENALTY * (openTokens / (openTokens + settledTokens || 1)) ** 2;
-}
-
-const LARGEST_MISS_MARGIN = 3;
-
-/** Where spans are rare, `O` is a safe bet that finds none of them. This evens the odds. */
-export function missMargin({ spanTokens, outsideTokens }: Tally): number {
-  return Math.max(0, Math.min(LARGEST_MISS_MARGIN, Math.log((outsideTokens + 50) / (spanTokens + 50))));
 }

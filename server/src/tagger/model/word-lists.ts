@@ -3,11 +3,11 @@
 import { splitLines } from '../../corpus/format';
 import { tokenize, type Tokenizer } from '../../corpus/running/tokenizer';
 import { withCuts, type WordCuts } from '../../corpus/running/word-cuts';
-import { WORD, overlaps, type Sentence, type Span } from '../../corpus/sentence';
+import { NO_ANNOTATION, annotated, overlaps, type Sentence, type Span } from '../../corpus/sentence';
+import { WORD, type Task } from '../../corpus/task';
 import { columnRule } from '../../features/defaults';
 import type { Rule } from '../../features/rules';
-import type { Task } from '../../protocol/messages';
-import type { LabelSet } from './label-set';
+import { matchCell, type LabelSet } from './label-set';
 import type { Memory } from './memory';
 
 export interface WordList {
@@ -156,7 +156,7 @@ export class WordListMatcher {
 
 /** The entry's tokens as running text has them. */
 function cutEntry(entry: string, cuts: WordCuts): string {
-  const sentence = { columns: [entry.split(' ')], spans: [], guesses: [], reviewed: false };
+  const sentence = annotated({ columns: [entry.split(' ')] }, NO_ANNOTATION);
   return withCuts(sentence, cuts).columns[0].join(' ');
 }
 
@@ -164,8 +164,4 @@ function isTrusted({ label, entry }: Match, memory: Memory): boolean {
   if (memory.noted(`against ${label}\t${entry}`) > 0) return false;
   const against = memory.noted(`against ${label}`);
   return against < LEAST_ENTRIES_AGAINST || against <= memory.noted(`for ${label}`);
-}
-
-export function matchCell(name: string, k: number, length: number): string {
-  return `${length === 1 ? 'S' : k === 0 ? 'B' : k === length - 1 ? 'E' : 'I'}-${name}`;
 }

@@ -1,11 +1,7 @@
 // Temperature scaling: one factor on every score, chosen on sentences that the model has not been trained on.
-import { lengthOf, type Sentence } from '../../corpus/sentence';
+import { isFullyLabelled, lengthOf, type Sentence } from '../../corpus/sentence';
 import { Lattice } from '../../crf/lattice';
-import type { Tagger } from '../model/tagger';
-import { isFullyLabelled } from '../model/tally';
-
-/** The usual result, for a model with too little data to measure its own. */
-export const USUAL_SHARPNESS = 0.6;
+import { USUAL_SHARPNESS, type Tagger } from '../model/tagger';
 
 const HELD_OUT_SHARE = 0.1;
 const MOST_TOKENS = 4000;

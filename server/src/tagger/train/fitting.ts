@@ -1,7 +1,5 @@
 // The choices around an optimiser: which attributes take part, and when to stop.
-import type { Sentence } from '../../corpus/sentence';
 import type { Batch } from '../../crf/batch';
-import { Scorer } from '../../evaluation/scoring';
 import type { Tagger } from '../model/tagger';
 
 /** Leaves out the attributes that occur fewer than `least` times. Their weights stay at zero, and are not saved. */
@@ -21,12 +19,6 @@ export function dropRare(batch: Batch, attributeCount: number, least: number): B
   return { ...batch, attributes: attributes.subarray(0, used), values: values?.subarray(0, used) };
 }
 
-export function f1Of(tagger: Pick<Tagger, 'tag' | 'labels'>, sentences: readonly Sentence[]): number {
-  const scorer = new Scorer(tagger.labels.task);
-  tagger.tag(sentences).forEach((spans, index) => scorer.addSpans(sentences[index].spans, spans));
-  return scorer.report().f1;
-}
-
 /** Remembers the weights that scored best on development sentences. */
 export class EarlyStopping {
   private best?: { f1: number; weights: Float32Array; transitions: Float32Array };
@@ -34,14 +26,14 @@ export class EarlyStopping {
 
   constructor(
     private readonly tagger: Tagger,
-    private readonly sentences: readonly Sentence[],
+    private readonly score: (tagger: Tagger) => number,
     private readonly patience: number,
   ) {}
 
   /** Scores the present weights, and says whether it is time to stop. */
   check(): boolean {
     const { crf } = this.tagger;
-    const f1 = f1Of(this.tagger, this.sentences);
+    const f1 = this.score(this.tagger);
     if (this.best && f1 <= this.best.f1) return ++this.sinceBest >= this.patience;
     [this.best, this.sinceBest] = [{ f1, weights: crf.weights.slice(), transitions: crf.transitions.slice() }, 0];
     return false;

@@ -1,6 +1,6 @@
 import { InputError } from '../../corpus/input-error';
 import { changedAffixes, learnCuts } from '../../corpus/running/word-cuts';
-import { tokenCount, type Sentence } from '../../corpus/sentence';
+import { isLabelled, tokenCount, type Sentence } from '../../corpus/sentence';
 import { Epochs, type Schedule } from '../../crf/adagrad';
 import { Anchor, estimateSquares } from '../../crf/anchor';
 import type { Batch } from '../../crf/batch';
@@ -11,9 +11,9 @@ import { NO_PROFILE, profileText, type TextProfile } from '../../features/text-p
 import { topFeatures } from '../decode/inspection';
 import { findGiveaways, type Design } from '../model/design';
 import { DEFAULT_C2, Tagger } from '../model/tagger';
-import { addToTally, emptyTally, isLabelled } from '../model/tally';
+import { addToTally, emptyTally } from '../model/tally';
 import { calibrate, calibrationSet } from './calibration';
-import { EarlyStopping, dropRare, f1Of } from './fitting';
+import { EarlyStopping, dropRare } from './fitting';
 import { prune } from './pruning';
 
 export interface TrainOptions {
@@ -23,8 +23,8 @@ export interface TrainOptions {
   c2?: number;
   /** Attributes that occur fewer times are left out. */
   minCount?: number;
-  /** Training stops when F1 on these has not risen for `patience` iterations, and keeps the best weights. */
-  dev?: readonly Sentence[];
+  /** Gives the F1 on development sentences. Training stops when it has not risen for `patience` iterations, and keeps the best weights. */
+  dev?: (tagger: Tagger) => number;
   patience?: number;
   threads?: number;
   startTeammate?: StartTeammate;
@@ -96,7 +96,7 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
       : runAdagrad(tagger, batch, { sentences, inputs }, options, stopping);
   stopping?.restore();
   prune(tagger, keptRows);
-  const devF1 = dev && f1Of(tagger, dev);
+  const devF1 = dev?.(tagger);
   if (options.namesFeatures) tagger.topFeatures = topFeatures(tagger, sentences, undefined, batch, inputs);
   return { tagger, ...result, devF1 };
 }

@@ -1,10 +1,10 @@
 // What each key does in annotation mode.
 import { compare, follow, isEmpty, type Range } from '../../corpus/changes';
 import type { Edit } from '../../corpus/format';
-import { Gap, isOpen } from '../../corpus/gaps';
+import { Gap, isOpen } from '../../corpus/gap';
 import { InputError } from '../../corpus/input-error';
+import { setGap, setLabel } from '../../corpus/labelling';
 import {
-  WORD,
   byStart,
   contains,
   lengthOf,
@@ -17,15 +17,45 @@ import {
   type Annotation,
   type Span,
 } from '../../corpus/sentence';
-import type { ActParams, ActResult, Action } from '../../protocol/annotation';
-import { NOTHING_SHOWN, OUTSIDE } from '../../protocol/messages';
-import type { Member } from '../project/project';
+import { OUTSIDE, WORD } from '../../corpus/task';
+import type { MemberFile } from '../project/project';
 import { declaredLabels } from '../project/project-file';
 import { acceptShown, currentRange, labelFor, write } from './intents';
-import { setGap, setLabel } from './labelling';
-import { cursorAt, isSegmentation, move, nextUnreviewed, rangeOfCursor, toRange, type Cursor } from './navigation';
+import {
+  cursorAt,
+  isSegmentation,
+  move,
+  nextUnreviewed,
+  rangeOfCursor,
+  toRange,
+  type Action,
+  type Cursor,
+  type TextSelection,
+} from './navigation';
 import { rangeOfPlace } from './selection';
-import { suggestionsToAccept } from './shown';
+import { suggestionsToAccept, type Shown } from './shown';
+
+export interface ActParams {
+  uri: string;
+  /** The version that the selection belongs to. It may be an earlier one. */
+  version: number;
+  selection: TextSelection;
+  action: Action;
+  /** What was painted when the key was pressed, for `accept` and `toggle`. A sentence that it lacks is not accepted. */
+  shown?: Shown;
+}
+
+export interface ActResult {
+  /** The version that the edits apply to. If the file has moved on, send the request again. */
+  version: number;
+  edits: { range: Range; newText: string }[];
+  /** Where the selection belongs once the edits are in: on whole tokens or, in a segmentation, empty at a gap. */
+  selection: TextSelection;
+  /** Plain text for the status bar, such as why nothing happened. */
+  message?: string;
+  /** The key was `accept`, and its sentence is reviewed once the edits are in. */
+  isDone?: boolean;
+}
 
 interface Outcome {
   cursor: Cursor;
@@ -37,27 +67,27 @@ interface Outcome {
 const NOWHERE = { token: 'token', sentence: 'sentence', span: 'span nearby', doubt: 'doubt nearby' };
 const NO_LABELS = 'A segmentation has no labels. A digit gives the next word’s length, and Space splits or joins.';
 
-export function act(member: Member, params: ActParams, threshold: number): ActResult {
-  const { document } = member;
+export function act(member: MemberFile, params: ActParams, threshold: number): ActResult {
+  const { content } = member;
   const { selection, action } = params;
   let cursor: Cursor | undefined;
   let outcome: Outcome;
   try {
-    const range = currentRange(document, { range: toRange(selection), version: params.version });
-    cursor = cursorAt(document, range, compare(selection.active, selection.anchor) < 0);
+    const range = currentRange(content, { range: toRange(selection), version: params.version });
+    cursor = cursorAt(content, range, compare(selection.active, selection.anchor) < 0);
     if (!cursor) throw new InputError('This file has no sentence.');
-    const takesSpan = isEmpty(range) && action.kind !== 'snap' && action.kind !== 'move' && !isSegmentation(document);
+    const takesSpan = isEmpty(range) && action.kind !== 'snap' && action.kind !== 'move' && !isSegmentation(content);
     if (takesSpan) cursor = { ...cursor, ...member.adviser.spanUnder(cursor.sentence, cursor.start) };
     outcome = perform(member, cursor, params, threshold);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (!cursor) return { version: document.version, edits: [], selection, message: error.message };
+    if (!cursor) return { version: content.version, edits: [], selection, message: error.message };
     outcome = { cursor, message: error.message };
   }
   const { edits = [], message, isDone } = outcome;
-  const { start, end } = edits.reduceRight(moveThrough, rangeOfCursor(document, outcome.cursor));
+  const { start, end } = edits.reduceRight(moveThrough, rangeOfCursor(content, outcome.cursor));
   return {
-    version: document.version,
+    version: content.version,
     edits: edits.map((edit) => ({ range: rangeOfPlace(edit), newText: edit.text })),
     selection: outcome.cursor.isReversed ? { anchor: end, active: start } : { anchor: start, active: end },
     message,
@@ -65,25 +95,20 @@ export function act(member: Member, params: ActParams, threshold: number): ActRe
   };
 }
 
-function perform(
-  member: Member,
-  cursor: Cursor,
-  { action, shown = NOTHING_SHOWN }: ActParams,
-  threshold: number,
-): Outcome {
-  const { document, project } = member;
+function perform(member: MemberFile, cursor: Cursor, { action, shown }: ActParams, threshold: number): Outcome {
+  const { content, project } = member;
   const { sentence } = cursor;
   const whole = { sentence, ...wholeOf(sentence) };
-  const seen = (selection: Cursor = whole): Span[] => suggestionsToAccept(member, selection, shown);
+  const seen = (selection: Cursor = whole): Span[] => suggestionsToAccept(member, selection, shown ?? null);
   const label = (name: string | null): Outcome => {
-    if (isSegmentation(document) && name !== null) throw new InputError(NO_LABELS);
+    if (isSegmentation(content) && name !== null) throw new InputError(NO_LABELS);
     const next = sentence.gaps
       ? setGap(sentence, cursor.start, Gap.Unknown)
-      : setLabel(sentence, cursor, name, document.format.spelling.task);
-    return { cursor, edits: write(document, cursor, next) };
+      : setLabel(sentence, cursor, name, content.format.spelling.task);
+    return { cursor, edits: write(content, cursor, next) };
   };
   const moveOn = (edits: Edit[], otherwise: string): Outcome => {
-    const next = nextUnreviewed(document, sentence);
+    const next = nextUnreviewed(content, sentence);
     return { cursor: next ?? cursor, edits, message: next ? undefined : otherwise };
   };
   switch (action.kind) {
@@ -99,7 +124,7 @@ function perform(
       return label(action.label === null ? null : labelFor(member, action.label));
     case 'key': {
       const digit = /^[1-9]$/.test(action.key) ? Number(action.key) : undefined;
-      if (digit && isSegmentation(document)) return markWord(member, cursor, digit);
+      if (digit && isSegmentation(content)) return markWord(member, cursor, digit);
       const { labels } = project;
       // A label that the project gives a letter still answers to its place in the project's list.
       const isDeclared = digit && digit <= declaredLabels(project.setup.file, project.task).length;
@@ -124,12 +149,12 @@ function perform(
     case 'toggle':
       return {
         cursor,
-        edits: isSegmentation(document) ? toggleGap(member, cursor, seen) : acceptShown(member, cursor, seen(cursor)),
+        edits: isSegmentation(content) ? toggleGap(member, cursor, seen) : acceptShown(member, cursor, seen(cursor)),
       };
     case 'accept': {
       const edits = sentence.reviewed ? [] : acceptShown(member, whole, seen());
       const [missing] =
-        document.format.spelling.task === 'tags'
+        content.format.spelling.task === 'tags'
           ? uncovered([...sentence.spans, ...sentence.guesses, ...seen()].sort(byStart), whole)
           : [];
       if (missing)
@@ -145,9 +170,13 @@ function perform(
   }
 }
 
-function moveEdge(member: Member, cursor: Cursor, { edge, direction }: Extract<Action, { kind: 'moveEdge' }>): Outcome {
+function moveEdge(
+  member: MemberFile,
+  cursor: Cursor,
+  { edge, direction }: Extract<Action, { kind: 'moveEdge' }>,
+): Outcome {
   const { sentence } = cursor;
-  const { task } = member.document.format.spelling;
+  const { task } = member.content.format.spelling;
   const span = [...sentence.spans, ...member.adviser.proposals(sentence)].find(
     (each) => each.label !== OUTSIDE && overlaps(each, cursor),
   );
@@ -163,21 +192,21 @@ function moveEdge(member: Member, cursor: Cursor, { edge, direction }: Extract<A
     next.spans = withOutside(next.spans, span);
     next.reviewed = uncovered(next.spans, wholeOf(sentence)).length === 0;
   }
-  return { cursor: { sentence, ...moved }, edits: write(member.document, { sentence, ...moved }, next) };
+  return { cursor: { sentence, ...moved }, edits: write(member.content, { sentence, ...moved }, next) };
 }
 
 /** Makes one word of the characters after the cursor, and moves past it. */
-function markWord({ document }: Member, cursor: Cursor, length: number): Outcome {
+function markWord({ content }: MemberFile, cursor: Cursor, length: number): Outcome {
   const { sentence, start } = cursor;
   const word = { sentence, start, end: start + length };
   if (word.end > lengthOf(sentence)) throw new InputError('That word would run past the end of the sentence.');
   return {
     cursor: word.end < lengthOf(sentence) ? { sentence, start: word.end, end: word.end + 1 } : cursor,
-    edits: write(document, word, setLabel(sentence, word, WORD, 'segment')),
+    edits: write(content, word, setLabel(sentence, word, WORD, 'segment')),
   };
 }
 
-function toggleGap({ document }: Member, cursor: Cursor, seen: () => Span[]): Edit[] {
+function toggleGap({ content }: MemberFile, cursor: Cursor, seen: () => Span[]): Edit[] {
   const { sentence, start: at } = cursor;
   const gap = sentence.gaps?.[at];
   if (at === 0 || gap === Gap.Space) throw new InputError('White space and the ends of a line are always boundaries.');
@@ -186,7 +215,7 @@ function toggleGap({ document }: Member, cursor: Cursor, seen: () => Span[]): Ed
       gap === Gap.Boundary ||
       gap === Gap.Guess ||
       (isOpen(gap) && seen().some(({ start, end }) => start === at || end === at));
-    return write(document, cursor, setGap(sentence, at, isBoundary ? Gap.Join : Gap.Boundary));
+    return write(content, cursor, setGap(sentence, at, isBoundary ? Gap.Join : Gap.Boundary));
   }
   // Columns can only hold whole words, so the words on both sides of the gap are written.
   const words = [...sentence.spans, ...sentence.guesses, ...(sentence.reviewed ? [] : seen())];
@@ -205,7 +234,7 @@ function toggleGap({ document }: Member, cursor: Cursor, seen: () => Span[]): Ed
     byStart,
   );
   return write(
-    document,
+    content,
     { sentence, ...both },
     { spans, guesses: without(sentence.guesses, both), reviewed: sentence.reviewed },
   );

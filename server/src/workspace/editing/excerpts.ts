@@ -1,28 +1,17 @@
 // Tokens as text to show in a list.
-import type { Document } from '../../corpus/file-content';
+import type { FileContent } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
-import { Gap } from '../../corpus/gaps';
-import { uncovered, type Extent, type Sentence } from '../../corpus/sentence';
-import type { Example } from '../../protocol/reports';
+import { uncovered, type Extent } from '../../corpus/sentence';
+import { readable } from '../../corpus/wording';
+import type { Example } from '../../evaluation/report';
 import { rangeOf } from './selection';
 
 const CONTEXT_TOKENS = 8;
 
-/** The tokens as a reader would write them: with no spaces between Chinese or Japanese characters. */
-export function readable({ columns: [tokens], gaps }: Sentence, { start, end }: Extent): string {
-  const spaced = tokens
-    .slice(start, end)
-    .map((token, k) => (gaps && gaps[start + k] !== Gap.Space ? token : ` ${token}`));
-  return spaced
-    .join('')
-    .trimStart()
-    .replace(/(?<=[\u2e80-\u9fff\uff00-\uffef]) | (?=[\u2e80-\u9fff\uff00-\uffef])/g, '');
-}
-
 /** Running text is quoted as it is written, without its markup. */
-export function excerptOf(uri: string, document: Document, sentence: PlacedSentence, extent: Extent): Example {
-  const { lines, format } = document;
-  const places = document.locate(sentence);
+export function excerptOf(uri: string, content: FileContent, sentence: PlacedSentence, extent: Extent): Example {
+  const { lines, format } = content;
+  const places = content.locate(sentence);
   const markup = format.markup?.(lines, sentence);
   const quote = (start: number, end: number): string => {
     if (!markup || start === end) return readable(sentence, { start, end });

@@ -1,90 +1,102 @@
-// Turns what the user asked for into edits of the document as it is now.
+// Turns what the user asked for into edits of the file as it is now.
 import { isEmpty, type Range } from '../../corpus/changes';
-import type { Document } from '../../corpus/file-content';
+import type { FileContent } from '../../corpus/file-content';
 import { hasError, type Edit } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
-import { WORD, overlaps, wholeOf, type Annotation, type Span } from '../../corpus/sentence';
-import type { AcceptIntent, Anchor, LabelIntent } from '../../protocol/messages';
-import { describeConflict, type Member } from '../project/project';
-import { accept, cleanLabel, setLabel } from './labelling';
-import { textOf, tokensIn, type Selection } from './selection';
-import { suggestionsToAccept } from './shown';
+import { cleanLabel } from '../../corpus/label-name';
+import { accept, setLabel } from '../../corpus/labelling';
+import { overlaps, wholeOf, type Annotation, type Span } from '../../corpus/sentence';
+import { WORD } from '../../corpus/task';
+import { describeConflict, type MemberFile } from '../project/project';
+import { textOf, tokensIn, type Anchor, type Selection } from './selection';
+import { suggestionsToAccept, type Shown } from './shown';
+
+export interface LabelIntent extends Anchor {
+  /** A type without its prefix, `O`, or null to clear the label. */
+  label: string | null;
+}
+
+export interface AcceptIntent extends Anchor {
+  scope: 'span' | 'sentence' | 'selection';
+  /** What the user saw at this version. It is accepted in place of the model's present view, and nothing else is. */
+  shown?: Shown | null;
+}
 
 const MOVED_ON = 'The text changed before the label could be applied, so nothing was changed.';
 
-export function labelEdits(member: Member, intent: LabelIntent): Edit[] {
-  const { task } = member.document.format.spelling;
+export function labelEdits(member: MemberFile, intent: LabelIntent): Edit[] {
+  const { task } = member.content.format.spelling;
   const label = intent.label === null ? null : labelFor(member, intent.label);
   return resolveAnchor(member, intent).flatMap((selection) =>
-    write(member.document, selection, setLabel(selection.sentence, selection, label, task)),
+    write(member.content, selection, setLabel(selection.sentence, selection, label, task)),
   );
 }
 
-export function acceptEdits(member: Member, intent: AcceptIntent): Edit[] {
-  const { document } = member;
-  const selections = intent.scope === 'sentence' ? sentencesAt(document, intent) : resolveTokens(document, intent);
+export function acceptEdits(member: MemberFile, intent: AcceptIntent): Edit[] {
+  const { content } = member;
+  const selections = intent.scope === 'sentence' ? sentencesAt(content, intent) : resolveTokens(content, intent);
   return selections.flatMap((selection) =>
     acceptShown(member, selection, suggestionsToAccept(member, selection, intent.shown)),
   );
 }
 
 /** Accepts the written guesses, and the suggestions that were drawn beside them. */
-export function acceptShown({ document }: Member, selection: Selection, suggested: Span[]): Edit[] {
+export function acceptShown({ content }: MemberFile, selection: Selection, suggested: Span[]): Edit[] {
   const { sentence } = selection;
   const drawn = suggested.filter((span) => !sentence.guesses.some((guess) => overlaps(guess, span)));
   return write(
-    document,
+    content,
     selection,
-    accept(sentence, selection, [...sentence.guesses, ...drawn], document.format.spelling.task),
+    accept(sentence, selection, [...sentence.guesses, ...drawn], content.format.spelling.task),
   );
 }
 
 /** The label that the user means. Running text can hold one with spaces, if it came in with the data. */
-export function labelFor({ project, document }: Member, typed: string): string {
-  const { task } = document.format.spelling;
+export function labelFor({ project, content }: MemberFile, typed: string): string {
+  const { task } = content.format.spelling;
   if (task === 'segment') return WORD;
   const { labels } = project;
   const isKnown = labels.some(({ name }) => name === typed);
-  return isKnown && document.formatName === 'tags' ? typed : cleanLabel(typed, task, labels);
+  return isKnown && content.formatName === 'tags' ? typed : cleanLabel(typed, task, labels);
 }
 
 /** The tokens of an anchor. A bare cursor stands for the span under it. */
-export function resolveAnchor(member: Member, anchor: Anchor): Selection[] {
-  const selections = resolveTokens(member.document, anchor);
+export function resolveAnchor(member: MemberFile, anchor: Anchor): Selection[] {
+  const selections = resolveTokens(member.content, anchor);
   if (!isEmpty(anchor.range) || anchor.text !== undefined) return selections;
   return selections.map(({ sentence, start }) => ({ sentence, ...member.adviser.spanUnder(sentence, start) }));
 }
 
-function resolveTokens(document: Document, anchor: Anchor): Selection[] {
-  const selections = tokensIn(document, currentRange(document, anchor));
+function resolveTokens(content: FileContent, anchor: Anchor): Selection[] {
+  const selections = tokensIn(content, currentRange(content, anchor));
   const text = selections.map((selection) => textOf(selection.sentence, selection)).join(' ');
   if (anchor.text !== undefined && (anchor.text !== text || selections.length === 0)) throw new InputError(MOVED_ON);
   if (selections.length === 0) throw new InputError('There is no token here.');
   return selections;
 }
 
-function sentencesAt(document: Document, anchor: Anchor): Selection[] {
-  const range = currentRange(document, anchor);
+function sentencesAt(content: FileContent, anchor: Anchor): Selection[] {
+  const range = currentRange(content, anchor);
   const isCursor = isEmpty(range) && anchor.text === undefined;
   const sentences = isCursor
-    ? document.sentencesOn(range.start.line, range.end.line)
-    : resolveTokens(document, anchor).map((each) => each.sentence);
+    ? content.sentencesOn(range.start.line, range.end.line)
+    : resolveTokens(content, anchor).map((each) => each.sentence);
   if (sentences.length === 0) throw new InputError('There is no sentence here.');
   return sentences.map((sentence) => ({ sentence, ...wholeOf(sentence) }));
 }
 
-export function currentRange(document: Document, { range, version }: Pick<Anchor, 'range' | 'version'>): Range {
-  const current = document.follow(range, version);
+export function currentRange(content: FileContent, { range, version }: Pick<Anchor, 'range' | 'version'>): Range {
+  const current = content.follow(range, version);
   if (!current) throw new InputError(MOVED_ON);
   return current;
 }
 
-export function write(document: Document, selection: Selection, next: Annotation): Edit[] {
+export function write(content: FileContent, selection: Selection, next: Annotation): Edit[] {
   const { sentence } = selection;
-  if (document.conflictLine !== undefined) throw new InputError(describeConflict(document.conflictLine));
+  if (content.conflictLine !== undefined) throw new InputError(describeConflict(content.conflictLine));
   if (hasError(sentence)) {
     const problem = sentence.problems.find((each) => each.severity === 'error')!;
     throw new InputError(`Line ${sentence.line + problem.line + 1} needs fixing first: ${problem.message}.`);
   }
-  return document.format.write(document.lines, sentence, next, selection);
+  return content.format.write(content.lines, sentence, next, selection);
 }

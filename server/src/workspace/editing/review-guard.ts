@@ -1,6 +1,6 @@
 // A ✓ says that the rest of its line is O, so it must not come to cover words that nobody has reviewed.
 import type { Change } from '../../corpus/changes';
-import { lettersOf, type Document, type SentenceChanges } from '../../corpus/file-content';
+import { lettersOf, type FileContent, type SentenceChanges } from '../../corpus/file-content';
 import type { Edit, PlacedSentence } from '../../corpus/format';
 import { CHECK } from '../../corpus/running/tags-markup';
 import { contains, namedOf } from '../../corpus/sentence';
@@ -14,18 +14,18 @@ const flagged = new WeakSet<PlacedSentence>();
 
 /** Says whether an edit has put new words on a checked line. Fixing a typo does not count. */
 export function flagNewWords(
-  document: Document,
+  content: FileContent,
   changes: readonly Change[],
   { removed, added }: SentenceChanges,
 ): boolean {
   // A ✓ that arrives with the change was typed, pasted, restored by undo or read from disk, and speaks for its line.
-  if (document.formatName !== 'tags' || changes.some(({ range, text }) => range && text.includes(CHECK))) return false;
+  if (content.formatName !== 'tags' || changes.some(({ range, text }) => range && text.includes(CHECK))) return false;
   if (changes.some(({ range }) => !range) && added.length > 1) return false;
   const all = removed.flatMap(reviewedIn);
   if (all.length === 0) return false;
   // An edit of many lines mostly changes labels, and then each line need only be compared with itself.
   const sources = new Map(removed.map((sentence) => [lettersOf(sentence), reviewedIn(sentence)]));
-  const checked = added.filter((sentence) => checkOf(document, sentence));
+  const checked = added.filter((sentence) => checkOf(content, sentence));
   for (const sentence of checked) {
     const own = sources.get(lettersOf(sentence));
     const before = own?.length ? own : all;
@@ -40,12 +40,12 @@ function reviewedIn(sentence: PlacedSentence): string[] {
 }
 
 /** Takes the ✓ off the flagged lines. Their labels stay. */
-export function uncheckEdits(document: Document): Edit[] {
-  return document.sentences.flatMap((sentence) => (flagged.has(sentence) ? (checkOf(document, sentence) ?? []) : []));
+export function uncheckEdits(content: FileContent): Edit[] {
+  return content.sentences.flatMap((sentence) => (flagged.has(sentence) ? (checkOf(content, sentence) ?? []) : []));
 }
 
-function checkOf(document: Document, { line }: PlacedSentence): Edit | undefined {
-  const match = /^(\ufeff?)✓ ?(%%)?/.exec(document.lines[line]);
+function checkOf(content: FileContent, { line }: PlacedSentence): Edit | undefined {
+  const match = /^(\ufeff?)✓ ?(%%)?/.exec(content.lines[line]);
   return match ? { line, start: match[1].length, end: match[0].length, text: match[2] ? '\\%%' : '' } : undefined;
 }
 

@@ -1,9 +1,22 @@
 // Between ranges of text and extents of tokens.
 import { compare, isEmpty, type Position, type Range } from '../../corpus/changes';
-import type { Document } from '../../corpus/file-content';
+import type { FileContent } from '../../corpus/file-content';
 import type { Place, PlacedSentence, TokenPlace } from '../../corpus/format';
 import type { Extent } from '../../corpus/sentence';
-import type { Anchor } from '../../protocol/messages';
+
+/** A place in one version of a file. The server follows it through later edits. */
+export interface Anchor {
+  uri: string;
+  version: number;
+  range: Range;
+  /** The tokens that the range held, joined by spaces. If they are no longer there, the command is refused. */
+  text?: string;
+}
+
+export interface LabelledRange {
+  range: Range;
+  label: string;
+}
 
 /** Some tokens of one sentence. */
 export interface Selection extends Extent {
@@ -23,15 +36,15 @@ export function textOf(sentence: PlacedSentence, { start, end }: Extent): string
   return sentence.columns[0].slice(start, end).join(' ');
 }
 
-export function anchorOf(uri: string, document: Document, selection: Selection): Anchor {
-  const range = rangeOf(document.locate(selection.sentence), selection);
-  return { uri, version: document.version, range, text: textOf(selection.sentence, selection) };
+export function anchorOf(uri: string, content: FileContent, selection: Selection): Anchor {
+  const range = rangeOf(content.locate(selection.sentence), selection);
+  return { uri, version: content.version, range, text: textOf(selection.sentence, selection) };
 }
 
 /** The token at a cursor. In a table, its whole row counts. */
-export function tokenAt(document: Document, position: Position): Selection | undefined {
-  const [sentence] = document.sentencesOn(position.line, position.line);
-  const places = sentence ? document.locate(sentence) : [];
+export function tokenAt(content: FileContent, position: Position): Selection | undefined {
+  const [sentence] = content.sentencesOn(position.line, position.line);
+  const places = sentence ? content.locate(sentence) : [];
   const token = places.findLastIndex(
     (place) => place.line === position.line && (place.cell || place.start <= position.character),
   );
@@ -40,22 +53,22 @@ export function tokenAt(document: Document, position: Position): Selection | und
 }
 
 /** The tokens that a range touches, for each sentence that has any. */
-export function tokensIn(document: Document, range: Range): Selection[] {
-  if (isEmpty(range)) return [tokenAt(document, range.start) ?? []].flat();
-  return document.sentencesOn(range.start.line, range.end.line).flatMap((sentence) => {
-    const extent = extentIn(document, document.locate(sentence), range);
+export function tokensIn(content: FileContent, range: Range): Selection[] {
+  if (isEmpty(range)) return [tokenAt(content, range.start) ?? []].flat();
+  return content.sentencesOn(range.start.line, range.end.line).flatMap((sentence) => {
+    const extent = extentIn(content, content.locate(sentence), range);
     return extent ? { sentence, ...extent } : [];
   });
 }
 
-export function extentIn(document: Document, places: readonly TokenPlace[], range: Range): Extent | undefined {
-  const start = places.findIndex((place) => touches(document, place, range));
-  return start < 0 ? undefined : { start, end: places.findLastIndex((place) => touches(document, place, range)) + 1 };
+export function extentIn(content: FileContent, places: readonly TokenPlace[], range: Range): Extent | undefined {
+  const start = places.findIndex((place) => touches(content, place, range));
+  return start < 0 ? undefined : { start, end: places.findLastIndex((place) => touches(content, place, range)) + 1 };
 }
 
-function touches(document: Document, place: TokenPlace, range: Range): boolean {
+function touches(content: FileContent, place: TokenPlace, range: Range): boolean {
   const { start, end } = rangeOfPlace(
-    place.cell ? { ...place, start: 0, end: document.lines[place.line].length } : place,
+    place.cell ? { ...place, start: 0, end: content.lines[place.line].length } : place,
   );
   // An empty token at the start of its row ends where the range does.
   return compare(start, range.end) < (place.start === place.end ? 1 : 0) && compare(range.start, end) < 0;

@@ -1,31 +1,36 @@
 // Accepting writes `O` wherever nothing was suggested, so it rests on what the user saw.
-import { isEmpty } from '../../corpus/changes';
-import type { Document } from '../../corpus/file-content';
+import { isEmpty, type Range } from '../../corpus/changes';
+import type { FileContent } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
 import { byStart, uncovered, type Span } from '../../corpus/sentence';
-import type { Shown } from '../../protocol/messages';
-import type { Member } from '../project/project';
-import { extentIn, type Selection } from './selection';
+import type { MemberFile } from '../project/project';
+import { extentIn, type LabelledRange, type Selection } from './selection';
+
+export interface Shown {
+  version: number;
+  range: Range;
+  suggestions: LabelledRange[];
+}
 
 const NOT_SHOWN = 'A sentence that was not on screen with its suggestions cannot be accepted. Look, and try again.';
 
-/** The suggestions to accept for a selection. Without `shown`, they are the model's present ones. */
-export function suggestionsToAccept(member: Member, selection: Selection, shown: Shown | undefined): Span[] {
-  const { project, document, adviser } = member;
+/** The suggestions to accept for a selection. Without `shown` they are the model's present ones; null is a blank screen. */
+export function suggestionsToAccept(member: MemberFile, selection: Selection, shown: Shown | null | undefined): Span[] {
+  const { project, content, adviser } = member;
   const { sentence } = selection;
   // What is written in the file has been seen, with a model or without.
   if (uncovered([...sentence.spans, ...sentence.guesses].sort(byStart), selection).length === 0) return [];
   // Any suggestion proves that a model had answered, though the server may have restarted since.
   if (!shown?.suggestions.length) requireAnswer(member);
-  const spans = shown ? followShown(document, shown, sentence) : adviser.suggestions(sentence);
+  const spans = shown === undefined ? adviser.suggestions(sentence) : shown && followShown(content, shown, sentence);
   if (!spans) throw new InputError(NOT_SHOWN);
   const stale = spans.find(({ label }) => project.hasDropped(label));
   if (stale) throw new InputError(`${stale.label} was suggested here, but is no longer in use. Look, and try again.`);
   return spans;
 }
 
-function requireAnswer(member: Member): void {
+function requireAnswer(member: MemberFile): void {
   const { project } = member;
   // A project's very first label may be a moment old.
   if (project.whyUnanswered(member)) project.learner.catchUp();
@@ -35,21 +40,21 @@ function requireAnswer(member: Member): void {
 
 /** The suggestions that were drawn on a sentence, or undefined if it was not drawn with the words that it has now. */
 function followShown(
-  document: Document,
+  content: FileContent,
   { version, range, suggestions }: Shown,
   sentence: PlacedSentence,
 ): Span[] | undefined {
-  if (isEmpty(range) || document.isRewordedSince(sentence, version)) return undefined;
+  if (isEmpty(range) || content.isRewordedSince(sentence, version)) return undefined;
   const [first, last] = [range.start, range.end].map(
-    (at) => document.follow({ start: at, end: at }, version)?.start.line,
+    (at) => content.follow({ start: at, end: at }, version)?.start.line,
   );
   const end = sentence.line + sentence.lineCount;
   if (first === undefined || last === undefined || last < sentence.line || end <= first) return undefined;
-  const places = document.locate(sentence);
+  const places = content.locate(sentence);
   return suggestions.flatMap(({ range: place, label }) => {
-    const current = document.follow(place, version);
+    const current = content.follow(place, version);
     const isOwn = current && current.start.line >= sentence.line && current.end.line < end;
-    const extent = isOwn && extentIn(document, places, current);
+    const extent = isOwn && extentIn(content, places, current);
     return extent ? { ...extent, label } : [];
   });
 }

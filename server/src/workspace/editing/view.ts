@@ -1,12 +1,41 @@
-// What an editor draws for a range of a document.
-import { compare, type Range } from '../../corpus/changes';
+// What an editor draws for a range of a file.
+import { compare, type Position, type Range } from '../../corpus/changes';
 import { hasError, type PlacedSentence, type TokenPlace } from '../../corpus/format';
-import { Gap } from '../../corpus/gaps';
+import { Gap } from '../../corpus/gap';
 import { spellTags } from '../../corpus/schemes';
 import { byStart, lengthOf, namedOf, type Extent, type Span } from '../../corpus/sentence';
-import type { Mark, Suggestion, View } from '../../protocol/messages';
-import type { Member } from '../project/project';
-import { rangeOf, rangeOfPlace } from './selection';
+import type { Task } from '../../corpus/task';
+import type { MemberFile } from '../project/project';
+import type { LabelInfo } from '../project/project-file';
+import { rangeOf, rangeOfPlace, type LabelledRange } from './selection';
+
+export interface Suggestion extends LabelledRange {
+  confidence: number;
+}
+
+export interface View {
+  /** The whole sentences that the answer covers. It is empty while the model's answer is still to come. */
+  range: Range;
+  task: Task;
+  marks: Mark[];
+  labels: LabelInfo[];
+  /** In running text, the markup around the words, which is drawn quietly. */
+  markup: Range[];
+  /** In a segmentation of running text, where a boundary is suggested. Words then have no marks. */
+  boundaries: Position[];
+  /** The sentence at the focus, and the tokens in it whose suggestion the last edit changed. */
+  focus?: { range: Range; changed: Range[] };
+}
+
+/** One span as it is drawn. A `guess` is written in the file; a `suggestion` is not. */
+export interface Mark {
+  kind: 'label' | 'guess' | 'suggestion';
+  label: string;
+  /** The text to highlight. Each range lies within one line. */
+  ranges: Range[];
+  /** Text to draw that is not in the file, such as `B-PER` beside an empty cell. */
+  captions: { position: Position; text: string }[];
+}
 
 /** The sentence that the user is working on, and what the last edit changed in it. */
 export interface Focus {
@@ -15,12 +44,12 @@ export interface Focus {
 }
 
 /** The best path's spans that touch the range and are not yet labelled. */
-export function suggestionsIn(member: Member, range: Range): Suggestion[] {
+export function suggestionsIn(member: MemberFile, range: Range): Suggestion[] {
   if (member.project.misfit(member)) return [];
-  const { document } = member;
-  return document.sentencesOn(range.start.line, range.end.line).flatMap((sentence) => {
+  const { content } = member;
+  return content.sentencesOn(range.start.line, range.end.line).flatMap((sentence) => {
     const spans = visible(member, member.adviser.suggestions(sentence));
-    const places = spans.length > 0 ? document.locate(sentence) : [];
+    const places = spans.length > 0 ? content.locate(sentence) : [];
     return spans
       .filter((span) => touches(places, span, range))
       .map((span) => ({ range: rangeOf(places, span), label: span.label, confidence: span.confidence }));
@@ -28,23 +57,23 @@ export function suggestionsIn(member: Member, range: Range): Suggestion[] {
 }
 
 /** The range, widened to the whole sentences on its lines. */
-export function wholeSentences({ document }: Member, range: Range): Range {
-  const sentences = document.sentencesOn(range.start.line, range.end.line);
+export function wholeSentences({ content }: MemberFile, range: Range): Range {
+  const sentences = content.sentencesOn(range.start.line, range.end.line);
   const [first, last] = [sentences[0], sentences.at(-1)];
   if (!last) return range;
   const line = last.line + last.lineCount - 1;
-  return { start: { line: first.line, character: 0 }, end: { line, character: document.lines[line].length } };
+  return { start: { line: first.line, character: 0 }, end: { line, character: content.lines[line].length } };
 }
 
 /** Until the model has answered, a sentence with no suggestions does not mean that all of it is `O`. */
-export function answeredPart(member: Member, range: Range): Range {
+export function answeredPart(member: MemberFile, range: Range): Range {
   return member.project.whyUnanswered(member) ? { start: range.start, end: range.start } : range;
 }
 
-export function viewOf(member: Member, range: Range, focus?: Focus): View {
-  const { document, project } = member;
-  const { format, lines } = document;
-  const sentences = document.sentencesOn(range.start.line, range.end.line);
+export function viewOf(member: MemberFile, range: Range, focus?: Focus): View {
+  const { content, project } = member;
+  const { format, lines } = content;
+  const sentences = content.sentencesOn(range.start.line, range.end.line);
   const view: View = {
     range,
     task: format.spelling.task,
@@ -54,7 +83,7 @@ export function viewOf(member: Member, range: Range, focus?: Focus): View {
     boundaries: [],
   };
   for (const sentence of sentences) {
-    const places = document.locate(sentence);
+    const places = content.locate(sentence);
     const suggested = project.misfit(member)
       ? []
       : member.adviser.proposals(sentence).filter((span) => !span.isWritten);
@@ -71,7 +100,7 @@ export function viewOf(member: Member, range: Range, focus?: Focus): View {
     }
   }
   if (focus) {
-    const places = document.locate(focus.sentence);
+    const places = content.locate(focus.sentence);
     view.focus = {
       range: rangeOf(places, { start: 0, end: places.length }),
       changed: focus.changed.map((extent) => rangeOf(places, extent)),
@@ -80,8 +109,8 @@ export function viewOf(member: Member, range: Range, focus?: Focus): View {
   return view;
 }
 
-function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[], suggested: Span[]): Mark[] {
-  const { spelling } = member.document.format;
+function marksOf(member: MemberFile, sentence: PlacedSentence, places: TokenPlace[], suggested: Span[]): Mark[] {
+  const { spelling } = member.content.format;
   const tags = places[0].cell
     ? spellTags([...sentence.spans, ...suggested].sort(byStart), lengthOf(sentence), spelling)
     : [];
@@ -100,7 +129,7 @@ function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[],
     if (kind !== 'suggestion')
       return { kind, label, ranges: own.flatMap((place) => [place, place.cell!]).map(rangeOfPlace), captions: [] };
     // A segmentation shows where words start, never their tags.
-    if (member.document.format.spelling.task === 'segment') {
+    if (member.content.format.spelling.task === 'segment') {
       return {
         kind,
         label,
@@ -118,8 +147,8 @@ function marksOf(member: Member, sentence: PlacedSentence, places: TokenPlace[],
   ];
 }
 
-function visible<T extends Span>({ document }: Member, spans: T[]): T[] {
-  return document.format.spelling.task === 'tags' ? spans : namedOf(spans);
+function visible<T extends Span>({ content }: MemberFile, spans: T[]): T[] {
+  return content.format.spelling.task === 'tags' ? spans : namedOf(spans);
 }
 
 function touches(places: TokenPlace[], span: Span, range: Range): boolean {

@@ -1,5 +1,6 @@
 import { awaitsReview } from '../../corpus/file-content';
 import { hasError, type PlacedSentence } from '../../corpus/format';
+import { released, spanAt } from '../../corpus/labelling';
 import { byStart, lengthOf, overlaps, type Extent, type Span } from '../../corpus/sentence';
 import {
   boundaryMarginals,
@@ -10,7 +11,6 @@ import {
   type Explanation,
   type ScoredSpan,
 } from '../../tagger/decode/reading';
-import { released, spanAt } from '../editing/labelling';
 import type { Learner } from './learner';
 
 /** What could be accepted for some unlabelled tokens: a guess in the file, else the model's suggestion. */
@@ -50,7 +50,7 @@ export class Adviser {
     return spans;
   }
 
-  /** Holds a sentence of the `owner` document, or lets go. Returns the spans that differ from before its last edit. */
+  /** Holds a sentence of the `owner` file, or lets go. Returns the spans that differ from before its last edit. */
   hold(owner: object, sentence: PlacedSentence | undefined): Extent[] {
     this.releaseIfStale();
     const before = this.held;

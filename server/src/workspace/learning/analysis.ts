@@ -1,16 +1,16 @@
 // Jobs that train models of their own on a copy of the project's files, so that they can run in another thread.
-import { Document, type DocumentSource } from '../../corpus/file-content';
+import { FileContent, type FileSource } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
 import { audit, type Finding } from '../../evaluation/audit';
 import { evaluate, type Excerpter } from '../../evaluation/evaluation';
 import type { Recipe } from '../../evaluation/folds';
-import type { ProjectReport } from '../../protocol/reports';
+import type { Evaluation } from '../../evaluation/report';
 import { excerptOf } from '../editing/excerpts';
 import { isTrainable } from './refit';
 
 export interface FileCopy {
   uri: string;
-  source: DocumentSource;
+  source: FileSource;
 }
 
 export type AnalysisJob = Recipe & { training: FileCopy[] } & (
@@ -20,7 +20,7 @@ export type AnalysisJob = Recipe & { training: FileCopy[] } & (
 export interface AnalysisResults {
   /** Their indexes count the trainable sentences of all the files, in order. */
   audit: Finding[];
-  report: ProjectReport['evaluation'];
+  report: Evaluation | undefined;
 }
 
 export type AnalysisResult = AnalysisResults[keyof AnalysisResults];
@@ -33,18 +33,18 @@ export type Analyser = <Job extends AnalysisJob>(
 ) => Promise<AnalysisResults[Job['kind']]>;
 
 export function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void): AnalysisResult {
-  const homes = new Map<PlacedSentence, { uri: string; document: Document }>();
+  const homes = new Map<PlacedSentence, { uri: string; content: FileContent }>();
   const read = (files: FileCopy[]): PlacedSentence[] =>
     files.flatMap(({ uri, source }) => {
-      const home = { uri, document: new Document(source) };
-      for (const sentence of home.document.sentences) homes.set(sentence, home);
-      return home.document.sentences;
+      const home = { uri, content: new FileContent(source) };
+      for (const sentence of home.content.sentences) homes.set(sentence, home);
+      return home.content.sentences;
     });
   const training = read(job.training).filter(isTrainable);
   if (job.kind === 'audit') return audit(training, job, onProgress);
   const excerpt: Excerpter = (sentence, extent) => {
-    const { uri, document } = homes.get(sentence)!;
-    return excerptOf(uri, document, sentence, extent);
+    const { uri, content } = homes.get(sentence)!;
+    return excerptOf(uri, content, sentence, extent);
   };
   return evaluate(training, read(job.test), job, excerpt, onProgress);
 }

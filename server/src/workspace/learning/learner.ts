@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { retracts } from '../../corpus/labelling';
 import { tokenCount, type Sentence } from '../../corpus/sentence';
 import type { Design } from '../../tagger/model/design';
 import type { Tagger, TaggerState } from '../../tagger/model/tagger';
-import { retracts } from '../editing/labelling';
+import type { JobContents } from '../project/refit-jobs';
 import { LiveModel, MOST_QUICK_UPDATES } from './live-model';
 import type { Refitter } from './refit';
-import type { JobContents } from './refit-jobs';
 import { Backlog } from './sentence-sets';
 
 const LULL_MS = 50;

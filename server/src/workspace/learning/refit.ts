@@ -1,20 +1,19 @@
 // A refit: a full training on its own copy of the project's files, so that it can run in another thread.
-import { Document, type DocumentSource } from '../../corpus/file-content';
+import { FileContent, type FileSource } from '../../corpus/file-content';
 import { hasError, type PlacedSentence } from '../../corpus/format';
-import { tokenCount } from '../../corpus/sentence';
+import { isLabelled, tokenCount } from '../../corpus/sentence';
 import { withoutProfile, type Design } from '../../tagger/model/design';
 import { decodeModel } from '../../tagger/model/model-file';
 import { Tagger, type TaggerState } from '../../tagger/model/tagger';
-import { isLabelled } from '../../tagger/model/tally';
 import { train } from '../../tagger/train/training';
 
 export interface RefitJob {
   /** Names the project's cached model. */
   cacheKey: string;
   /** The files that have labels. */
-  sources: DocumentSource[];
+  sources: FileSource[];
   /** The other files, if the text has to be profiled. */
-  unlabelled: DocumentSource[];
+  unlabelled: FileSource[];
   /** In all the files. */
   tokens: number;
   design: Design;
@@ -72,6 +71,6 @@ export async function runRefit(
   return train([...sentences, ...sentencesOf(unlabelled)], design, options).tagger;
 }
 
-function sentencesOf(sources: DocumentSource[]): PlacedSentence[] {
-  return sources.flatMap((source) => new Document(source).sentences.filter((sentence) => !hasError(sentence)));
+function sentencesOf(sources: FileSource[]): PlacedSentence[] {
+  return sources.flatMap((source) => new FileContent(source).sentences.filter((sentence) => !hasError(sentence)));
 }

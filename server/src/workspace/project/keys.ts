@@ -1,6 +1,6 @@
 // A file's key is its URI in one spelling, since editors differ in what they escape.
 import { URI, Utils } from 'vscode-uri';
-import { PROJECT_FILE } from '../../protocol/messages';
+import { PROJECT_FILE } from '../../corpus/project-files';
 
 export function keyOf(uri: string): string {
   return URI.parse(uri).toString();

@@ -1,5 +1,4 @@
-import type { LabelInfo } from '../../protocol/messages';
-import type { DeclaredLabel } from './project-file';
+import type { DeclaredLabel, LabelInfo } from './project-file';
 
 // Hues that stay apart from each other, and from the text, on light and dark backgrounds.
 // prettier-ignore

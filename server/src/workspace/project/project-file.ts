@@ -1,7 +1,7 @@
 // marginalia.json. Its JSON schema is built from the same definition.
 import {
-  findNodeAtLocation,
   applyEdits,
+  findNodeAtLocation,
   modify,
   parse,
   parseTree,
@@ -13,7 +13,16 @@ import { splitLines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
 import { TOKENIZERS } from '../../corpus/running/tokenizer';
 import { SCHEMES, parseTag } from '../../corpus/schemes';
-import { OUTSIDE, type LabelInfo, type Task } from '../../protocol/messages';
+import { OUTSIDE, type Task } from '../../corpus/task';
+
+export interface LabelInfo {
+  name: string;
+  /** `#rrggbb`. */
+  color: string;
+  key?: string;
+  /** How often the project's files hold this label. */
+  count: number;
+}
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
 const labelName = z

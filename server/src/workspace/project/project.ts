@@ -1,31 +1,29 @@
 import type { Change } from '../../corpus/changes';
 import type { LineFormatName } from '../../corpus/detectors';
-import { Document, type SentenceChanges } from '../../corpus/file-content';
+import { FileContent, type SentenceChanges } from '../../corpus/file-content';
 import type { PlacedSentence, ReadOptions, Shape } from '../../corpus/format';
 import { CutCensus, changedAffixes, type WordCuts } from '../../corpus/running/word-cuts';
-import { OUTSIDE, type LabelInfo, type Task } from '../../protocol/messages';
+import { OUTSIDE, type Task } from '../../corpus/task';
 import { addToTally, emptyTally, type Tally } from '../../tagger/model/tally';
 import type { Host } from '../host';
 import { Adviser } from '../learning/adviser';
 import { Learner } from '../learning/learner';
 import { isTrainable } from '../learning/refit';
-import { RefitJobs } from '../learning/refit-jobs';
-import type { MistakeList } from '../review/mistake-list';
-import { ReviewQueue } from '../review/review-queue';
 import { Palette } from './palette';
-import { declaredLabels } from './project-file';
+import { declaredLabels, type LabelInfo } from './project-file';
+import { RefitJobs } from './refit-jobs';
 import type { Setup } from './setup';
 import { TrainingTexts } from './training-texts';
 
 /** A guest only gets suggestions. */
 export type Role = 'train' | 'test' | 'guest';
 
-export interface Member {
+export interface MemberFile {
   /** The file's normalised URI. */
   readonly key: string;
   readonly project: Project;
   readonly role: Role;
-  readonly document: Document;
+  readonly content: FileContent;
   /** The model's opinions are kept from a test file, so that they cannot sway the labels that judge it. */
   readonly isBlind: boolean;
   readonly adviser: Adviser;
@@ -35,13 +33,19 @@ export interface Member {
   isLearned: boolean;
 }
 
+/** Keeps its own view of a project's sentences in step with them. */
+export interface Follower {
+  follow(member: MemberFile, added: readonly PlacedSentence[]): void;
+  /** The file of confirmed labels has changed. */
+  readConfirmations?(): void;
+}
+
 /** Files that train one model. */
 export class Project {
-  readonly members: Map<string, Member> = new Map();
+  readonly members: Map<string, MemberFile> = new Map();
   readonly learner: Learner;
-  readonly queue: ReviewQueue = new ReviewQueue(this);
-  /** The result of the last search for mistakes. */
-  mistakes?: MistakeList;
+  /** One of each kind. */
+  readonly followers: Map<string, Follower> = new Map();
   /** It is filled only where there are test files. */
   readonly trainingTexts: TrainingTexts = new TrainingTexts();
   /** What the training set holds now. The model may be a moment behind. */
@@ -49,9 +53,9 @@ export class Project {
   /** Files that could not be read, with the reason. */
   readonly unreadable: Map<string, string> = new Map();
   /** The files that are open in the editor. */
-  readonly open: Set<Member> = new Set();
+  readonly open: Set<MemberFile> = new Set();
   /** The files that hold a merge conflict. */
-  readonly conflicted: Set<Member> = new Set();
+  readonly conflicted: Set<MemberFile> = new Set();
   /** Resolves when every file has been read. */
   loaded: Promise<void> = Promise.resolve();
   isLoading: boolean = false;
@@ -59,7 +63,7 @@ export class Project {
   private readonly adviser: Adviser;
   private shape?: Shape;
   /** The member whose labels set the shape. */
-  private lead?: Member;
+  private lead?: MemberFile;
   private readonly jobs: RefitJobs;
   private isStarted: boolean = false;
   /** It is only begun once a label cuts a word. */
@@ -78,7 +82,7 @@ export class Project {
     this.jobs = new RefitJobs(key, setup);
     this.learner = new Learner(
       refit,
-      (previous) => this.jobs.create(this.shape!, this.lead?.document, this.learnedMembers, previous),
+      (previous) => this.jobs.create(this.shape!, this.lead?.content, this.learnedMembers, previous),
       () => onChange(this),
     );
     this.adviser = new Adviser(this.learner, (label) => this.hasDropped(label));
@@ -86,7 +90,7 @@ export class Project {
   }
 
   /** The training files, in an order that does not depend on when they were read. */
-  get learnedMembers(): Member[] {
+  get learnedMembers(): MemberFile[] {
     return [...this.members.values()].filter((member) => member.isLearned).sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 
@@ -102,7 +106,7 @@ export class Project {
     const counts = new Map([...this.broughtLabels.map((name) => [name, 0] as const), ...this.tally.labels]);
     return this.palette.describe(
       declaredLabels(this.setup.file, this.task),
-      this.lead?.document.format.standardLabels ?? [],
+      this.lead?.content.format.standardLabels ?? [],
       counts,
     );
   }
@@ -120,7 +124,7 @@ export class Project {
   }
 
   /** Why a file lacks suggestions that it should have, if it does. With nothing to learn from, none are due. */
-  whyUnanswered(member: Member): string | undefined {
+  whyUnanswered(member: MemberFile): string | undefined {
     const { learner, setup } = this;
     const misfit = this.misfit(member);
     if (misfit || member.isBlind || learner.tagger) return misfit;
@@ -153,7 +157,7 @@ export class Project {
     await this.learner.settled();
   }
 
-  add(key: string, role: Role, formatName: LineFormatName, text: string, version: number = 0): Member {
+  add(key: string, role: Role, formatName: LineFormatName, text: string, version: number = 0): MemberFile {
     const { task, scheme, tokenizer, labelColumn, featureColumns } = this.setup.file;
     const options: ReadOptions = {
       // A .tags file must declare its own task, or other tools would misread its markup.
@@ -164,10 +168,10 @@ export class Project {
       labelColumn: labelColumn && labelColumn - 1,
       featureColumns: featureColumns?.map((column) => column - 1),
     };
-    const document = new Document({ formatName, options, fallback: this.shape ?? shapeByName(key), text }, version);
+    const content = new FileContent({ formatName, options, fallback: this.shape ?? shapeByName(key), text }, version);
     const isBlind = role === 'test' && !this.setup.file.suggestInTestFiles;
     const adviser = isBlind ? new Adviser() : this.adviser;
-    const member: Member = { key, project: this, role, document, isBlind, adviser, isLearned: false };
+    const member: MemberFile = { key, project: this, role, content, isBlind, adviser, isLearned: false };
     this.remove(key);
     this.members.set(key, member);
     this.absorb(member, { removed: [], added: [] });
@@ -181,25 +185,25 @@ export class Project {
     this.members.delete(key);
     this.open.delete(member);
     this.conflicted.delete(member);
-    if (member.isLearned) this.teach(member.document.sentences, []);
+    if (member.isLearned) this.teach(member.content.sentences, []);
     this.reshape();
     this.recut();
     this.onChange(this);
   }
 
-  edit(member: Member, changes: readonly Change[], version: number): SentenceChanges {
-    const sentences = member.document.apply(changes, version);
+  edit(member: MemberFile, changes: readonly Change[], version: number): SentenceChanges {
+    const sentences = member.content.apply(changes, version);
     this.absorb(member, sentences);
     return sentences;
   }
 
-  replace(member: Member, text: string, version: number): void {
-    this.absorb(member, member.document.restart(text, version));
+  replace(member: MemberFile, text: string, version: number): void {
+    this.absorb(member, member.content.restart(text, version));
   }
 
   /** Why the model cannot serve this file, if it cannot. */
-  misfit({ document }: Member): string | undefined {
-    const [{ shape }, { format, conflictLine }] = [this, document];
+  misfit({ content }: MemberFile): string | undefined {
+    const [{ shape }, { format, conflictLine }] = [this, content];
     if (conflictLine !== undefined) return describeConflict(conflictLine);
     if (shape && format.spelling.task !== shape.spelling.task) {
       return `This file's labels are for the task "${format.spelling.task}", but the project's are for "${shape.spelling.task}".`;
@@ -210,8 +214,8 @@ export class Project {
     return undefined;
   }
 
-  private absorb(member: Member, changes: SentenceChanges): void {
-    if (member.document.conflictLine === undefined) this.conflicted.delete(member);
+  private absorb(member: MemberFile, changes: SentenceChanges): void {
+    if (member.content.conflictLine === undefined) this.conflicted.delete(member);
     else this.conflicted.add(member);
     this.route(member, changes);
     // A file with no labels cannot take the lead from another.
@@ -225,26 +229,25 @@ export class Project {
     if (!this.hasCutWords) return;
     if (!this.cutCensus) {
       this.cutCensus = new CutCensus();
-      const sentences = this.learnedMembers.flatMap(({ document }) => document.sentences.filter(isTrainable));
+      const sentences = this.learnedMembers.flatMap(({ content }) => content.sentences.filter(isTrainable));
       for (const sentence of sentences) this.cutCensus.count(sentence, 1);
     }
     const cuts = this.cutCensus.cuts(this.setup.model?.design.cuts);
     if (changedAffixes(this.cuts, cuts).length === 0) return;
     this.cuts = cuts;
-    for (const member of this.members.values()) this.route(member, member.document.setCuts(cuts));
+    for (const member of this.members.values()) this.route(member, member.content.setCuts(cuts));
   }
 
   /** Passes a member's changes to the learner, or all of its sentences if it has joined or left the training set. */
-  private route(member: Member, { removed, added }: SentenceChanges): void {
-    this.queue.follow(member, added);
-    this.mistakes?.follow(member, added);
+  private route(member: MemberFile, { removed, added }: SentenceChanges): void {
+    for (const follower of this.followers.values()) follower.follow(member, added);
     const wasLearned = member.isLearned;
     member.isLearned = this.shape !== undefined && member.role === 'train' && !this.misfit(member);
     if (wasLearned && member.isLearned) return this.teach(removed, added);
-    if (member.isLearned) return this.teach([], member.document.sentences);
+    if (member.isLearned) return this.teach([], member.content.sentences);
     if (!wasLearned) return;
     const isNew = new Set(added);
-    this.teach([...removed, ...member.document.sentences.filter((sentence) => !isNew.has(sentence))], []);
+    this.teach([...removed, ...member.content.sentences.filter((sentence) => !isNew.has(sentence))], []);
   }
 
   private teach(allRemoved: readonly PlacedSentence[], allAdded: readonly PlacedSentence[]): void {
@@ -272,8 +275,8 @@ export class Project {
         training.find((member) => rank(member) === 2) ?? training.find((member) => rank(member) === 1) ?? members[0];
     }
     if (!this.lead) return;
-    const { format } = this.lead.document;
-    const own = this.lead.document.ownFormat();
+    const { format } = this.lead.content;
+    const own = this.lead.content.ownFormat();
     // The format in use is preferred, since it remembers a scheme that the remaining labels no longer prove.
     const { spelling, inputCount } =
       own.inputCount === format.inputCount && own.spelling.task === format.spelling.task ? format : own;
@@ -287,17 +290,17 @@ export class Project {
     if (needsNewModel) {
       this.learner.stop();
       for (const member of this.learnedMembers) {
-        this.teach(member.document.sentences, []);
+        this.teach(member.content.sentences, []);
         member.isLearned = false;
       }
     }
     this.shape = shape;
-    for (const member of this.members.values()) this.route(member, member.document.setFallback(shape));
+    for (const member of this.members.values()) this.route(member, member.content.setFallback(shape));
     if (needsNewModel) this.learner.restart();
   }
 }
 
-export function nameOfFile({ key }: Member): string {
+export function nameOfFile({ key }: MemberFile): string {
   return decodeURIComponent(key.slice(key.lastIndexOf('/') + 1));
 }
 
@@ -306,8 +309,8 @@ export function describeConflict(line: number): string {
 }
 
 /** 2 for a file with labels, 1 if its last column may be a feature, 0 for a file with none. */
-function rank({ document }: Member): number {
-  return document.hasLabels() ? (document.ownFormat().addLabelColumn ? 1 : 2) : 0;
+function rank({ content }: MemberFile): number {
+  return content.hasLabels() ? (content.ownFormat().addLabelColumn ? 1 : 2) : 0;
 }
 
 function shapeByName(key: string): Shape | undefined {

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { URI, Utils } from 'vscode-uri';
 import { inFile } from '../../corpus/input-error';
-import { PROJECT_FILE, type Task } from '../../protocol/messages';
+import { PROJECT_FILE } from '../../corpus/project-files';
+import type { Task } from '../../corpus/task';
 import type { Host } from '../host';
 import { globFor } from './listed-files';
 import { JSON_STYLE, nameOfLabel, parseProjectFile, type ProjectFile } from './project-file';
@@ -15,7 +16,7 @@ const MOST_LISTED_FILES = 20;
 /** Adds files and labels to the project file, which is created if need be. Returns its URI. */
 export function register(
   host: Host,
-  { folder, file, fileText }: ProjectPlace,
+  { folder, file, fileText }: ProjectLocation,
   task: Task,
   labels: string[],
   uris: string[],
@@ -39,7 +40,7 @@ export function register(
   return projectFile;
 }
 
-interface ProjectPlace {
+interface ProjectLocation {
   folder: URI;
   file?: ProjectFile;
   fileText?: string;
@@ -48,7 +49,7 @@ interface ProjectPlace {
 }
 
 /** A project has one task and one encoding, and working files are UTF-8. Work that does not fit gets a subfolder. */
-export function findProjectFolder(host: Host, folder: URI, task: Task): ProjectPlace {
+export function findProjectFolder(host: Host, folder: URI, task: Task): ProjectLocation {
   const uri = Utils.joinPath(folder, PROJECT_FILE).toString();
   if (!host.exists(uri)) return { folder };
   const fileText = host.readText(uri);

@@ -2,8 +2,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { URI, Utils } from 'vscode-uri';
-import { PROJECT_FILE } from '../../protocol/messages';
-import { CONFIRMED_FILE } from '../../protocol/review';
+import { CONFIRMED_FILE, PROJECT_FILE } from '../../corpus/project-files';
 import type { ProjectFile } from './project-file';
 
 const CORPUS_FILES = '**/*.{tags,conll,conllu,iob,bio,bmes}';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatOfPath } from '../../corpus/detectors';
 import { InputError, inFile } from '../../corpus/input-error';
-import { PROJECT_FILE } from '../../protocol/messages';
+import { PROJECT_FILE } from '../../corpus/project-files';
 import type { Host } from '../host';
 import { folderOf, isWithinAny } from './keys';
 import { listedFiles, type ListedFile } from './listed-files';
@@ -149,7 +149,7 @@ export class Root {
         await new Promise(setImmediate);
         if (this.project !== project) return;
         this.readMember(key);
-        tokens += project.members.get(key)?.document.counts.tokens ?? 0;
+        tokens += project.members.get(key)?.content.counts.tokens ?? 0;
         if (tokens > EARLY_START_TOKENS && index < keys.length / 2) project.start();
       }
     });

@@ -2,20 +2,35 @@
 import { posix } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
 import { InputError } from '../../corpus/input-error';
+import { cleanLabel } from '../../corpus/label-name';
 import { sentenceEnds, tokenize } from '../../corpus/running/tokenizer';
+import { OUTSIDE, type Task } from '../../corpus/task';
 import { tagsOfText } from '../../exchange/formats/tags';
-import { OUTSIDE, type Task } from '../../protocol/messages';
-import type { StartParams, StartResult } from '../../protocol/projects';
-import { cleanLabel } from '../editing/labelling';
-import type { Host } from '../host';
 import { declaredLabels, type ProjectFile } from './project-file';
 import { findProjectFolder, register } from './registering';
+import { Workspace } from './workspace';
+
+export interface StartParams {
+  /** A text file, or a folder of .txt files. An untitled document is given a file name by the client. */
+  uri: string;
+  /** The editor's text for that file, or the selected part of it. Without it, the file is read from disk. */
+  text?: string;
+  isSelection?: boolean;
+  task: Task;
+  labels: string[];
+}
+
+export interface StartResult {
+  /** The working files, in order. */
+  files: { uri: string; /** It was there already, and was left as it is. */ existed: boolean }[];
+}
 
 /** Never changes a source, and never writes over a working file. */
 export async function startAnnotating(
-  host: Host,
+  workspace: Workspace,
   { uri, text, isSelection, task, labels: typed }: StartParams,
-): Promise<StartResult & { projectFile: string }> {
+): Promise<StartResult> {
+  const { host } = workspace;
   const source = URI.parse(uri);
   const isFolder = text === undefined && !host.exists(uri);
   const sources = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [source.toString()];
@@ -44,17 +59,9 @@ export async function startAnnotating(
   const files = planned.filter(({ content }) => content !== '');
   for (const { uri: target, content } of files) if (content !== undefined) host.create(target, content);
 
-  const projectFile = register(
-    host,
-    place,
-    task,
-    labels,
-    files.map((each) => each.uri),
-  );
-  return {
-    files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })),
-    projectFile,
-  };
+  const uris = files.map((each) => each.uri);
+  await workspace.filesChanged([register(host, place, task, labels, uris), ...uris]);
+  return { files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })) };
 }
 
 function workingText(text: string, task: Task, file: ProjectFile | undefined): string {

@@ -1,7 +1,19 @@
-import { PROJECT_FILE, type Status } from '../../protocol/messages';
-import { counted } from '../../protocol/text';
+import { PROJECT_FILE } from '../../corpus/project-files';
+import { counted } from '../../corpus/wording';
 import { nameOfFile, type Project } from './project';
 import type { Workspace } from './workspace';
+
+export interface Status {
+  /** The project's open files. */
+  uris: string[];
+  modelRevision: number;
+  /** `empty`: nothing to learn from yet. `training`: a refit is running. */
+  state: 'empty' | 'training' | 'ready' | 'error';
+  /** A few words, such as "312 sentences" or "No labels yet". */
+  summary: string;
+  /** Plain text that says why, and what to do next. */
+  detail: string;
+}
 
 type Wording = Pick<Status, 'state' | 'summary' | 'detail'>;
 

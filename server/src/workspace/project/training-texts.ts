@@ -1,5 +1,4 @@
-import type { Sentence } from '../../corpus/sentence';
-import { textKey } from '../../evaluation/folds';
+import { textKey, type Sentence } from '../../corpus/sentence';
 
 /** The text of the labelled training sentences, for telling which test sentences repeat one. */
 export class TrainingTexts {

@@ -2,12 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { URI, Utils } from 'vscode-uri';
 import type { LineFormatName } from '../../corpus/detectors';
 import { InputError } from '../../corpus/input-error';
-import { PROJECT_FILE } from '../../protocol/messages';
-import { CONFIRMED_FILE } from '../../protocol/review';
+import { CONFIRMED_FILE, PROJECT_FILE } from '../../corpus/project-files';
 import type { Host } from '../host';
 import { isProjectFile, isWithin, keyOf } from './keys';
 import { followMove } from './listed-files';
-import { Project, type Member } from './project';
+import { Project, type MemberFile } from './project';
 import { parseProjectFile } from './project-file';
 import { Root, type OpenProjectFiles } from './root';
 import type { Setup } from './setup';
@@ -18,16 +17,16 @@ const NO_SETUP: Setup = { file: {} };
 
 /** Decides which project each open file belongs to. */
 export class Workspace {
-  private readonly open: Map<string, Member> = new Map();
+  private readonly open: Map<string, MemberFile> = new Map();
   private readonly roots: Map<string, Root> = new Map();
   private readonly openProjectFiles: OpenProjectFiles = new Map();
 
   constructor(
-    private readonly host: Host,
+    readonly host: Host,
     private readonly onChange: (project: Project) => void,
   ) {}
 
-  get openMembers(): Member[] {
+  get openMembers(): MemberFile[] {
     return [...this.open.values()];
   }
 
@@ -36,13 +35,30 @@ export class Workspace {
     return [...this.roots.values()];
   }
 
-  member(uri: string): Member | undefined {
+  member(uri: string): MemberFile | undefined {
     return this.open.get(keyOf(uri));
   }
 
   /** The project of an open file, or the one around any other file or folder. */
   projectOf(uri: string): Project | undefined {
     return this.member(uri)?.project ?? this.rootOf(uri)?.load();
+  }
+
+  /** The project, once its files have been read. */
+  async requireProject(uri: string): Promise<Project> {
+    const project = this.projectOf(uri);
+    await project?.loaded;
+    if (!project?.members.size)
+      throw new InputError('There is no project here. Open a corpus, or run "Marginalia: Start Annotating".');
+    return project;
+  }
+
+  /** The project, once its model has learned every change. */
+  async requireModel(uri: string): Promise<Project> {
+    const project = await this.requireProject(uri);
+    await project.settled();
+    if (!project.learner.tagger) throw new InputError('There is no model yet. Label something first.');
+    return project;
   }
 
   /** The nearest marginalia.json at or above a file or a folder. */
@@ -63,7 +79,7 @@ export class Workspace {
   }
 
   /** The file itself, or the project's files below a folder. */
-  membersAt(project: Project, uri: string): Member[] {
+  membersAt(project: Project, uri: string): MemberFile[] {
     const key = keyOf(uri);
     return [...project.members.values()].filter(
       (member) => member.key === key || (member.role !== 'guest' && isWithin(member.key, key)),
@@ -71,17 +87,17 @@ export class Workspace {
   }
 
   /** Reads closed files again, and says whether any had changed. */
-  refresh(members: Member[]): boolean {
-    const changed = members.filter(({ uri, key, project, document }) => {
+  refresh(members: MemberFile[]): boolean {
+    const changed = members.filter(({ uri, key, project, content }) => {
       if (uri !== undefined) return false;
-      const before = [...document.lines];
+      const before = [...content.lines];
       this.roots.get(project.key)?.readMember(key);
-      return !project.members.has(key) || !isDeepStrictEqual(before, document.lines);
+      return !project.members.has(key) || !isDeepStrictEqual(before, content.lines);
     });
     return changed.length > 0;
   }
 
-  openFile(uri: string, formatName: LineFormatName, text: string, version: number): Member {
+  openFile(uri: string, formatName: LineFormatName, text: string, version: number): MemberFile {
     const key = keyOf(uri);
     this.closeFile(uri);
     const root = this.rootOf(key);
@@ -91,7 +107,7 @@ export class Workspace {
     const project =
       (role && root?.load()) ?? lender?.project ?? new Project(key, root?.setup ?? NO_SETUP, this.host, this.onChange);
     let member = project.members.get(key);
-    if (member?.document.formatName === formatName) project.replace(member, text, version);
+    if (member?.content.formatName === formatName) project.replace(member, text, version);
     else member = project.add(key, role ?? 'train', formatName, text, version);
     member.uri = uri;
     this.open.set(key, member);
@@ -168,8 +184,7 @@ export class Workspace {
   private readConfirmations(): void {
     for (const project of new Set([...this.roots.values(), ...this.open.values()].map((each) => each.project))) {
       try {
-        project?.mistakes?.readConfirmations();
-        project?.announce();
+        for (const follower of project?.followers.values() ?? []) follower.readConfirmations?.();
       } catch (error) {
         // The last good answers stay in use, and the next search reports the problem.
         if (!(error instanceof InputError)) throw error;
@@ -179,7 +194,7 @@ export class Workspace {
 
   /** Moves each open file whose project file has changed, come or gone. */
   private reassign(): void {
-    for (const { key, uri, role, project, document } of this.openMembers) {
+    for (const { key, uri, role, project, content } of this.openMembers) {
       const [{ setup }, current] = [project, this.rootOf(key)?.setup];
       if (current ? current === setup : role === 'guest' || setup === NO_SETUP) {
         project.announce();
@@ -188,7 +203,7 @@ export class Workspace {
       this.open.delete(key);
       if (project.key === key) project.dispose();
       else project.remove(key);
-      this.openFile(uri!, document.formatName, document.source.text, document.version);
+      this.openFile(uri!, content.formatName, content.source.text, content.version);
     }
   }
 

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { URI, Utils } from 'vscode-uri';
 import { splitLines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
+import { CONFIRMED_FILE } from '../../corpus/project-files';
 import { coveredTokens, namedOf, type Extent, type Sentence } from '../../corpus/sentence';
 import { describeCorrection, labelsWithin, type Correction } from '../../evaluation/corrections';
-import { CONFIRMED_FILE } from '../../protocol/review';
 import type { Host } from '../host';
 
 /** The confirmations in the folder of a project file, or of a file that stands alone. */

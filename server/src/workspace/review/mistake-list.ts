@@ -1,18 +1,24 @@
 import { hasError, type PlacedSentence } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
+import { setLabel } from '../../corpus/labelling';
+import { annotated, textKey } from '../../corpus/sentence';
 import type { Finding } from '../../evaluation/audit';
-import { describeCorrection } from '../../evaluation/corrections';
-import { textKey } from '../../evaluation/folds';
-import type { Mistake } from '../../protocol/review';
-import type { Plan } from '../editing/bulk-edits';
+import { describeCorrection, type CorrectionWords } from '../../evaluation/corrections';
+import type { Example } from '../../evaluation/report';
+import type { EditPlan } from '../editing/bulk-edits';
 import { excerptOf } from '../editing/excerpts';
 import { write } from '../editing/intents';
-import { setLabel } from '../editing/labelling';
-import type { Member } from '../project/project';
+import type { Follower, MemberFile } from '../project/project';
 import { fingerprint, type Confirmations } from './confirmations';
 
+export interface Mistake extends Example, CorrectionWords, Pick<Finding, 'score' | 'kind'> {
+  id: string;
+  /** How many stand in the project, including those that the list has no room for. */
+  total: number;
+}
+
 export interface Located {
-  member: Member;
+  member: MemberFile;
   sentence: PlacedSentence;
 }
 
@@ -28,16 +34,17 @@ interface Entry extends Located {
 const MOST_LISTED = 1000;
 
 /** The result of one search. A mistake follows its sentence through edits, and stands while its labels do. */
-export class MistakeList {
+export class MistakeList implements Follower {
   private readonly entries: Entry[];
   /** Each file's entries, by rank and by their sentence's text, so that an edit never walks all of them. */
-  private readonly files: Map<Member, { ranked: Entry[]; byText: Map<string, Entry[]> }> = new Map();
+  private readonly files: Map<MemberFile, { ranked: Entry[]; byText: Map<string, Entry[]> }> = new Map();
 
   /** `audited` holds the sentences as they were when the search began. */
   constructor(
     findings: Finding[],
     audited: Located[],
     private readonly confirmations: Confirmations,
+    private readonly onChange: () => void,
   ) {
     this.entries = findings
       .filter((finding) => !confirmations.has(audited[finding.index].sentence, finding))
@@ -47,7 +54,7 @@ export class MistakeList {
       });
     for (const entry of this.entries) this.index(entry);
     for (const [member, { ranked }] of this.files)
-      if (!ranked.every(stands)) this.follow(member, member.document.sentences);
+      if (!ranked.every(stands)) this.follow(member, member.content.sentences);
   }
 
   /** The likeliest of those that stand. */
@@ -56,7 +63,7 @@ export class MistakeList {
     return standing.slice(0, MOST_LISTED).map((entry) => ({ ...toMistake(entry), total: standing.length }));
   }
 
-  inFile(member: Member, most: number): PlacedMistake[] {
+  inFile(member: MemberFile, most: number): PlacedMistake[] {
     const mistakes: PlacedMistake[] = [];
     for (const entry of this.files.get(member)?.ranked ?? []) {
       if (mistakes.length === most) break;
@@ -65,18 +72,18 @@ export class MistakeList {
     return mistakes;
   }
 
-  on(member: Member, sentence: PlacedSentence): PlacedMistake[] {
+  on(member: MemberFile, sentence: PlacedSentence): PlacedMistake[] {
     return this.withTextOf(member, sentence)
       .filter((entry) => entry.sentence === sentence && stands(entry))
       .map(toMistake);
   }
 
   /** Gives each mistake whose sentence is gone to a new one with the same text and the same labels there. */
-  follow(member: Member, added: readonly PlacedSentence[]): void {
+  follow(member: MemberFile, added: readonly PlacedSentence[]): void {
     for (const sentence of added) {
       const candidates = this.withTextOf(member, sentence);
       for (const entry of candidates) {
-        if (member.document.holds(entry.sentence)) continue;
+        if (member.content.holds(entry.sentence)) continue;
         const print = fingerprintOf(entry);
         const isTaken = candidates.some((other) => other.sentence === sentence && fingerprintOf(other) === print);
         if (!isTaken && fingerprint(sentence, entry.finding) === print) entry.sentence = sentence;
@@ -84,19 +91,19 @@ export class MistakeList {
     }
   }
 
-  memberOf(id: string): Member {
+  memberOf(id: string): MemberFile {
     return this.find(id).member;
   }
 
-  fix(id: string): Plan {
+  fix(id: string): EditPlan {
     const { member, sentence, finding } = this.find(id);
-    const { task } = member.document.format.spelling;
+    const { task } = member.content.format.spelling;
     const next = finding.replacement.reduce(
-      (done, span) => ({ ...done, ...setLabel(done, span, span.label, task) }),
+      (done, span) => annotated(done, setLabel(done, span, span.label, task)),
       sentence,
     );
     // The replacement covers every token that it uncovers, so a reviewed sentence is still whole.
-    const edits = write(member.document, { ...finding, sentence }, { ...next, reviewed: sentence.reviewed });
+    const edits = write(member.content, { ...finding, sentence }, { ...next, reviewed: sentence.reviewed });
     return { edits: new Map([[member, edits]]), count: 1 };
   }
 
@@ -110,6 +117,7 @@ export class MistakeList {
   readConfirmations(): void {
     this.confirmations.read();
     for (const entry of this.entries) entry.isConfirmed = this.confirmations.has(entry.sentence, entry.finding);
+    this.onChange();
   }
 
   private index(entry: Entry): void {
@@ -122,7 +130,7 @@ export class MistakeList {
     else file.byText.set(text, [entry]);
   }
 
-  private withTextOf(member: Member, sentence: PlacedSentence): Entry[] {
+  private withTextOf(member: MemberFile, sentence: PlacedSentence): Entry[] {
     return this.files.get(member)?.byText.get(textKey(sentence)) ?? [];
   }
 
@@ -135,7 +143,7 @@ export class MistakeList {
 }
 
 function stands({ member, sentence, isConfirmed }: Entry): boolean {
-  const isPresent = member.project.members.get(member.key) === member && member.document.holds(sentence);
+  const isPresent = member.project.members.get(member.key) === member && member.content.holds(sentence);
   return isPresent && !isConfirmed && !hasError(sentence);
 }
 
@@ -151,6 +159,6 @@ function idOf(entry: Entry): string {
 function toMistake(entry: Entry): PlacedMistake {
   const { member, sentence, finding } = entry;
   const { extent, ...words } = describeCorrection(sentence, finding);
-  const excerpt = excerptOf(member.uri ?? member.key, member.document, sentence, extent);
+  const excerpt = excerptOf(member.uri ?? member.key, member.content, sentence, extent);
   return { id: idOf(entry), ...excerpt, ...words, score: finding.score, kind: finding.kind };
 }

@@ -1,12 +1,30 @@
+import type { Range } from '../../corpus/changes';
 import { awaitsReview } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
-import { wholeOf } from '../../corpus/sentence';
-import { textKey } from '../../evaluation/folds';
-import type { QueueResult } from '../../protocol/review';
+import { textKey, wholeOf } from '../../corpus/sentence';
 import { rankForReview, type Ranked } from '../../tagger/decode/ranking';
 import { excerptOf } from '../editing/excerpts';
-import type { Member, Project } from '../project/project';
+import type { Follower, MemberFile, Project } from '../project/project';
+import { Workspace } from '../project/workspace';
 import { drive } from '../slices';
+
+/** Unreviewed sentences, the most informative first. Test files are left out. */
+export interface QueueResult {
+  items: QueueItem[];
+  /** How many unreviewed sentences the project has. */
+  remaining: number;
+}
+
+export interface QueueItem {
+  uri: string;
+  /** From the first token to the last. */
+  range: Range;
+  text: string;
+  /** A random one keeps the data representative. */
+  reason: 'uncertain' | 'random';
+  /** How many wrong suggestions the model expects here. */
+  expectedFixes?: number;
+}
 
 /** A ranking scores about this many sentences, however large the project is. */
 export const POOL_SIZE = 2000;
@@ -16,7 +34,7 @@ const MOST_ITEMS = 200;
 const SPARE_ITEMS = 3 * RERANK_AFTER;
 
 interface Entry extends Ranked<PlacedSentence> {
-  member: Member;
+  member: MemberFile;
 }
 
 /** What a ranking was made from. */
@@ -26,8 +44,20 @@ interface Basis {
   labels?: string;
 }
 
+const queues = new WeakMap<Project, ReviewQueue>();
+
+export async function queue(workspace: Workspace, uri: string, count: number): Promise<QueueResult> {
+  const project = workspace.projectOf(uri);
+  if (!project) return { items: [], remaining: 0 };
+  await project.loaded;
+  const own = queues.get(project) ?? new ReviewQueue(project);
+  queues.set(project, own);
+  project.followers.set('queue', own);
+  return own.take(count);
+}
+
 /** A project's unreviewed sentences, best first. Requests are answered from the last ranking while the next is made. */
-export class ReviewQueue {
+class ReviewQueue implements Follower {
   private entries: Entry[] = [];
   private basis?: Basis;
   /** The last ranking ran out of sentences, so asking for more would not help. */
@@ -48,15 +78,15 @@ export class ReviewQueue {
       .slice(0, count)
       .map(({ member, sentence, reason, expectedFixes }) => {
         const whole = wholeOf(sentence);
-        const { uri, range, text } = excerptOf(member.uri ?? member.key, member.document, sentence, whole);
+        const { uri, range, text } = excerptOf(member.uri ?? member.key, member.content, sentence, whole);
         return { uri, range, text, reason, expectedFixes };
       });
     return { items, remaining: this.present().remaining };
   }
 
   /** A sentence keeps its place while it is being labelled, and gets it back if its review is undone. */
-  follow(member: Member, added: readonly PlacedSentence[]): void {
-    const orphans = this.entries.filter((entry) => entry.member === member && !member.document.holds(entry.sentence));
+  follow(member: MemberFile, added: readonly PlacedSentence[]): void {
+    const orphans = this.entries.filter((entry) => entry.member === member && !member.content.holds(entry.sentence));
     const byText = new Map(orphans.map((entry) => [textKey(entry.sentence), entry]));
     for (const sentence of orphans.length > 0 ? added : []) {
       const entry = byText.get(textKey(sentence));
@@ -69,7 +99,7 @@ export class ReviewQueue {
       ({ member, sentence }) =>
         this.project.members.get(member.key) === member &&
         member.isLearned &&
-        member.document.holds(sentence) &&
+        member.content.holds(sentence) &&
         awaitsReview(sentence),
     );
   }
@@ -77,7 +107,7 @@ export class ReviewQueue {
   private present(): Basis {
     const { members, learner } = this.project;
     let remaining = 0;
-    for (const { isLearned, document } of members.values()) if (isLearned) remaining += document.counts.open;
+    for (const { isLearned, content } of members.values()) if (isLearned) remaining += content.counts.open;
     return {
       remaining,
       learned: learner.tagger?.tally.sentences ?? 0,
@@ -117,18 +147,18 @@ export class ReviewQueue {
     const step = Math.ceil(basis.remaining / POOL_SIZE) || 1;
     let index = this.round++ % step;
     for (const member of [...this.project.members.values()].filter((each) => each.isLearned)) {
-      const { document } = member;
-      for (; index < document.sentences.length; index += step) {
-        if (awaitsReview(document.sentences[index])) pool.set(document.sentences[index], member);
+      const { content } = member;
+      for (; index < content.sentences.length; index += step) {
+        if (awaitsReview(content.sentences[index])) pool.set(content.sentences[index], member);
         yield;
       }
-      index -= document.sentences.length;
+      index -= content.sentences.length;
     }
     const ranked = yield* rankForReview(this.project.learner.tagger, [...pool.keys()], count);
     this.entries = ranked.map((item) => {
       const member = pool.get(item.sentence)!;
       // The user may have started on the sentence in the meantime.
-      const [now] = member.document.sentencesOn(item.sentence.line, item.sentence.line);
+      const [now] = member.content.sentencesOn(item.sentence.line, item.sentence.line);
       return { ...item, member, sentence: now && textKey(now) === textKey(item.sentence) ? now : item.sentence };
     });
     this.isExhausted = ranked.length < count;

@@ -1,7 +1,6 @@
 // What each command does to a sentence's labels. Formats turn the result into text edits.
-import { Gap, changeGaps, isLabel, isOpen, wordsOf } from '../../corpus/gaps';
-import { InputError } from '../../corpus/input-error';
-import { parseTag } from '../../corpus/schemes';
+import { Gap, isLabel, isOpen } from './gap';
+import { changeGaps, wordsOf } from './gaps';
 import {
   byStart,
   contains,
@@ -14,31 +13,8 @@ import {
   type Extent,
   type Sentence,
   type Span,
-} from '../../corpus/sentence';
-import { OUTSIDE, type LabelInfo, type Task } from '../../protocol/messages';
-
-const LONGEST_LABEL = 100;
-
-/** Checks a label that the user typed. `B-PER` stands for its type, but `E-MAIL` only where MAIL is a known label. */
-export function cleanLabel(typed: string, task: Task, known: readonly LabelInfo[] = []): string {
-  const text = typed.trim();
-  const isKnown = (label: string): boolean => known.some(({ name }) => name === label);
-  const tag = task === 'tags' || isKnown(text) ? null : parseTag(text);
-  const type = tag && (['B', 'I'].includes(tag.prefix) || isKnown(tag.type)) ? tag.type : '';
-  const label = tag?.role === 'outside' ? OUTSIDE : type || text;
-  if (
-    label === '' ||
-    label === '_' ||
-    /^\?./.test(label) ||
-    /[\s\p{Cc}]/u.test(label) ||
-    label.length > LONGEST_LABEL
-  ) {
-    throw new InputError(
-      `"${text}" cannot be a label. A label is one word of up to ${LONGEST_LABEL} characters, other than _, that does not start with ?.`,
-    );
-  }
-  return label;
-}
+} from './sentence';
+import { OUTSIDE, type Task } from './task';
 
 /** Labels the tokens, or clears them. Spans that they overlap go whole, and the rest of those becomes unknown. */
 export function setLabel(sentence: Sentence, extent: Extent, label: string | null, task: Task): Annotation {

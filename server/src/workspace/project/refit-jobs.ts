@@ -1,11 +1,11 @@
-import type { Document } from '../../corpus/file-content';
+import type { FileContent } from '../../corpus/file-content';
 import type { Shape } from '../../corpus/format';
-import type { Task } from '../../protocol/messages';
+import type { Task } from '../../corpus/task';
 import type { Design } from '../../tagger/model/design';
 import { parseWordList } from '../../tagger/model/word-lists';
-import type { Setup } from '../project/setup';
-import { TextWatch } from '../project/text-watch';
-import type { RefitJob } from './refit';
+import type { RefitJob } from '../learning/refit';
+import type { Setup } from './setup';
+import { TextWatch } from './text-watch';
 
 export type JobContents = Omit<RefitJob, 'isFirst' | 'isPartial' | 'init'>;
 
@@ -24,11 +24,16 @@ export class RefitJobs {
   ) {}
 
   /** `lead` is the file that set the shape, and `previous` the design of the model in use. */
-  create(shape: Shape, lead: Document | undefined, members: { document: Document }[], previous?: Design): JobContents {
+  create(
+    shape: Shape,
+    lead: FileContent | undefined,
+    members: { content: FileContent }[],
+    previous?: Design,
+  ): JobContents {
     const { model, template, wordFiles, file } = this.setup;
-    const documents = members.map(({ document }) => document);
-    const tokens = documents.reduce((sum, { counts }) => sum + counts.tokens, 0);
-    const profile = this.usableProfile(previous?.profile, documents, tokens);
+    const contents = members.map(({ content }) => content);
+    const tokens = contents.reduce((sum, { counts }) => sum + counts.tokens, 0);
+    const profile = this.usableProfile(previous?.profile, contents, tokens);
     const needsText = !profile && !model && template === undefined;
     const source = lead && {
       format: lead.formatName,
@@ -38,8 +43,8 @@ export class RefitJobs {
     };
     return {
       cacheKey: this.key,
-      sources: documents.flatMap((document) => (document.counts.labelled > 0 ? document.source : [])),
-      unlabelled: documents.flatMap((document) => (needsText && document.counts.labelled === 0 ? document.source : [])),
+      sources: contents.flatMap((content) => (content.counts.labelled > 0 ? content.source : [])),
+      unlabelled: contents.flatMap((content) => (needsText && content.counts.labelled === 0 ? content.source : [])),
       tokens,
       design: model
         ? this.withOwnLists(model.design)
@@ -52,8 +57,8 @@ export class RefitJobs {
   }
 
   /** A profile spells out words, and goes into saved models. So it must not outlast any of its text. */
-  private usableProfile(profile: Design['profile'], documents: Document[], tokens: number): Design['profile'] {
-    const change = this.text.advance(documents.flatMap(({ sentences }) => sentences));
+  private usableProfile(profile: Design['profile'], contents: FileContent[], tokens: number): Design['profile'] {
+    const change = this.text.advance(contents.flatMap(({ sentences }) => sentences));
     if (!profile) return undefined;
     if (change === 'lost') this.outdated = profile;
     return profile !== this.outdated && Math.abs(tokens / profile.tokens - 1) < PROFILE_TOLERANCE ? profile : undefined;

@@ -1,11 +1,10 @@
 import type { ClientCapabilities, Connection } from 'vscode-languageserver';
-import type { InitializationOptions, Settings } from '../protocol/messages';
-import type { Host } from '../workspace/host';
-import type { Workspace } from '../workspace/project/workspace';
+import type { InitializationOptions, Settings } from '../protocol/settings';
+import type { Host, Workspace } from '../workspace';
 import type { Editor } from './editing';
 
 /** What every feature of the server shares. */
-export interface Session {
+export interface ServerContext {
   connection: Connection;
   capabilities: ClientCapabilities;
   options: InitializationOptions;
