@@ -1,6 +1,6 @@
 // A long seeded session in two files, checked all the way against a fresh parse.
 import { expect, it } from 'vitest';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { Random } from '../../server/src/crf/random';
 import { viewOf } from '../../server/src/workspace/editing/view';
 import { Adviser } from '../../server/src/workspace/learning/adviser';
@@ -93,9 +93,9 @@ it(`agrees with a fresh parse through ${STEPS} random steps, levels off in memor
     do answer = await file.suggestions(lines(0, 1e6), { view: true, settled: false });
     while (answer.version !== file.version);
     const formatName = file.uri.endsWith('.tags') ? 'tags' : 'conll';
-    const document = new Document({ formatName, options: { task: 'spans' }, text: file.text });
+    const document = new FileContent({ formatName, options: { task: 'spans' }, text: file.text });
     const project = { labels: [], misfit: () => 'No suggestions are wanted.' };
-    const { marks, markup } = viewOf({ document, project, adviser: new Adviser() }, lines(0, 1e6));
+    const { marks, markup } = viewOf({ content: document, project, adviser: new Adviser() }, lines(0, 1e6));
     const written = answer.view.marks.filter(({ kind }) => kind !== 'suggestion');
     if (JSON.stringify([written, answer.view.markup]) !== JSON.stringify([marks, markup]))
       expect({ text: file.text, marks: written, markup: answer.view.markup }).toEqual({

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { gainFromDoubling } from '../../server/src/evaluation/doubling';
 import { evaluate } from '../../server/src/evaluation/evaluation';
 import { train } from '../../server/src/tagger/train/training';
@@ -8,7 +8,7 @@ import { NEEDS_CORPORA, hasCorpora, readCorpus } from '../support/files';
 const curve = (scores, error) => scores.map((f1) => ({ sentences: 0, f1, interval: [f1 - error, f1 + error] }));
 
 function scoreFirst(path, sizes) {
-  const { sentences, format } = new Document({ formatName: 'conll', options: {}, text: readCorpus(path) });
+  const { sentences, format } = new FileContent({ formatName: 'conll', options: {}, text: readCorpus(path) });
   const ignore = () => undefined;
   return sizes.map((size) => {
     const labelled = sentences.slice(0, size);

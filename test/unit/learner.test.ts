@@ -1,11 +1,11 @@
 // The learner's states. The test plays the worker, and decides when and how each refit ends.
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { train } from '../../server/src/tagger/train/training';
 import { Learner } from '../../server/src/workspace/learning/learner';
 import { columns, visits } from '../support/files';
 
-const read = (...texts) => new Document({ formatName: 'conll', options: {}, text: columns(...texts) });
+const read = (...texts) => new FileContent({ formatName: 'conll', options: {}, text: columns(...texts) });
 const { sentences, format } = read(...visits());
 const design = { spelling: format.spelling, inputCount: 1 };
 const model = () => train(sentences, design).tagger.toState();

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Document } from '../../server/src/corpus/file-content';
+import { FileContent } from '../../server/src/corpus/file-content';
 import { f1Of } from '../../server/src/evaluation/folds';
 import { suggest } from '../../server/src/tagger/decode/reading';
 import { decodeModel, encodeModel } from '../../server/src/tagger/model/model-file';
@@ -11,7 +11,7 @@ const WIKIGOLD = 'wikigold/wikigold.conll.txt';
 const YEAR = /^(19|20)\d\d$/;
 
 function read(text) {
-  const { sentences, format } = new Document({ formatName: 'conll', options: {}, text });
+  const { sentences, format } = new FileContent({ formatName: 'conll', options: {}, text });
   return { sentences, design: { spelling: format.spelling, inputCount: format.inputCount } };
 }
 const parse = (...lines) => read(columns(...lines, 'A/B-X b/I-X')).sentences.slice(0, -1);
