@@ -95,7 +95,7 @@ export function act(member: MemberFile, params: ActParams, threshold: number): A
   };
 }
 
-function perform(member: MemberFile, cursor: Cursor, { action, shown = null }: ActParams, threshold: number): Outcome {
+function perform(member: MemberFile, cursor: Cursor, { action, shown }: ActParams, threshold: number): Outcome {
   const { content, project } = member;
   const { sentence } = cursor;
   const whole = { sentence, ...wholeOf(sentence) };
