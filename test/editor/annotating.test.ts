@@ -329,6 +329,8 @@ describe('commands', () => {
     await workbench.press('ControlOrMeta+z');
     await see(1, '✓ [Ada](PER) ran.');
     await eventually(sideBar).toMatch(/PER\s*key 1 · 2 spans/);
+    // The other two files get tabs a moment later, and only then can be saved.
+    await eventually(() => workbench.page.locator('.tab.dirty').count()).toBe(3);
   });
 
   test('ask before a rename merges two labels', async () => {

@@ -4,6 +4,7 @@ import type { Server } from '../connection/server';
 
 /** Lists wait for a pause this long in the project's changes. */
 const PAUSE_MS = 600;
+const MOST_REVEALS = 5;
 
 export class ItemList<Item extends TreeItem = TreeItem> implements Disposable {
   readonly view: TreeView<Item>;
@@ -33,6 +34,17 @@ export class ItemList<Item extends TreeItem = TreeItem> implements Disposable {
       JSON.stringify(old) === JSON.stringify(items[k]) ? [] : [Object.assign(old, items[k])],
     );
     if (changed.length > 0) this.changed.fire(changed);
+  }
+
+  /** A view that has just been opened or filled may still be drawing its rows, and VS Code then fails to find one. */
+  async focus(item: Item): Promise<void> {
+    for (let attempt = 1; this.items.includes(item); attempt++) {
+      try {
+        return await this.view.reveal(item, { focus: true });
+      } catch (error) {
+        if (attempt === MOST_REVEALS) throw error;
+      }
+    }
   }
 
   dispose(): void {

@@ -89,7 +89,7 @@ export class MistakeFinder implements Disposable {
   private async visit(index: number): Promise<void> {
     const item = this.list.items[index];
     if (!item) return;
-    await Promise.all([showPlace(item.mistake, { preserveFocus: true }), this.list.view.reveal(item, { focus: true })]);
+    await Promise.all([showPlace(item.mistake, { preserveFocus: true }), this.list.focus(item)]);
   }
 
   private settle(command: typeof FIX_MISTAKE | typeof CONFIRM_LABEL, clicked?: MistakeItem): Promise<void> {
