@@ -14,7 +14,8 @@ import { TagCensus } from './corpus/tag-census';
 import { Lattice } from './crf/lattice';
 import { loadModel, writeWhole } from './host/files';
 import { threadOptions } from './host/threads';
-import { labelMarginals, readings, scoreLabels } from './tagger/decode/reading';
+import { labelMarginals, constrainedReadings, scoreLabels } from './tagger/decode/reading';
+import { designFor } from './tagger/model/design';
 import { decodeModel, encodeModel } from './tagger/model/model-file';
 import type { Tagger } from './tagger/model/tagger';
 import { QuickUpdater } from './tagger/train/quick-update';
@@ -104,12 +105,9 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
     features || transitionFeatures
       ? [features ? 'features' : [], transitionFeatures ? 'transitionFeatures' : []].flat()
       : undefined;
-  const design = {
-    spelling,
-    inputCount: sentences[0].columns.length,
-    template: template ?? (functions && ''),
-    functions,
-  };
+  const fromData = template === '' || (template === undefined && functions) ? true : undefined;
+  const shape = { spelling, inputCount: sentences[0].columns.length };
+  const design = designFor(shape, { template: template || undefined, fromData, functions });
   const { tagger } = trainTagger(sentences, design, {
     ...options,
     ...threadOptions(threads),
@@ -122,7 +120,7 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
 /** Takes the path of a .crf file, or its bytes. */
 export function load(source: string | Uint8Array, functions: FeatureFunctions = {}): Model {
   const tagger = typeof source === 'string' ? loadModel(source) : decodeModel(source);
-  const missing = tagger.design.functions?.find((name) => !functions[name as keyof FeatureFunctions]);
+  const missing = tagger.design.features.functions?.find((name) => !functions[name as keyof FeatureFunctions]);
   if (missing) throw new InputError(`this model was trained with \`${missing}\`, so load needs the same function`);
   return modelOf(tagger, functions, []);
 }
@@ -148,9 +146,9 @@ function modelOf(tagger: Tagger, functions: FeatureFunctions, learned: Sentence[
       return tagger.labels.labels;
     },
     tag: (tokens, options) =>
-      decode(tokens, options, (sentence) => spell(tagger.tag([sentence], true)[0], tokens.length)),
+      decode(tokens, options, (sentence) => spell(tagger.tagConstrained([sentence])[0], tokens.length)),
     spans: (tokens, options) =>
-      decode(tokens, options, (sentence) => scoreLabels(tagger, sentence, tagger.tag([sentence], true)[0])),
+      decode(tokens, options, (sentence) => scoreLabels(tagger, sentence, tagger.tagConstrained([sentence])[0])),
     marginals: (tokens, options) =>
       decode(tokens, options, (sentence) => {
         const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
@@ -158,7 +156,7 @@ function modelOf(tagger: Tagger, functions: FeatureFunctions, learned: Sentence[
       }),
     nbest: (tokens, count, options) =>
       decode(tokens, options, (sentence) =>
-        readings(tagger, sentence, count, true).map(({ spans, probability }) => ({
+        constrainedReadings(tagger, sentence, count).map(({ spans, probability }) => ({
           tags: spell(spans, tokens.length),
           probability,
         })),

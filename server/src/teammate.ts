@@ -1,5 +1,5 @@
 // A thread that shares the work of L-BFGS. It is a bundle of its own so that it starts quickly.
 import { workerData } from 'node:worker_threads';
-import { Team, type Plan } from './crf/team';
+import { LbfgsTeam, type SharedWork } from './crf/team';
 
-Team.serve(workerData as Plan);
+LbfgsTeam.serve(workerData as SharedWork);

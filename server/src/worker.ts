@@ -27,11 +27,11 @@ async function refit({ job, cacheDirectory }: RefitRequest): Promise<void> {
   const isEnough = cached && (cached.isCurrent || job.isPartial);
   if (cached) reply({ kind: isEnough ? 'result' : 'preview', state: cached.tagger.toState() });
   if (isEnough) return;
-  const design = { ...job.design };
+  const features = { ...job.design.features };
   for (const { kind, uri } of job.wordFiles ?? [])
-    design[kind] = job.previous?.[kind] ?? (await readWordFile(kind, fileURLToPath(uri)));
+    features[kind] = job.previous?.[kind] ?? (await readWordFile(kind, fileURLToPath(uri)));
   const tagger = await runRefit(
-    { ...job, design, isFirst: job.isFirst && !cached },
+    { ...job, design: { ...job.design, features }, isFirst: job.isFirst && !cached },
     {
       onProgress,
       onPreview: (state) => reply({ kind: 'preview', state }),

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Reliability } from '../../server/src/evaluation/reliability';
 import { Scorer } from '../../server/src/evaluation/scoring';
 import { suggest, tagWithMarginals } from '../../server/src/tagger/decode/reading';
+import { designFor } from '../../server/src/tagger/model/design';
 import { decodeModel } from '../../server/src/tagger/model/model-file';
 import { QuickUpdater } from '../../server/src/tagger/train/quick-update';
 import { train } from '../../server/src/tagger/train/training';
@@ -62,7 +63,7 @@ function confidence(name, tagger, sentences) {
     );
   for (const sentence of sentences) {
     const bare = { ...sentence, spans: [], reviewed: false };
-    const { spans: path, marginals } = tagWithMarginals(tagger, bare, false);
+    const { spans: path, marginals } = tagWithMarginals(tagger, bare);
     const [gold, guessed] = [sentence.spans, path].map((list) => statesOf(list, marginals.length));
     const proposals = suggest(tagger, bare);
     const marked = doubtsAmong(proposals, DEFAULT_THRESHOLD);
@@ -96,8 +97,8 @@ function confidence(name, tagger, sentences) {
 }
 
 /** Trains on 1,000 sentences and adds 500 by quick updates, beside training on all 1,500 from scratch. */
-function drift(name, { sentences, format: { spelling, inputCount } }, test) {
-  const { tagger: whole } = train(sentences.slice(0, 1500), { spelling, inputCount });
+function drift(name, { sentences, format }, test) {
+  const { tagger: whole } = train(sentences.slice(0, 1500), designFor(format));
   const updater = new QuickUpdater(train(sentences.slice(0, 1000), whole.design).tagger);
   for (let index = 1000; index < 1500; index++) updater.learn(sentences[index], sentences.slice(0, index));
   const f1 = (tagger) => {

@@ -2,6 +2,7 @@
 import { formatOfPath } from '../../server/src/corpus/detectors';
 import { FileContent } from '../../server/src/corpus/file-content';
 import { evaluate } from '../../server/src/evaluation/evaluation';
+import { designFor } from '../../server/src/tagger/model/design';
 import { train } from '../../server/src/tagger/train/training';
 import { readCorpus } from '../support/files';
 
@@ -29,7 +30,7 @@ export function doublingsOf({ path, dev, task }) {
   const pool = sentences.slice(0, cut);
   const rest = dev ? read(dev, task).sentences : sentences.slice(cut);
   const test = rest.filter((_, index) => index % Math.ceil(rest.length / MOST_DEV_SENTENCES) === 0);
-  const shape = { spelling: format.spelling, inputCount: format.inputCount };
+  const shape = designFor(format);
 
   return LAST_SIZES.flatMap((last, run) => {
     const start = Math.floor((run * pool.length) / LAST_SIZES.length);

@@ -4,6 +4,7 @@ import { FileContent } from '../../server/src/corpus/file-content';
 import { lengthOf } from '../../server/src/corpus/sentence';
 import { Random } from '../../server/src/crf/random';
 import { Scorer } from '../../server/src/evaluation/scoring';
+import { designFor } from '../../server/src/tagger/model/design';
 import { rankForReview } from '../../server/src/tagger/decode/ranking';
 import { train } from '../../server/src/tagger/train/training';
 import { POOL_SIZE, RERANK_AFTER } from '../../server/src/workspace/review/review-queue';
@@ -49,7 +50,7 @@ export function queue() {
 /** Returns a function that gives one run's learning curve. A fix is a span to add, change or remove. */
 function simulator(paths) {
   const [{ sentences, format }, dev] = paths.map(read);
-  const shape = { spelling: format.spelling, inputCount: format.inputCount };
+  const shape = designFor(format);
   // As in a project, what is learned from the text alone comes from all of it.
   const { design } = train([sentences[0], ...sentences.slice(1).map(blank)], shape).tagger;
   return (isRanked, seed) => {

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { FileContent } from '../../server/src/corpus/file-content';
 import { gainFromDoubling } from '../../server/src/evaluation/doubling';
 import { evaluate } from '../../server/src/evaluation/evaluation';
+import { designFor } from '../../server/src/tagger/model/design';
 import { train } from '../../server/src/tagger/train/training';
 import { NEEDS_CORPORA, hasCorpora, readCorpus } from '../support/files';
 
@@ -12,7 +13,7 @@ function scoreFirst(path, sizes) {
   const ignore = () => undefined;
   return sizes.map((size) => {
     const labelled = sentences.slice(0, size);
-    const { design } = train(labelled, { spelling: format.spelling, inputCount: format.inputCount }).tagger;
+    const { design } = train(labelled, designFor(format)).tagger;
     return evaluate(labelled, [], { design }, ignore, ignore);
   });
 }

@@ -1,13 +1,14 @@
 // The learner's states. The test plays the worker, and decides when and how each refit ends.
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { FileContent } from '../../server/src/corpus/file-content';
+import { designFor } from '../../server/src/tagger/model/design';
 import { train } from '../../server/src/tagger/train/training';
 import { Learner } from '../../server/src/workspace/learning/learner';
 import { columns, visits } from '../support/files';
 
 const read = (...texts) => new FileContent({ formatName: 'conll', options: {}, text: columns(...texts) });
 const { sentences, format } = read(...visits());
-const design = { spelling: format.spelling, inputCount: 1 };
+const design = designFor({ spelling: format.spelling, inputCount: 1 });
 const model = () => train(sentences, design).tagger.toState();
 const more = (count) => read(...Array.from({ length: count }, (_, n) => `Zed/B-PER saw/O ${n}/O`)).sentences;
 const turn = () => new Promise(setImmediate);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { FileContent } from '../../server/src/corpus/file-content';
 import { f1Of } from '../../server/src/evaluation/folds';
+import { designFor } from '../../server/src/tagger/model/design';
 import { suggest } from '../../server/src/tagger/decode/reading';
 import { decodeModel, encodeModel } from '../../server/src/tagger/model/model-file';
 import { QuickUpdater } from '../../server/src/tagger/train/quick-update';
@@ -12,7 +13,7 @@ const YEAR = /^(19|20)\d\d$/;
 
 function read(text) {
   const { sentences, format } = new FileContent({ formatName: 'conll', options: {}, text });
-  return { sentences, design: { spelling: format.spelling, inputCount: format.inputCount } };
+  return { sentences, design: designFor(format) };
 }
 const parse = (...lines) => read(columns(...lines, 'A/B-X b/I-X')).sentences.slice(0, -1);
 const bare = (sentence) => ({ ...sentence, spans: [], reviewed: false });
@@ -82,7 +83,7 @@ describe('forgetting, with no refit', () => {
 describe('a word list', () => {
   const { sentences, design } = read(columns(...visits()));
   const drugs = ['aspirin', 'warfarin', 'folic acid', 'a', 'b', 'c', 'd', 'e'];
-  const listed = { ...design, wordLists: [{ name: 'DRUG', suggests: true, entries: drugs }] };
+  const listed = designFor(design, { wordLists: [{ name: 'DRUG', suggests: true, entries: drugs }] });
   const line = 'Ada went to aspirin today warfarin . folic acid';
   const all = ['Ada:PER', 'aspirin:DRUG', 'warfarin:DRUG', 'folic acid:DRUG'];
 

@@ -4,7 +4,7 @@ import { isFullyLabelled, isLabelled, type Sentence, type Span } from '../corpus
 import { hmm, maximumEntropy, memm, type Decoder } from '../evaluation/baselines';
 import { f1Of, splitFolds } from '../evaluation/folds';
 import { Scorer } from '../evaluation/scoring';
-import type { Design } from '../tagger/model/design';
+import type { ModelDesign } from '../tagger/model/design';
 import { train } from '../tagger/train/training';
 import { Input } from './input';
 import { print, printJson, say, withProgress } from './terminal';
@@ -83,7 +83,7 @@ export async function runCompare(trainPath: string, testPath: string, options: M
   await print(table([['Model', 'Accuracy', 'Precision', 'Recall', 'F1'], ...rows]));
 }
 
-function score(sentences: Sentence[], guessed: Span[][], { spelling }: Design): Scorer {
+function score(sentences: Sentence[], guessed: Span[][], { spelling }: ModelDesign): Scorer {
   const scorer = new Scorer(spelling.task);
   sentences.forEach((sentence, index) => scorer.addSentence(sentence, guessed[index], spelling));
   return scorer;

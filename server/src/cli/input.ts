@@ -14,7 +14,7 @@ import { readChunks, type Chunk } from '../exchange/line-chunks';
 import type { OffsetUnit } from '../exchange/offsets';
 import { spellingFor } from '../exchange/token-rows';
 import { fileSource } from '../host/source';
-import type { Design } from '../tagger/model/design';
+import type { ModelDesign } from '../tagger/model/design';
 import { say } from './terminal';
 
 export interface InputOptions {
@@ -37,7 +37,7 @@ export class Input {
   private whole?: Chunk;
 
   /** A model fixes the label column for files of the format that it was trained on. */
-  static async open(path: string, options: InputOptions, model?: Design): Promise<Input> {
+  static async open(path: string, options: InputOptions, model?: ModelDesign): Promise<Input> {
     const source = fileSource(path, options.encoding);
     return new Input(source, options.from ?? (await detectFormat(source)), options, model);
   }
@@ -46,11 +46,12 @@ export class Input {
     private readonly source: Source,
     readonly formatName: FormatName | 'crfsuite',
     options: InputOptions,
-    model?: Design,
+    model?: ModelDesign,
   ) {
     const trained = model?.source?.format === formatName ? model.source : undefined;
-    if (model?.functions) throw new InputError('this model has feature functions, so only the library can use it');
-    if (model && (model.template === '') !== (formatName === 'crfsuite')) {
+    if (model?.features.functions)
+      throw new InputError('this model has feature functions, so only the library can use it');
+    if (model && !!model.features.fromData !== (formatName === 'crfsuite')) {
       throw new InputError(
         `the model was ${formatName === 'crfsuite' ? 'not ' : ''}trained on CRFsuite data (--from crfsuite)`,
         source.name,

@@ -27,7 +27,7 @@ export async function runInspect(path: string, { json }: { json?: boolean }): Pr
       labels: labels.labels,
       sentences,
       tokens,
-      template: design.template ?? null,
+      template: design.features.template ?? (design.features.fromData ? '' : null),
       ...size,
       transitions,
       topFeatures,

@@ -8,7 +8,7 @@ import { byStart, contains, lengthOf, overlaps, withOutside, type Sentence, type
 import { UNLABELLED } from '../corpus/tag-census';
 import { OUTSIDE } from '../corpus/task';
 import type { Chunk } from '../exchange/line-chunks';
-import { readings, tagWithMarginals } from '../tagger/decode/reading';
+import { constrainedReadings, readings, tagConstrainedWithMarginals, tagWithMarginals } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
 import type { InputOptions } from './input';
 
@@ -46,15 +46,17 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagArguments): s
   const lines = !nbest
     ? render(chunk, tagAll(tagger, chunk.sentences, options))
     : chunk.sentences.flatMap((sentence) =>
-        readings(tagger, sentence, nbest, keepLabels).flatMap(({ spans, probability }, rank) => {
-          const own = {
-            ...chunk,
-            lines: chunk.lines.slice(sentence.line, sentence.line + sentence.lineCount),
-            sentences: [{ ...sentence, line: 0 }],
-          };
-          const rows = render(own, [withKnown(sentence, { spans }, keepLabels)]);
-          return [`# ${rank} ${probability.toPrecision(6)}`, ...rows, ...(rows.at(-1) === '' ? [] : [''])];
-        }),
+        (keepLabels ? constrainedReadings : readings)(tagger, sentence, nbest).flatMap(
+          ({ spans, probability }, rank) => {
+            const own = {
+              ...chunk,
+              lines: chunk.lines.slice(sentence.line, sentence.line + sentence.lineCount),
+              sentences: [{ ...sentence, line: 0 }],
+            };
+            const rows = render(own, [withKnown(sentence, { spans }, keepLabels)]);
+            return [`# ${rank} ${probability.toPrecision(6)}`, ...rows, ...(rows.at(-1) === '' ? [] : [''])];
+          },
+        ),
       );
   return lines.length > 0 ? `${lines.join('\n')}\n` : '';
 }
@@ -79,8 +81,8 @@ export function tagAll(
   { marginals, keepLabels = false }: Partial<TagArguments>,
 ): Tagged[] {
   const results = marginals
-    ? sentences.map((sentence) => tagWithMarginals(tagger, sentence, keepLabels))
-    : tagger.tag(sentences, keepLabels).map((spans) => ({ spans }));
+    ? sentences.map((sentence) => (keepLabels ? tagConstrainedWithMarginals : tagWithMarginals)(tagger, sentence))
+    : (keepLabels ? tagger.tagConstrained(sentences) : tagger.tag(sentences)).map((spans) => ({ spans }));
   return results.map((result, index) => withKnown(sentences[index], result, keepLabels));
 }
 

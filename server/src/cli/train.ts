@@ -29,7 +29,7 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   const given = trainOptionsOf(options);
   const init = options.init === undefined ? undefined : loadModel(options.init);
   const { sentences, design, inputs } = await prepareTraining(paths, options, init?.design);
-  if (init && design.template !== undefined && design.template !== init.design.template) {
+  if (init && !design.features.defaults && design.features.template !== init.design.features.template) {
     throw new InputError('this model was trained with other features; leave out --template to use those', options.init);
   }
   const isSpanTag = (label: string): boolean => !!parseTag(label)?.type;

@@ -5,7 +5,8 @@ import { isLabelled, type Sentence } from '../corpus/sentence';
 import { readWordFile } from '../host/files';
 import { readText } from '../host/text';
 import { threadOptions } from '../host/threads';
-import { featuresOf, type Design } from '../tagger/model/design';
+import { designFor, type Features, type ModelDesign } from '../tagger/model/design';
+import { sourcesOf } from '../tagger/model/feature-sources';
 import { addToTally, emptyTally } from '../tagger/model/tally';
 import type { TrainOptions } from '../tagger/train/training';
 import { Input, type InputOptions } from './input';
@@ -37,25 +38,26 @@ export function trainOptionsOf({
 export async function prepareTraining(
   paths: string[],
   options: Omit<ModelArguments, 'c1' | 'c2'>,
-  model?: Design,
-): Promise<{ sentences: Sentence[]; design: Design; inputs: Input[] }> {
+  model?: ModelDesign,
+): Promise<{ sentences: Sentence[]; design: ModelDesign; inputs: Input[] }> {
   const inputs = await Promise.all(paths.map((path) => Input.open(path, options, model)));
-  const { sentences, design } = await readTrainingSet(inputs);
+  const { sentences, design: found } = await readTrainingSet(inputs);
+  const features: Features = { fromData: found.features.fromData };
   if (options.template !== undefined) {
-    if (design.template === '')
+    if (features.fromData)
       throw new InputError('CRFsuite data brings its own features, so it takes no template', options.template);
-    // The line break tells an empty template from none.
-    design.template = readText(options.template, options.encoding) || '\n';
-    inFile(options.template, () => featuresOf(design));
+    features.template = readText(options.template, options.encoding);
+    inFile(options.template, () => sourcesOf(designFor(found, features)));
   }
   for (const kind of ['vectors', 'clusters'] as const)
-    if (options[kind] !== undefined) design[kind] = await readWordFile(kind, options[kind]);
+    if (options[kind] !== undefined) features[kind] = await readWordFile(kind, options[kind]);
+  const design = { ...found, ...designFor(found, features) };
   if (options.startStop === false) design.lacksStartAndStop = true;
   return { sentences, design, inputs };
 }
 
 /** The labels that a model would learn from these sentences. */
-export function labelsIn(sentences: readonly Sentence[], { spelling }: Design): string[] {
+export function labelsIn(sentences: readonly Sentence[], { spelling }: ModelDesign): string[] {
   const tally = emptyTally();
   for (const sentence of sentences) if (isLabelled(sentence)) addToTally(tally, sentence, spelling.task, 1);
   return [...tally.labels.keys()];
@@ -73,10 +75,10 @@ export async function readGold(input: Input, labels: readonly string[]): Promise
 }
 
 /** The first file that has labels sets the design, and the others must fit it. */
-export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sentence[]; design: Design }> {
+export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sentence[]; design: ModelDesign }> {
   const allSentences = async (): Promise<Sentence[]> =>
     (await Promise.all(inputs.map((input) => input.readWhole()))).flatMap((chunk) => chunk.sentences);
-  let first: { name: string; design: Design } | undefined;
+  let first: { name: string; design: ModelDesign } | undefined;
   for (const input of inputs) {
     const { format, sentences } = await input.readWhole();
 
@@ -88,7 +90,10 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
       featureColumns: input.options.featureColumns,
       tokenizer: input.options.tokenizer,
     };
-    first ??= { name: input.name, design: { spelling, inputCount, source, template: sentences[0].attributes && '' } };
+    first ??= {
+      name: input.name,
+      design: { ...designFor(format, { fromData: sentences[0].attributes && true }), source },
+    };
     if (spelling.task !== first.design.spelling.task) {
       throw new InputError(
         `its labels are for the task "${spelling.task}", but those of ${first.name} are for "${first.design.spelling.task}"`,

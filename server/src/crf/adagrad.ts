@@ -1,4 +1,4 @@
-import type { Anchor } from './anchor';
+import type { WeightAnchor } from './anchor';
 import type { Batch } from './batch';
 import type { Crf } from './crf';
 import { inHashedOrder } from './order';
@@ -26,7 +26,7 @@ export interface Schedule {
   keys?: Int32Array;
   objective: Objective;
   /** With this, c2 penalises the distance from the starting weights, and not from zero. */
-  anchor?: Anchor;
+  anchor?: WeightAnchor;
   /** Called with the share of the work that is done. */
   onProgress?: (done: number) => void;
 }

@@ -44,7 +44,7 @@ export function writeFreedoms(
 }
 
 /** The starting weights of the rows that AdaGrad will move. Its steps are already shorter where the sums are large. */
-export class Anchor {
+export class WeightAnchor {
   private readonly rows: number[];
   private readonly weights: Float32Array;
   private readonly transitions: Float32Array;

@@ -5,7 +5,7 @@ import { sharedMemory, unlessRefused } from './heap';
 import type { Batch } from './batch';
 import { Crf } from './crf';
 import { Machine } from './machine';
-import { CONTROL_SLOTS, Job, SLOTS_PER_SHARE, Team, type Plan, type StartTeammate } from './team';
+import { CONTROL_SLOTS, Job, SLOTS_PER_SHARE, LbfgsTeam, type SharedWork, type StartTeammate } from './team';
 
 export interface LbfgsOptions {
   c1: number;
@@ -30,23 +30,23 @@ const MOST_GRADIENT_BYTES = 2 ** 30;
 
 /** Minimises the negative log-likelihood plus c1 |w|_1 + c2 |w|^2, starting from the model's weights. */
 export function fitLbfgs(crf: Crf, batch: Batch, options: LbfgsOptions): { iterations: number; objective: number } {
-  const { plan, machine } = makePlan(crf, batch, options);
+  const { work, machine } = shareWork(crf, batch, options);
   const parts = (): [Float32Array, Float32Array][] => [
-    [crf.weights, machine.floats(plan.point, plan.weightBytes / 4)],
-    [crf.transitions, machine.floats(plan.point + plan.weightBytes, plan.matrixBytes / 4)],
+    [crf.weights, machine.floats(work.point, work.weightBytes / 4)],
+    [crf.transitions, machine.floats(work.point + work.weightBytes, work.matrixBytes / 4)],
   ];
   const publish = (): void => {
     for (const [own, shared] of parts()) own.set(shared);
     crf.kernels.prepareTransitions();
   };
   for (const [own, shared] of parts()) shared.set(own);
-  if (plan.anchor) {
-    const length = (plan.weightBytes + plan.matrixBytes) / 4;
-    machine.floats(plan.anchor.start, length).set(machine.floats(plan.point, length));
-    writeFreedoms(crf, machine.floats(plan.anchor.freedoms, length));
+  if (work.anchor) {
+    const length = (work.weightBytes + work.matrixBytes) / 4;
+    machine.floats(work.anchor.start, length).set(machine.floats(work.point, length));
+    writeFreedoms(crf, machine.floats(work.anchor.freedoms, length));
   }
-  for (let share = 1; share < plan.shares.length; share++) options.startTeammate?.(plan);
-  const team = new Team(plan);
+  for (let share = 1; share < work.shares.length; share++) options.startTeammate?.(work);
+  const team = new LbfgsTeam(work);
   try {
     const result = minimise(team, options, publish);
     publish();
@@ -57,7 +57,7 @@ export function fitLbfgs(crf: Crf, batch: Batch, options: LbfgsOptions): { itera
 }
 
 function minimise(
-  team: Team,
+  team: LbfgsTeam,
   { mostIterations, onIteration }: LbfgsOptions,
   publish: () => void,
 ): { iterations: number; objective: number } {
@@ -72,7 +72,8 @@ function minimise(
     let [step, after] = [isFirst ? 1 / Math.sqrt(squaredLength) : 1, NaN];
     for (let tries = 0; tries < MOST_BACKTRACKS; tries++, step /= 2) {
       team.run(Job.Move, pair, step);
-      if ((after = evaluate()) <= before + SUFFICIENT_DECREASE * step * slope) break;
+      after = evaluate();
+      if (after <= before + SUFFICIENT_DECREASE * step * slope) break;
     }
     if (!(after < before)) {
       // float32 has no more to give.
@@ -80,7 +81,8 @@ function minimise(
       break;
     }
     memory.add(pair, team.run(Job.Remember, pair));
-    const iteration = objectives.push(after) - 1;
+    const iteration = objectives.length;
+    objectives.push(after);
     if (onIteration?.(iteration, after, publish) || objectives.at(-1 - PERIOD)! - after < LEAST_GAIN * after) break;
   }
   return { iterations: objectives.length - 1, objective: objectives.at(-1)! };
@@ -137,7 +139,11 @@ class Curvature {
 }
 
 /** Everything is allocated here, so that a model that cannot fit is refused before any work. */
-function makePlan(crf: Crf, batch: Batch, { c1, c2, origin, threads }: LbfgsOptions): { plan: Plan; machine: Machine } {
+function shareWork(
+  crf: Crf,
+  batch: Batch,
+  { c1, c2, origin, threads }: LbfgsOptions,
+): { work: SharedWork; machine: Machine } {
   const { labelCount, stride } = crf;
   // Where the system refuses another memory, this thread works alone.
   const shared = unlessRefused(sharedMemory);
@@ -169,7 +175,7 @@ function makePlan(crf: Crf, batch: Batch, { c1, c2, origin, threads }: LbfgsOpti
   const x = vector();
   const anchor = origin === 'start' ? { start: vector(), freedoms: vector() } : undefined;
   const control = new Int32Array(new SharedArrayBuffer(4 * CONTROL_SLOTS));
-  const plan: Plan = {
+  const work: SharedWork = {
     ...loaded,
     memory: machine.memory,
     labelCount,
@@ -189,5 +195,5 @@ function makePlan(crf: Crf, batch: Batch, { c1, c2, origin, threads }: LbfgsOpti
     control,
     numbers: new Float64Array(new SharedArrayBuffer(8 * SLOTS_PER_SHARE * (count + 1))),
   };
-  return { plan, machine };
+  return { work, machine };
 }

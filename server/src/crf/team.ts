@@ -4,7 +4,7 @@ import { Matrix, type Loaded } from './crf';
 import { Machine } from './machine';
 
 /** Where everything lies in the shared memory. A vector is the weights followed by the transitions. */
-export interface Plan extends Loaded {
+export interface SharedWork extends Loaded {
   memory: WebAssembly.Memory;
   labelCount: number;
   weightBytes: number;
@@ -43,34 +43,34 @@ export const enum Job {
   Stop,
 }
 
-/** Starts a thread that calls `Team.serve` with the plan. */
-export type StartTeammate = (plan: Plan) => void;
+/** Starts a thread that calls `LbfgsTeam.serve` with the work. */
+export type StartTeammate = (shared: SharedWork) => void;
 
 export const SLOTS_PER_SHARE = 32;
 const [ROUND, JOB, NEXT, DONE, FAILED] = [0, 1, 2, 3, 4];
 export const CONTROL_SLOTS = 5;
 const BLOCK_BYTES = 8192;
 
-export class Team {
+export class LbfgsTeam {
   private readonly machine: Machine;
 
-  constructor(private readonly plan: Plan) {
-    this.machine = new Machine(plan.memory);
-    this.machine.kernels.setBatch(...plan.places);
+  constructor(private readonly shared: SharedWork) {
+    this.machine = new Machine(shared.memory);
+    this.machine.kernels.setBatch(...shared.places);
   }
 
-  static serve(plan: Plan): void {
-    const team = new Team(plan);
-    for (let round = 0; Atomics.load(plan.control, JOB) !== Job.Stop;) {
-      Atomics.wait(plan.control, ROUND, round);
-      round = Atomics.load(plan.control, ROUND);
+  static serve(shared: SharedWork): void {
+    const team = new LbfgsTeam(shared);
+    for (let round = 0; Atomics.load(shared.control, JOB) !== Job.Stop;) {
+      Atomics.wait(shared.control, ROUND, round);
+      round = Atomics.load(shared.control, ROUND);
       team.claimShares();
     }
   }
 
   /** Returns the sum of each result over the shares. The caller works too, so no other thread is ever needed. */
   run(job: Job, ...args: number[]): number[] {
-    const { control, numbers, shares } = this.plan;
+    const { control, numbers, shares } = this.shared;
     numbers.fill(0).set(args);
     for (const [slot, value] of [
       [JOB, job],
@@ -89,7 +89,7 @@ export class Team {
   }
 
   private claimShares(): void {
-    const { control, shares } = this.plan;
+    const { control, shares } = this.shared;
     for (let share; (share = Atomics.add(control, NEXT, 1)) < shares.length;) {
       try {
         this.work(Atomics.load(control, JOB), share);
@@ -102,7 +102,7 @@ export class Team {
   }
 
   private work(job: Job, share: number): void {
-    const { numbers, weightBytes, matrixBytes, shares } = this.plan;
+    const { numbers, weightBytes, matrixBytes, shares } = this.shared;
     const results = numbers.subarray((share + 1) * SLOTS_PER_SHARE);
     if (job === Job.Differentiate) return void (results[0] = this.differentiate(shares[share]));
     const total = weightBytes + matrixBytes;
@@ -113,8 +113,14 @@ export class Team {
       this.workOnBlock(job, at, Math.min(BLOCK_BYTES, total - at), results);
   }
 
-  private differentiate({ matrices, lattice, gradient, firstSentence, endSentence }: Plan['shares'][number]): number {
-    const { labelCount, point, weightBytes, matrixBytes, learnedBytes, longest, memory } = this.plan;
+  private differentiate({
+    matrices,
+    lattice,
+    gradient,
+    firstSentence,
+    endSentence,
+  }: SharedWork['shares'][number]): number {
+    const { labelCount, point, weightBytes, matrixBytes, learnedBytes, longest, memory } = this.shared;
     const { kernels } = this.machine;
     const bytes = new Uint8Array(memory.buffer);
     const own = matrices + Matrix.Gradient * matrixBytes;
@@ -136,24 +142,24 @@ export class Team {
   }
 
   private workOnBlock(job: Job, at: number, bytes: number, results: Float64Array): void {
-    const { plan } = this;
+    const { shared } = this;
     const { kernels } = this.machine;
-    const { numbers, history, anchor, c1, c2 } = plan;
+    const { numbers, history, anchor, c1, c2 } = shared;
     const [x, gradient, steepest, direction] = [
-      plan.x + at,
-      plan.gradient + at,
-      plan.steepest + at,
-      plan.direction + at,
+      shared.x + at,
+      shared.gradient + at,
+      shared.steepest + at,
+      shared.direction + at,
     ];
     const [step, change] = [history[2 * numbers[0]] + at, history[2 * numbers[0] + 1] + at];
     if (job === Job.Move) {
       kernels.descend(x, step, direction, numbers[1], c1 > 0, bytes);
       if (!anchor) return;
-      kernels.multiplyEach(plan.point + at, x, anchor.freedoms + at, bytes);
-      kernels.addMultiple(plan.point + at, 1, 1, anchor.start + at, bytes);
+      kernels.multiplyEach(shared.point + at, x, anchor.freedoms + at, bytes);
+      kernels.addMultiple(shared.point + at, 1, 1, anchor.start + at, bytes);
     } else if (job === Job.Gather) {
-      for (let share = 1; share < plan.shares.length; share++)
-        kernels.addMultiple(gradient, 1, 1, plan.shares[share].gradient + at, bytes);
+      for (let share = 1; share < shared.shares.length; share++)
+        kernels.addMultiple(gradient, 1, 1, shared.shares[share].gradient + at, bytes);
       if (anchor) kernels.multiplyEach(gradient, gradient, anchor.freedoms + at, bytes);
       results[0] += kernels.finishGradient(gradient, steepest, x, c1, c2, bytes);
     } else if (job === Job.Remember) {

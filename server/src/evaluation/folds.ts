@@ -1,13 +1,13 @@
 // Splitting sentences so that no model is asked about text whose labels it has seen.
 import { textKey, type Sentence } from '../corpus/sentence';
 import { Random } from '../crf/random';
-import type { Design } from '../tagger/model/design';
+import type { ModelDesign } from '../tagger/model/design';
 import type { Tagger } from '../tagger/model/tagger';
 import { train } from '../tagger/train/training';
 import { Scorer } from './scoring';
 
 export interface Recipe {
-  design: Design;
+  design: ModelDesign;
   c2?: number;
 }
 

@@ -84,9 +84,8 @@ export class Scorer {
   }
 
   private countsOf(label: string): Counts {
-    let counts = this.counts.get(label);
-    if (!counts) this.counts.set(label, (counts = { gold: 0, found: 0, correct: 0 }));
-    return counts;
+    if (!this.counts.has(label)) this.counts.set(label, { gold: 0, found: 0, correct: 0 });
+    return this.counts.get(label)!;
   }
 }
 

@@ -1,10 +1,14 @@
 // The features that need no set-up. Saved models depend on these names and views.
-import { asWritten, type Macro, type Rule, type View } from './rules';
+import { asWritten, type Macro, type Rule, type CellView } from './rules';
 
 /** Views are taken of one word after another, and several start from the same answer. */
 function rememberingLast(view: (word: string) => string): (word: string) => string {
   let [last, answer] = ['', view('')];
-  return (word) => (word === last ? answer : (answer = view((last = word))));
+  return (word) => {
+    if (word !== last) answer = view(word);
+    last = word;
+    return answer;
+  };
 }
 
 /** An accent may be written as one character or as two. */
@@ -51,20 +55,20 @@ export const shortShape = rememberingLast((word) => {
   return shape;
 });
 
-const longShape: View = (word) => (word.length > 1 ? spellShape(composed(word).slice(0, 8)) : undefined);
+const longShape: CellView = (word) => (word.length > 1 ? spellShape(composed(word).slice(0, 8)) : undefined);
 
-function prefix(length: number): View {
+function prefix(length: number): CellView {
   return (word) => (lower(word).length > length ? lower(word).slice(0, length) : undefined);
 }
 
-function suffix(length: number): View {
+function suffix(length: number): CellView {
   return (word) => (lower(word).length > length ? lower(word).slice(-length) : undefined);
 }
 
 const suffix3 = suffix(3);
 
 /** A rule named like `word[-1,0]=`, over one view of one column. */
-export function rule(name: string, view: View, offsets: number[], column: number = 0): Rule {
+export function rule(name: string, view: CellView, offsets: number[], column: number = 0): Rule {
   const place = offsets.length === 1 && offsets[0] === 0 ? '' : `[${offsets.map((at) => (at > 0 ? `+${at}` : at))}]`;
   return mixedRule(
     name + place,
@@ -109,7 +113,7 @@ export function defaultRules(featureColumns: number[], areCharacters: boolean = 
   ];
 }
 
-const unlessEmpty: View = (cell) => cell || undefined;
+const unlessEmpty: CellView = (cell) => cell || undefined;
 
 /** A rule over a derived column, where an empty cell means that there is nothing to say. */
 export function columnRule(name: string, offsets: number[], column: number): Rule {

@@ -35,6 +35,7 @@ export class Machine extends Arena {
 
   /** The whole memory, valid until the next allocation. Growing the memory empties the old view. */
   get heap(): Int32Array {
-    return this.view.length > 0 ? this.view : (this.view = new Int32Array(this.memory.buffer));
+    if (this.view.length === 0) this.view = new Int32Array(this.memory.buffer);
+    return this.view;
   }
 }

@@ -1,11 +1,11 @@
 /** Turns a cell into the text that a feature uses. Undefined means that the feature does not apply. */
-export type View = (cell: string) => string | undefined;
+export type CellView = (cell: string) => string | undefined;
 
 /** A cell relative to the current token, seen through a view. */
 export interface Macro {
   offset: number;
   column: number;
-  view: View;
+  view: CellView;
 }
 
 /** One attribute for each token: `texts[0] + macros[0] + texts[1] + ...`. There is one more text than macros. */
@@ -14,7 +14,7 @@ export interface Rule {
   macros: Macro[];
 }
 
-export const asWritten: View = (cell) => cell;
+export const asWritten: CellView = (cell) => cell;
 
 /** What a macro reads outside the sentence, as in CRF++: `_B-1` just before it, `_B+1` just after. */
 export function edgeText(distance: number): string {

@@ -1,5 +1,5 @@
 // Feature templates, as in CRF++ and with Wapiti's additions. docs/project-file.md describes them.
-import { asWritten, type Macro, type Rule, type View } from './rules';
+import { asWritten, type Macro, type Rule, type CellView } from './rules';
 import { compilePattern } from './wapiti-pattern';
 
 export interface Template {
@@ -20,7 +20,7 @@ const MACRO = /%([xtmXTM])\[ *([+-]?\d{1,9}) *, *(\d{1,9}) *(?:, *"((?:[^"\\]|\\
 /** `columnCount` is the number of input columns; the label is not one of them. */
 export function parseTemplate(text: string, columnCount: number): Template {
   const template: Template = { rules: [], stepRules: [], transitions: false, problems: [] };
-  const views = new Map<string, View | string>([['x', asWritten]]);
+  const views = new Map<string, CellView | string>([['x', asWritten]]);
   let count = 0;
   for (const [line, raw] of text.split(/\r\n?|\n/).entries()) {
     const source = raw.trim();
@@ -42,7 +42,7 @@ export function parseTemplate(text: string, columnCount: number): Template {
 }
 
 /** Returns the rule, or what is wrong with it. Equal macros share one view, so that it is worked out once for a word. */
-function parseRule(source: string, columnCount: number, views: Map<string, View | string>): Rule | string {
+function parseRule(source: string, columnCount: number, views: Map<string, CellView | string>): Rule | string {
   if (!/^[ub*]/i.test(source)) return 'a template line starts with U, B, * or #';
   const parts = source.split(MACRO);
   const texts = parts.filter((_, at) => at % 5 === 0);
@@ -70,7 +70,7 @@ function parseRule(source: string, columnCount: number, views: Map<string, View 
   return { texts, macros };
 }
 
-function viewOf(kind: string, pattern: string | undefined): View | string {
+function viewOf(kind: string, pattern: string | undefined): CellView | string {
   const find = pattern === undefined ? asWritten : compilePattern(pattern);
   if (typeof find === 'string') return find;
   if (/t/i.test(kind)) return (cell) => String(find(cell) !== undefined);

@@ -1,7 +1,7 @@
 // What a project's text says about each word, with or without labels: how it is capitalised, how common it is, and
 // which words it behaves like.
 import { lower, rule, shortShape } from './defaults';
-import type { Rule, View } from './rules';
+import type { Rule, CellView } from './rules';
 import { exchange, type ContextCounts } from './word-classes';
 
 /** Plain data, since a model holds it. */
@@ -99,8 +99,8 @@ export function profileRules({ words, classCounts, fields }: TextProfile, areCha
     const rank = ranks.get(lower(word));
     return rank === undefined ? undefined : fields.charCodeAt(rank * (2 + classCounts.length) + index) - ZERO;
   };
-  const capitals: View = (word) => `${shortShape(word).slice(0, 2)} ${CAPITALS[field(word, 0) ?? 0]}`;
-  const frequency: View = (word) => `${shortShape(word).slice(0, 2)} ${field(word, 1) ?? 'rare'}`;
+  const capitals: CellView = (word) => `${shortShape(word).slice(0, 2)} ${CAPITALS[field(word, 0) ?? 0]}`;
+  const frequency: CellView = (word) => `${shortShape(word).slice(0, 2)} ${field(word, 1) ?? 'rare'}`;
   // The fewer the classes, the wider the window that they can fill.
   const windows = [[[-1], [0], [1], [-1, 0], [0, 1]], [[-1], [0], [1]], [[0]]];
   return [
@@ -111,7 +111,7 @@ export function profileRules({ words, classCounts, fields }: TextProfile, areCha
           rule('frequency', frequency, [0]),
         ]),
     ...classCounts.flatMap((count, index) => {
-      const view: View = (word) => String(field(word, 2 + index) ?? 'rare');
+      const view: CellView = (word) => String(field(word, 2 + index) ?? 'rare');
       return windows[index].map((offsets) => rule(`class of ${count}`, view, offsets));
     }),
   ];

@@ -2,7 +2,7 @@ import { EMPTY, type Region } from '../crf/arena';
 import { AttributeTable } from './attribute-table';
 import { PIECE, hashPiece } from './hash';
 import type { Machine } from './machine';
-import { edgeText, type View } from './rules';
+import { edgeText, type CellView } from './rules';
 
 /** Past this many words the cache starts again, which keeps memory flat on endless input. */
 const MOST_WORDS = 200_000;
@@ -25,7 +25,7 @@ export class Vocabulary {
 
   constructor(
     private readonly machine: Machine,
-    readonly views: View[],
+    readonly views: CellView[],
     cacheSize: number,
     private readonly reach: number,
   ) {
@@ -67,7 +67,8 @@ export class Vocabulary {
       this.recordCount = this.edges.length;
     }
     words.makeRoom(tokenCount);
-    const { at } = (this.keys = machine.reserve(this.keys, 4 * PIECE * tokenCount));
+    this.keys = machine.reserve(this.keys, 4 * PIECE * tokenCount);
+    const { at } = this.keys;
     const { heap } = machine;
     let key = at >>> 2;
     for (const cells of sentences) for (let k = 0; k < cells.length; k++, key += PIECE) hashPiece(cells[k], heap, key);

@@ -1,7 +1,7 @@
 // Brown clusters give each word a path in a binary tree, and the prefixes of that path are features. Word vectors are
 // turned into such a tree too, so that a model holds a few bytes for each word, not its vector.
 import { lower, rule } from './defaults';
-import type { Rule, View } from './rules';
+import type { Rule, CellView } from './rules';
 
 export interface WordPaths {
   words: string[];
@@ -18,7 +18,7 @@ export function pathRules(name: string, { words, paths }: WordPaths): Rule[] {
   const known = new Map<string, string>();
   words.forEach((word, index) => known.set(word, paths[index]));
   const prefix =
-    (length: number): View =>
+    (length: number): CellView =>
     (word) =>
       (known.get(word) ?? known.get(lower(word)))?.slice(0, length);
   return [4, 6, 9, 20].flatMap((length) => {

@@ -3,7 +3,7 @@ import { mkdirSync, realpathSync, rmSync, statSync, writeFileSync, type BigIntSt
 import { dirname } from 'node:path';
 import { InputError, inFile } from '../corpus/input-error';
 import { linesOf } from '../exchange/codec';
-import type { Design } from '../tagger/model/design';
+import type { Features } from '../tagger/model/design';
 import { decodeModel } from '../tagger/model/model-file';
 import type { Tagger } from '../tagger/model/tagger';
 import { readClusters, readVectors } from '../tagger/model/word-files';
@@ -46,7 +46,7 @@ export function loadModel(path: string): Tagger {
   return inFile(nameOf(path), () => decodeModel(readBytes(path)));
 }
 
-export function readWordFile(kind: 'vectors' | 'clusters', path: string): Promise<Design['vectors']> {
+export function readWordFile(kind: 'vectors' | 'clusters', path: string): Promise<Features['vectors']> {
   return (kind === 'vectors' ? readVectors : readClusters)(linesOf(fileSource(path)), nameOf(path));
 }
 

@@ -3,16 +3,16 @@ import { accessSync, closeSync, constants, fsyncSync, openSync, readSync, statSy
 import { dirname } from 'node:path';
 import stubborn from 'stubborn-fs';
 import { InputError } from '../corpus/input-error';
+import { MAGIC_LENGTH, startsAsModel } from '../tagger/model/model-file';
 import { attempt } from './text';
 
 export type FileKind = 'model' | 'other';
 
-const MODEL_START = Buffer.from('MARGCRF');
 const OWNER_MAY_WRITE = 0o200;
 const RENAME_PATIENCE_MS = 2000;
 
 export function kindOf(data: string | Uint8Array): FileKind {
-  return typeof data !== 'string' && MODEL_START.equals(data.subarray(0, MODEL_START.length)) ? 'model' : 'other';
+  return typeof data !== 'string' && startsAsModel(data) ? 'model' : 'other';
 }
 
 /** Throws unless a file of this kind may be written here. A rename would replace even a read-only file or a device. */
@@ -47,7 +47,7 @@ export function rename(from: string, to: string): void {
 }
 
 function startOf(path: string): Uint8Array {
-  const start = Buffer.alloc(MODEL_START.length);
+  const start = Buffer.alloc(MAGIC_LENGTH);
   withOpenFile(path, 'r', (descriptor) => readSync(descriptor, start));
   return start;
 }

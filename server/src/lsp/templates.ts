@@ -1,6 +1,6 @@
 import { DiagnosticSeverity, type TextDocumentContentChangeEvent, type TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { templateProblems } from '../tagger/model/design';
+import { templateProblems } from '../tagger/model/feature-sources';
 import { rangeOfPlace } from '../workspace';
 import type { ServerContext } from './server-context';
 import { SOURCE, asSentence, printable } from './wording';

@@ -58,7 +58,8 @@ export function* rankForReview<T extends Sentence>(
     const isRandom = byValue.length === 0 || (ranked.length + 1) % RANDOM_EVERY === 0;
     const candidate = (isRandom ? byDraw : byValue).pop()!;
     // Values only fall, so it is enough to bring the leader's up to date.
-    if (!isRandom && (candidate.value = valueOf(candidate, settled)) < (byValue.at(-1)?.value ?? 0)) {
+    if (!isRandom) candidate.value = valueOf(candidate, settled);
+    if (!isRandom && candidate.value < (byValue.at(-1)?.value ?? 0)) {
       byValue.splice(byValue.findLastIndex(({ value }) => value <= candidate.value) + 1, 0, candidate);
       continue;
     }

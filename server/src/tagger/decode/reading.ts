@@ -1,6 +1,6 @@
 // What the model believes about one sentence, under the labels that the sentence already has.
 import { contains, uncovered, wholeOf, type Sentence, type Span } from '../../corpus/sentence';
-
+import type { Batch } from '../../crf/batch';
 import { Lattice, bestFew } from '../../crf/lattice';
 import type { LabelSet } from '../model/label-set';
 import type { Tagger } from '../model/tagger';
@@ -38,6 +38,9 @@ export interface Explanation {
   evidence: Evidence[];
 }
 
+type BestPath = { spans: Span[]; marginals: number[] };
+type Reading = { spans: Span[]; probability: number };
+
 const LEAST_ALTERNATIVE = 0.005;
 const FURTHEST_EDGE = 40;
 
@@ -48,7 +51,7 @@ export function suggest(tagger: Tagger, sentence: Sentence): ScoredSpan[] {
   const lattice = new Lattice(tagger.crf, tagger.batch([sentence], 'constrained'));
   let run = 0;
   return tagger.labels
-    .spansOf(lattice.path, true)
+    .spansWithOutside(lattice.path)
     .filter((span) => {
       while (run < open.length && open[run].end <= span.start) run++;
       return run < open.length && open[run].start <= span.start;
@@ -56,15 +59,19 @@ export function suggest(tagger: Tagger, sentence: Sentence): ScoredSpan[] {
     .map((span) => score(lattice, tagger.labels, span));
 }
 
-/** The best path, with each token's marginal. */
-export function tagWithMarginals(
-  tagger: Tagger,
-  sentence: Sentence,
-  keepLabels: boolean,
-): { spans: Span[]; marginals: number[] } {
-  const lattice = new Lattice(tagger.crf, tagger.batch([sentence], keepLabels ? 'constrained' : 'free'));
+/** The best path, with each token's marginal. The sentence's labels play no part. */
+export function tagWithMarginals(tagger: Tagger, sentence: Sentence): BestPath {
+  return bestPathOf(tagger, tagger.batch([sentence], 'free'));
+}
+
+export function tagConstrainedWithMarginals(tagger: Tagger, sentence: Sentence): BestPath {
+  return bestPathOf(tagger, tagger.batch([sentence], 'constrained'));
+}
+
+function bestPathOf({ crf, labels }: Tagger, batch: Batch): BestPath {
+  const lattice = new Lattice(crf, batch);
   return {
-    spans: tagger.labels.spansOf(lattice.path),
+    spans: labels.spansOf(lattice.path),
     marginals: Array.from(lattice.path, (state, k) => lattice.marginal(k, state)),
   };
 }
@@ -92,7 +99,7 @@ export function explain(tagger: Tagger, sentence: Sentence, token: number): Expl
   const inputs = tagger.inputsOf(sentence);
   const batch = tagger.batch([sentence], 'constrained', [inputs]);
   const lattice = new Lattice(crf, batch);
-  const holding = labels.spansOf(lattice.path, true).find((span) => contains(span, token))!;
+  const holding = labels.spansWithOutside(lattice.path).find((span) => contains(span, token))!;
   const best = score(lattice, labels, holding);
 
   let rivalState = -1;
@@ -139,15 +146,18 @@ export function labelMarginals(lattice: Lattice, labels: LabelSet, token: number
   return sums;
 }
 
-/** The best paths under the sentence's labels, or without them, each with its probability. */
-export function readings(
-  tagger: Tagger,
-  sentence: Sentence,
-  count: number,
-  keepLabels: boolean,
-): { spans: Span[]; probability: number }[] {
-  const paths = bestFew(tagger.crf, tagger.batch([sentence], keepLabels ? 'constrained' : 'free'), count);
-  return paths.map(({ path, probability }) => ({ spans: tagger.labels.spansOf(path, true), probability }));
+/** The best paths, each with its probability. The sentence's labels play no part. */
+export function readings(tagger: Tagger, sentence: Sentence, count: number): Reading[] {
+  return readingsOf(tagger, tagger.batch([sentence], 'free'), count);
+}
+
+export function constrainedReadings(tagger: Tagger, sentence: Sentence, count: number): Reading[] {
+  return readingsOf(tagger, tagger.batch([sentence], 'constrained'), count);
+}
+
+function readingsOf({ crf, labels }: Tagger, batch: Batch, count: number): Reading[] {
+  const paths = bestFew(crf, batch, count);
+  return paths.map(({ path, probability }) => ({ spans: labels.spansWithOutside(path), probability }));
 }
 
 function byConfidence(a: ScoredSpan, b: ScoredSpan): number {

@@ -1,24 +1,33 @@
 import type { ReadOptions, Shape } from '../../corpus/format';
-import { InputError } from '../../corpus/input-error';
 import type { WordCuts } from '../../corpus/running/word-cuts';
 import { lengthOf, type Sentence } from '../../corpus/sentence';
 import { OUTSIDE } from '../../corpus/task';
-import type { Learns } from '../../crf/crf';
-import { defaultRules } from '../../features/defaults';
-import type { Rule } from '../../features/rules';
-import { parseTemplate, type Template } from '../../features/template';
-import { NO_PROFILE, profileRules, type TextProfile } from '../../features/text-profile';
-import { pathRules, type WordPaths } from '../../features/word-paths';
+import { NO_PROFILE, type TextProfile } from '../../features/text-profile';
+import type { WordPaths } from '../../features/word-paths';
+import { MARGIN_TRAINING, PLAIN_TRAINING, type TrainingSettings } from './training-settings';
 import type { WordList } from './word-lists';
 
-/** What is fixed before training: the shape of the data, and the features. */
-export interface Design extends Shape {
-  /** How the training files were read, for reading others of that format alike. */
-  source?: { format: string } & ReadOptions;
-  /** The text of a feature template. Without one, the default features are used. If it is empty, the data brings its own. */
+/** Where a model's features come from. feature-sources.ts turns each field into rules. */
+export interface Features {
+  /** The built-in features, and the memory of how words were labelled. */
+  defaults?: true;
+  /** The text of a feature template. */
   template?: string;
+  /** The data must bring its own attributes, since no rule reads its text. */
+  fromData?: true;
   /** The library's feature functions that the model was trained with, by name. */
   functions?: string[];
+  wordLists?: WordList[];
+  vectors?: WordPaths;
+  clusters?: WordPaths;
+}
+
+/** What is fixed before training: the shape of the data, the features, and how their weights are learned. */
+export interface ModelDesign extends Shape {
+  features: Features;
+  training: TrainingSettings;
+  /** How the training files were read, for reading others of that format alike. */
+  source?: { format: string } & ReadOptions;
   /** As in other toolkits, the ends of a sentence have no weights. */
   lacksStartAndStop?: boolean;
   /** Input columns that the default features leave out. */
@@ -27,39 +36,17 @@ export interface Design extends Shape {
   areCharacters?: boolean;
   /** Where the words of running text are cut. Training works it out. */
   cuts?: WordCuts;
-  wordLists?: WordList[];
-  vectors?: WordPaths;
-  clusters?: WordPaths;
   /** For the default features. Training works it out if it is not given. */
   profile?: TextProfile;
 }
 
-export function featuresOf(design: Design): { rules: Rule[]; stepRules: Rule[]; learns: Learns } {
-  const {
-    template,
-    inputCount,
-    ignoredColumns = [],
-    profile = NO_PROFILE,
-    areCharacters = false,
-    vectors,
-    clusters,
-  } = design;
-  const given = [...(vectors ? pathRules('vector', vectors) : []), ...(clusters ? pathRules('cluster', clusters) : [])];
-  const learns = design.lacksStartAndStop ? 'neighbours' : 'all';
-  if (template === '') return { rules: given, stepRules: [], learns };
-  if (template === undefined) {
-    const columns = Array.from({ length: inputCount - 1 }, (_, index) => index + 1).filter(
-      (column) => !ignoredColumns.includes(column),
-    );
-    return {
-      rules: [...defaultRules(columns, areCharacters), ...profileRules(profile, areCharacters), ...given],
-      stepRules: [],
-      learns,
-    };
-  }
-  const { rules, stepRules, transitions, problems } = parseTemplate(template, inputCount);
-  if (problems.length > 0) throw new InputError(problems[0].message, undefined, problems[0].line);
-  return { rules: [...rules, ...given], stepRules, learns: transitions ? learns : 'none' };
+/** A design with the training that suits its features. The defaults are used where nothing else describes the text. */
+export function designFor({ spelling, inputCount }: Shape, features: Features = {}): ModelDesign {
+  if (features.template === undefined && !features.fromData)
+    return { spelling, inputCount, features: { ...features, defaults: true }, training: MARGIN_TRAINING };
+  // Where features have values of their own, a small weight can matter as much as a large one.
+  const prunes = !features.fromData && !features.functions;
+  return { spelling, inputCount, features, training: { ...PLAIN_TRAINING, prunes } };
 }
 
 const SAMPLE_SENTENCES = 500;
@@ -85,10 +72,6 @@ export function findGiveaways(sentences: readonly Sentence[], inputCount: number
 }
 
 /** For a rough model that is needed at once. */
-export function withoutProfile(design: Design): Design {
+export function withoutProfile(design: ModelDesign): ModelDesign {
   return { ...design, profile: NO_PROFILE };
-}
-
-export function templateProblems(text: string, inputCount: number): Template['problems'] {
-  return parseTemplate(text, inputCount).problems;
 }

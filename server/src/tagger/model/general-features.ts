@@ -1,5 +1,5 @@
 // Attributes beyond those of plain rules: the ones that come with the data, and the ones for steps between labels.
-import type { Sentence } from '../../corpus/sentence';
+import type { SentenceText } from '../../corpus/sentence';
 import { AttributeTable } from '../../features/attribute-table';
 import { Extractor, type Extracted } from '../../features/extractor';
 import { hashed } from '../../features/hash';
@@ -16,7 +16,7 @@ export class StepRules {
   constructor(readonly rules: Rule[]) {}
 
   /** The `attributes` number the `keys`. */
-  extract(sentences: readonly Sentence[]): Extracted & { keys: Int32Array } {
+  extract(sentences: readonly SentenceText[]): Extracted & { keys: Int32Array } {
     if (!this.extractor || this.extractor.table.size > MOST_STEP_KEYS)
       this.extractor = new Extractor(this.rules, new AttributeTable());
     const inputs = sentences.map((sentence) => sentence.columns);
@@ -27,7 +27,7 @@ export class StepRules {
 /** Returns `extracted` with each sentence's own attributes added, and with the lists for steps if there are any. */
 export function addGeneralFeatures(
   extracted: Extracted,
-  sentences: readonly Sentence[],
+  sentences: readonly SentenceText[],
   model: { stepRules: StepRules; labels: LabelSet; table: AttributeTable },
   add: boolean,
 ): Extracted {
@@ -35,7 +35,7 @@ export function addGeneralFeatures(
   const hasSteps = stepRules.rules.length > 0 || sentences.some((sentence) => sentence.stepAttributes);
   if (!hasSteps && !sentences.some((sentence) => sentence.attributes)) return extracted;
   const lists = new Lists();
-  const eachToken = (visit: (sentence: Sentence, k: number, token: number) => void): void =>
+  const eachToken = (visit: (sentence: SentenceText, k: number, token: number) => void): void =>
     sentences.forEach((sentence, index) =>
       sentence.columns[0].forEach((_, k) => visit(sentence, k, extracted.sentenceStarts[index] + k)),
     );

@@ -75,12 +75,21 @@ export class LabelSet {
     });
   }
 
-  /** The spans along a path. Each `O` token is a span of its own if `withOutside` is set. */
-  spansOf(path: ArrayLike<number>, withOutside: boolean = false): Span[] {
+  /** The spans along a path, without `O`. */
+  spansOf(path: ArrayLike<number>): Span[] {
+    return this.spansExcept(this.outside, path);
+  }
+
+  /** Each `O` token is a span of its own. */
+  spansWithOutside(path: ArrayLike<number>): Span[] {
+    return this.spansExcept(-1, path);
+  }
+
+  private spansExcept(state: number, path: ArrayLike<number>): Span[] {
     const spans: Span[] = [];
     for (let start = 0, end = 1; end <= path.length; end++) {
       if (!this.closes(path[end - 1])) continue;
-      if (withOutside || path[start] !== this.outside) spans.push({ start, end, label: this.labelOf(path[start]) });
+      if (path[start] !== state) spans.push({ start, end, label: this.labelOf(path[start]) });
       start = end;
     }
     return spans;

@@ -1,5 +1,5 @@
 // The labels that each word and each phrase has had, as features. They make one example enough.
-import type { Sentence } from '../../corpus/sentence';
+import type { Sentence, SentenceText } from '../../corpus/sentence';
 import { OUTSIDE, type Task } from '../../corpus/task';
 import { AttributeTable, MISSING } from '../../features/attribute-table';
 import { columnRule, lower, mixedRule, shortShape } from '../../features/defaults';
@@ -7,7 +7,7 @@ import { hashed } from '../../features/hash';
 import { asWritten, type Macro, type Rule } from '../../features/rules';
 import { matchCell } from './label-set';
 
-export interface MemoryData {
+export interface LabelMemoryData {
   labels: string[];
   /** The key of each node. */
   keys: Int32Array;
@@ -22,7 +22,7 @@ const [LABEL, COUNT, NEXT, ENTRY] = [0, 1, 2, 3];
 const [SEEN, CASING, MATCH, STARTS, ENDS] = [0, 1, 2, 3, 4];
 
 /** A node is a word, a phrase (a shorter phrase and one more word) or a whole sentence. Nodes are known by hash alone. */
-export class Memory {
+export class LabelMemory {
   private readonly nodes: AttributeTable;
   private readonly labels: string[];
   private readonly labelNumbers: Map<string, number>;
@@ -36,7 +36,7 @@ export class Memory {
   constructor(
     private readonly task: Task,
     private readonly usesWords: boolean,
-    data?: MemoryData,
+    data?: LabelMemoryData,
   ) {
     this.nodes = new AttributeTable((data?.keys.length ?? 0) / 2);
     this.labels = [...(data?.labels ?? [])];
@@ -47,7 +47,7 @@ export class Memory {
       this.add(data.counts[at], data.counts[at + 1], data.counts[at + 2]);
   }
 
-  toData(): MemoryData {
+  toData(): LabelMemoryData {
     const { heads, entries } = this;
     const counts: number[] = [];
     heads.forEach((head, node) => {
@@ -58,7 +58,7 @@ export class Memory {
   }
 
   /** Whether a sentence with these tokens was learned. */
-  holds(sentence: Sentence): boolean {
+  holds(sentence: SentenceText): boolean {
     return this.commonest(this.sentenceNode(sentence, false)) !== undefined;
   }
 
@@ -131,7 +131,8 @@ export class Memory {
     for (let start = 0, free = 0; start < words.length; start++) {
       let [length, longest] = [0, ''];
       for (let end = start, node = ROOT; end < words.length && words[end] !== MISSING; end++) {
-        if ((node = this.phraseNode(node, words[end], false)) === MISSING) break;
+        node = this.phraseNode(node, words[end], false);
+        if (node === MISSING) break;
         const label = this.commonest(node);
         if (label === undefined) continue;
         [length, longest] = [end + 1 - start, label];
@@ -162,7 +163,10 @@ export class Memory {
 
   private add(node: number, label: number, change: number): void {
     const { heads, entries, summaries } = this;
-    while (heads.length <= node) summaries[heads.push(0) - 1] = undefined;
+    while (heads.length <= node) {
+      summaries[heads.length] = undefined;
+      heads.push(0);
+    }
     let at = heads[node];
     while (at > 0 && entries[at + LABEL] !== label) at = entries[at + NEXT];
     if (at === 0) heads[node] = entries.push(label, change, heads[node]) - ENTRY;
@@ -198,12 +202,18 @@ export class Memory {
   }
 
   private numberOf(label: string): number {
-    return this.labelNumbers.get(label) ?? this.labelNumbers.set(label, this.labels.push(label) - 1).get(label)!;
+    const known = this.labelNumbers.get(label);
+    if (known !== undefined) return known;
+    this.labelNumbers.set(label, this.labels.length);
+    this.labels.push(label);
+    return this.labels.length - 1;
   }
 
   private wordNode(token: string, add: boolean): number {
-    let node = this.wordNodes.get(token);
-    if (node === undefined && (node = this.textNode(lower(token), add)) !== MISSING) this.wordNodes.set(token, node);
+    const known = this.wordNodes.get(token);
+    if (known !== undefined) return known;
+    const node = this.textNode(lower(token), add);
+    if (node !== MISSING) this.wordNodes.set(token, node);
     return node;
   }
 
@@ -211,7 +221,7 @@ export class Memory {
     return this.nodes.find(parent, Math.imul(word + 1, 0x9e3779b1), add);
   }
 
-  private sentenceNode({ columns: [tokens] }: Sentence, add: boolean): number {
+  private sentenceNode({ columns: [tokens] }: SentenceText, add: boolean): number {
     return this.textNode(`\n${tokens.join(' ')}`, add);
   }
 

@@ -9,13 +9,14 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../../corpus/input-error';
 import { SPARE_BITS } from '../../crf/crf';
 import { AttributeTable } from '../../features/attribute-table';
-import type { Design } from './design';
+import { designFor, type Features, type ModelDesign } from './design';
 import { MOST_STATES } from './label-set';
 import { Tagger } from './tagger';
 import type { Tally } from './tally';
 
 const MAGIC = 'MARGCRF\n';
-const VERSION = 1;
+export const MAGIC_LENGTH = MAGIC.length;
+const VERSION = 2;
 const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, BODY_AT] = [8, 12, 16, 36];
 
 const STATE_BITS = MOST_STATES - 1;
@@ -23,7 +24,7 @@ const LAST_IN_ROW = MOST_STATES;
 const WEIGHT_BITS = ~SPARE_BITS;
 
 interface Header {
-  design: Design;
+  design: ModelDesign;
   tally: Omit<Tally, 'labels'> & { labels: [string, number][] };
   c2: number;
   attributes: number;
@@ -63,7 +64,12 @@ export function encodeModel(tagger: Tagger): Uint8Array {
   return file;
 }
 
-export function readDesign(bytes: Uint8Array): Design {
+/** Whether a file that starts with these bytes is a model, whole or not. */
+export function startsAsModel(bytes: Uint8Array): boolean {
+  return Buffer.from(bytes.subarray(0, MAGIC.length)).toString('latin1').startsWith(MAGIC.trimEnd());
+}
+
+export function readDesign(bytes: Uint8Array): ModelDesign {
   return openModel(bytes).header.design;
 }
 
@@ -74,28 +80,35 @@ function openModel(bytes: Uint8Array): { file: Buffer; header: Header; jsonLengt
   verify(file);
   const jsonLength = file.readUInt32LE(BODY_AT);
   const header = JSON.parse(file.toString('utf8', BODY_AT + 4, BODY_AT + 4 + jsonLength)) as Header;
+  if (file.readUInt32LE(VERSION_AT) === 1) header.design = fromVersion1(header.design);
   return { file, header, jsonLength };
+}
+
+/** Version 1 has no training settings, and its features lie among the other fields. An empty template meant the data's own. */
+function fromVersion1(old: Omit<ModelDesign, 'features' | 'training'> & Features): ModelDesign {
+  const { template, functions, wordLists, vectors, clusters, ...rest } = old;
+  const main: Features = template === '' ? { fromData: true } : { template };
+  return { ...rest, ...designFor(rest, { ...main, functions, wordLists, vectors, clusters }) };
 }
 
 export function decodeModel(bytes: Uint8Array): Tagger {
   const { file, header, jsonLength } = openModel(bytes);
+  let at = file.byteOffset + BODY_AT + 4 + jsonLength + (-jsonLength & 3);
+  const take = (length: number): Int32Array => {
+    const integers = new Int32Array(file.buffer, at, length);
+    at += integers.byteLength;
+    return integers;
+  };
   const tally = { ...header.tally, labels: new Map(header.tally.labels) };
   const tagger = new Tagger(header.design, tally, header.c2, new AttributeTable(header.attributes));
   const { crf } = tagger;
   crf.growAttributes(header.attributes);
-
-  let at = file.byteOffset + BODY_AT + 4 + jsonLength + (-jsonLength & 3);
-  const take = (length: number): number => (at += length * 4) - length * 4;
-  for (const matrix of [crf.transitions, crf.transitionSquares]) {
-    matrix.set(new Float32Array(file.buffer, take(matrix.length), matrix.length));
-  }
+  for (const matrix of [crf.transitions, crf.transitionSquares]) bitsOf(matrix).set(take(matrix.length));
   crf.kernels.prepareTransitions();
-  tagger.extractor.table.addAll(new Int32Array(file.buffer, take(header.attributes * 2), header.attributes * 2));
-  unpackEntries(new Int32Array(file.buffer, take(header.entries), header.entries), bitsOf(crf.weights), crf.stride);
-  const [keys, counts] = [header.memory.keys, header.memory.counts].map(
-    (length) => new Int32Array(file.buffer, take(length), length),
-  );
-  tagger.setMemory({ labels: header.memory.labels, keys, counts });
+  tagger.extractor.table.addAll(take(header.attributes * 2));
+  unpackEntries(take(header.entries), bitsOf(crf.weights), crf.stride);
+  const { labels, keys, counts } = header.memory;
+  tagger.setMemory({ labels, keys: take(keys), counts: take(counts) });
   crf.sharpness = header.sharpness;
   tagger.topFeatures = header.topFeatures;
   unpackRowStates(new Uint8Array(file.buffer, at, header.attributes * 2), crf.rowStates);

@@ -1,6 +1,6 @@
 import { InputError } from '../../corpus/input-error';
 import { moveSpans, unlabelled } from '../../corpus/running/word-cuts';
-import type { Sentence, Span } from '../../corpus/sentence';
+import type { Sentence, SentenceText, Span } from '../../corpus/sentence';
 import type { Objective } from '../../crf/adagrad';
 import { stepStiffness } from '../../crf/anchor';
 import type { Batch } from '../../crf/batch';
@@ -8,25 +8,25 @@ import { Crf, type Weights } from '../../crf/crf';
 import { bestPaths } from '../../crf/lattice';
 import { AttributeTable } from '../../features/attribute-table';
 import { Extractor, type Extracted } from '../../features/extractor';
-import type { Rule } from '../../features/rules';
-import { featuresOf, type Design } from './design';
+import type { Features, ModelDesign } from './design';
+import { sourcesOf, type FeatureSource } from './feature-sources';
 import { StepRules, addGeneralFeatures } from './general-features';
 import { LabelSet, type Purpose } from './label-set';
-import { Memory, type MemoryData } from './memory';
+import { LabelMemory, type LabelMemoryData } from './memory';
 import { inheritedStates, planBranches, separate } from './new-labels';
 import { emptyTally, missMargin, spanPenalty, type Tally } from './tally';
-import { EVERY_TOKEN, LIST_COLUMNS, WordListMatcher } from './word-lists';
+import { EVERY_TOKEN, WordListMatcher } from './word-lists';
 
 /** The usual result, for a model with too little data to measure its own. */
 export const USUAL_SHARPNESS = 0.6;
 
 /** A whole model as plain data, which can be sent to another thread. */
 export interface TaggerState extends Weights {
-  design: Design;
+  design: ModelDesign;
   tally: Tally;
   c2: number;
   slots: Int32Array;
-  memory: MemoryData;
+  memory: LabelMemoryData;
 }
 
 export interface TopFeatures {
@@ -35,35 +35,36 @@ export interface TopFeatures {
 }
 
 export const DEFAULT_C2 = 0.1;
-const MARGIN = 2;
 const OUTSIDE_WEIGHT = 5;
 
 /** Features and a CRF, which together turn sentences into labelled spans. */
 export class Tagger {
   labels: LabelSet;
   crf: Crf;
-  memory: Memory;
+  memory: LabelMemory;
   extractor: Extractor;
   /** Worked out in training, since a model keeps only the hashes of its features. */
   topFeatures: TopFeatures[] = [];
   private readonly stepRules: StepRules;
+  private sources: FeatureSource[] = [];
   private lists?: WordListMatcher;
 
   constructor(
-    public design: Design,
+    public design: ModelDesign,
     /** What the model was trained on. */
     public tally: Tally = emptyTally(),
     public c2: number = DEFAULT_C2,
     table: AttributeTable = new AttributeTable(),
-    memory?: MemoryData,
+    memory?: LabelMemoryData,
   ) {
-    const { rules, stepRules, learns } = featuresOf(design);
-    this.stepRules = new StepRules(stepRules);
-    this.memory = this.setMemory(memory);
-    this.extractor = this.setUpFeatures(rules, table);
+    this.memory = memoryFor(design, memory);
+    this.extractor = this.setUpFeatures(table);
+    this.stepRules = new StepRules(this.sources.flatMap((source) => source.stepRules ?? []));
+    const transitions = design.lacksStartAndStop ? 'neighbours' : 'all';
+    const learns = this.sources.some((source) => source.lacksTransitions) ? 'none' : transitions;
     this.labels = new LabelSet(design.spelling.task, this.labelNames());
     this.crf = new Crf(this.labels.stateCount, this.labels.allows, learns);
-    if (design.template === undefined) this.crf.sharpness = USUAL_SHARPNESS;
+    if (design.training.margin > 0) this.crf.sharpness = USUAL_SHARPNESS;
   }
 
   /** A large model is copied in slices, with other work let in between them. */
@@ -76,9 +77,9 @@ export class Tagger {
   }
 
   /** Gives a model other word lists, or other cuts in their entries. It must then be trained, which brings in their labels. */
-  setWords(words: Pick<Design, 'wordLists' | 'cuts'>): void {
-    this.design = { ...this.design, ...words };
-    this.extractor = this.setUpFeatures(featuresOf(this.design).rules, this.extractor.table);
+  setWords(wordLists: Features['wordLists'], cuts: ModelDesign['cuts']): void {
+    this.design = { ...this.design, cuts, features: { ...this.design.features, wordLists } };
+    this.extractor = this.setUpFeatures(this.extractor.table);
   }
 
   toState(): TaggerState {
@@ -97,12 +98,13 @@ export class Tagger {
     };
   }
 
-  /**
-   * The best spans of each sentence, without `O`. With `keepLabels`, they agree with the labels that it has. Otherwise
-   * those play no part, not even by cutting its words.
-   */
-  tag(sentences: readonly Sentence[], keepLabels: boolean = false): Span[][] {
-    if (keepLabels) return bestSpans(this.crf, this.labels, this.batch(sentences, 'constrained'));
+  /** The best spans of each sentence that agree with the labels that it has, without `O`. */
+  tagConstrained(sentences: readonly Sentence[]): Span[][] {
+    return bestSpans(this.crf, this.labels, this.batch(sentences, 'constrained'));
+  }
+
+  /** The best spans of each sentence, without `O`. Its labels play no part, not even by cutting its words. */
+  tag(sentences: readonly Sentence[]): Span[][] {
     const bare = sentences.map((sentence) => sentence.pieces && unlabelled(sentence, this.design.cuts));
     const batch = this.batch(
       sentences.map((sentence, index) => bare[index]?.sentence ?? sentence),
@@ -135,15 +137,13 @@ export class Tagger {
   }
 
   /** The columns that the rules read: the sentence's own, then those derived from them. */
-  inputsOf(sentence: Sentence): string[][] {
-    return this.withDerived(sentence, this.lists?.columns(sentence.columns[0], this.memory));
+  inputsOf(sentence: SentenceText): string[][] {
+    return this.withDerived(sentence, this.memory);
   }
 
   /** The inputs for training on sentences that the memory holds, as they would be if it did not. */
   heldOutInputs(sentences: readonly Sentence[]): string[][][] {
-    return this.memory.without(sentences, () =>
-      sentences.map((sentence) => this.withDerived(sentence, this.lists?.columns(sentence.columns[0]))),
-    );
+    return this.memory.without(sentences, () => sentences.map((sentence) => this.withDerived(sentence)));
   }
 
   /** Counts a sentence's labels into the memory, or out of it. */
@@ -153,8 +153,8 @@ export class Tagger {
   }
 
   /** Without data, the memory is emptied. */
-  setMemory(data?: MemoryData): Memory {
-    return (this.memory = new Memory(this.design.spelling.task, this.design.template === undefined, data));
+  setMemory(data?: LabelMemoryData): void {
+    this.memory = memoryFor(this.design, data);
   }
 
   /** `sentencesAtHand` is how many of the model's sentences can still be trained on. */
@@ -162,7 +162,7 @@ export class Tagger {
     const { c2, tally, design } = this;
     return {
       c2,
-      margin: design.template === undefined ? MARGIN : 0,
+      margin: design.training.margin,
       missMargin: missMargin(tally),
       sentenceCount: Math.max(1, tally.sentences),
       stiffness: stepStiffness(tally.sentences + (tally.inheritedSentences ?? 0) - sentencesAtHand, sentencesAtHand),
@@ -211,21 +211,32 @@ export class Tagger {
     return row;
   }
 
-  private setUpFeatures(rules: Rule[], table: AttributeTable): Extractor {
-    const { wordLists, cuts, spelling, inputCount, areCharacters = false } = this.design;
-    this.lists = wordLists?.length ? new WordListMatcher(wordLists, spelling.task, cuts) : undefined;
-    const listRules = this.lists?.rules(inputCount) ?? [];
-    const memoryRules = this.memory.rules(inputCount + (this.lists ? LIST_COLUMNS : 0), areCharacters);
-    return new Extractor([...rules, ...listRules, ...memoryRules], table);
+  private setUpFeatures(table: AttributeTable): Extractor {
+    const { features, cuts, spelling, inputCount, areCharacters = false } = this.design;
+    this.lists = features.wordLists?.length ? new WordListMatcher(features.wordLists, spelling.task, cuts) : undefined;
+    this.sources = sourcesOf(this.design).concat(this.lists ?? []);
+    const rules = [];
+    let column = inputCount;
+    for (const source of this.sources) {
+      rules.push(...source.rules(column));
+      column += source.columnCount ?? 0;
+    }
+    return new Extractor([...rules, ...this.memory.rules(column, areCharacters)], table);
   }
 
-  private withDerived({ columns }: Sentence, listed: string[][] = []): string[][] {
-    return [...columns.slice(0, this.design.inputCount), ...listed, ...this.memory.columns(columns[0])];
+  private withDerived(text: SentenceText, memory?: LabelMemory): string[][] {
+    const inputs = text.columns.slice(0, this.design.inputCount);
+    for (const source of this.sources) if (source.columns) inputs.push(...source.columns(text, memory));
+    return inputs.concat(this.memory.columns(text.columns[0]));
   }
 
   private labelNames(more: string[] = []): string[] {
     return [...new Set([...this.tally.labels.keys(), ...(this.lists?.labels ?? []), ...more])].sort();
   }
+}
+
+function memoryFor({ spelling, features }: ModelDesign, data?: LabelMemoryData): LabelMemory {
+  return new LabelMemory(spelling.task, features.defaults ?? false, data);
 }
 
 /** The spans of each sentence's best path, without `O`. */

@@ -3,12 +3,12 @@
 import { splitLines } from '../../corpus/format';
 import { tokenize, type Tokenizer } from '../../corpus/running/tokenizer';
 import { withCuts, type WordCuts } from '../../corpus/running/word-cuts';
-import { NO_ANNOTATION, annotated, overlaps, type Sentence, type Span } from '../../corpus/sentence';
+import { NO_ANNOTATION, annotated, overlaps, type Sentence, type SentenceText, type Span } from '../../corpus/sentence';
 import { WORD, type Task } from '../../corpus/task';
 import { columnRule } from '../../features/defaults';
 import type { Rule } from '../../features/rules';
 import { matchCell, type LabelSet } from './label-set';
-import type { Memory } from './memory';
+import type { LabelMemory } from './memory';
 
 export interface WordList {
   /** The label of its entries or, if `suggests` is off, only a name for the feature. */
@@ -37,7 +37,7 @@ const ENTRY_WEIGHT = 40;
 const DICTIONARY_WEIGHT = 8;
 /** A list stops suggesting once this many of its entries have been turned down, and fewer have been confirmed. */
 const LEAST_ENTRIES_AGAINST = 5;
-export const LIST_COLUMNS = 2;
+const LIST_COLUMNS = 2;
 const PRIOR = 'word list match';
 /** Every token has this attribute. */
 export const EVERY_TOKEN = 'not in a word list';
@@ -64,6 +64,7 @@ export function parseWordList(
 
 /** Marks the longest matches from left to right, as columns of cells such as `B-LOC`. */
 export class WordListMatcher {
+  readonly columnCount: number = LIST_COLUMNS;
   readonly labels: string[];
   /** By lower-case text. A text that only starts an entry has no list. */
   private readonly entries: Map<string, { list?: WordList; needsCapital: boolean }> = new Map();
@@ -103,7 +104,7 @@ export class WordListMatcher {
   }
 
   /** All the matches, then those that get their fixed weight. Without a `memory`, as in training, no entry does. */
-  columns(tokens: string[], memory?: Memory): string[][] {
+  columns({ columns: [tokens] }: SentenceText, memory?: LabelMemory): string[][] {
     const [all, weighted] = [0, 1].map(() => new Array<string>(tokens.length).fill(''));
     for (const match of this.matches(tokens)) {
       const { start, end, label } = match;
@@ -117,7 +118,7 @@ export class WordListMatcher {
   }
 
   /** Counts what a sentence's labels say for and against the entries in it, and their lists. */
-  count({ columns: [tokens], spans }: Sentence, change: 1 | -1, memory: Memory): void {
+  count({ columns: [tokens], spans }: Sentence, change: 1 | -1, memory: LabelMemory): void {
     for (const match of this.matches(tokens).filter((each) => this.canBeOverruled(each))) {
       const span = spans.find((each) => overlaps(each, match));
       if (!span) continue;
@@ -141,7 +142,8 @@ export class WordListMatcher {
       for (let end = start; end < tokens.length; end++) {
         const lower = tokens[end].toLowerCase();
         hasCapital ||= lower !== tokens[end];
-        const found = this.entries.get((key += end > start ? ` ${lower}` : lower));
+        key += end > start ? ` ${lower}` : lower;
+        const found = this.entries.get(key);
         if (!found) break;
         // The name Will is not the verb.
         if (found.list && (hasCapital || !found.needsCapital))
@@ -160,7 +162,7 @@ function cutEntry(entry: string, cuts: WordCuts): string {
   return withCuts(sentence, cuts).columns[0].join(' ');
 }
 
-function isTrusted({ label, entry }: Match, memory: Memory): boolean {
+function isTrusted({ label, entry }: Match, memory: LabelMemory): boolean {
   if (memory.noted(`against ${label}\t${entry}`) > 0) return false;
   const against = memory.noted(`against ${label}`);
   return against < LEAST_ENTRIES_AGAINST || against <= memory.noted(`for ${label}`);

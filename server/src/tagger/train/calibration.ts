@@ -38,17 +38,16 @@ export function calibrate(tagger: Tagger, sentences: Sentence[], inputs: string[
     let loss = 0;
     for (const { gold, batch } of cases) {
       const lattice = new Lattice(crf, batch);
-      for (const { start, end } of labels.spansOf(lattice.path, true)) {
+      for (const { start, end } of labels.spansWithOutside(lattice.path)) {
         const states = [...lattice.path.subarray(start, end)];
         const confidence = lattice.runMarginal(start, states);
         loss += logLoss(
           confidence,
           states.every((state, k) => state === gold[start + k]),
         );
-        if (states.length > 1)
-          states.forEach(
-            (state, k) => (loss += logLoss(lattice.marginal(start + k, state), state === gold[start + k])),
-          );
+        if (states.length === 1) continue;
+        for (const [k, state] of states.entries())
+          loss += logLoss(lattice.marginal(start + k, state), state === gold[start + k]);
       }
     }
     return loss;

@@ -34,8 +34,12 @@ export class EarlyStopping {
   check(): boolean {
     const { crf } = this.tagger;
     const f1 = this.score(this.tagger);
-    if (this.best && f1 <= this.best.f1) return ++this.sinceBest >= this.patience;
-    [this.best, this.sinceBest] = [{ f1, weights: crf.weights.slice(), transitions: crf.transitions.slice() }, 0];
+    if (this.best && f1 <= this.best.f1) {
+      this.sinceBest++;
+      return this.sinceBest >= this.patience;
+    }
+    this.best = { f1, weights: crf.weights.slice(), transitions: crf.transitions.slice() };
+    this.sinceBest = 0;
     return false;
   }
 

@@ -9,8 +9,7 @@ const SMALL_ROW = 0.75;
 /** The first `keptRows` came from an earlier model. Pruning them at each new training would wear them away. */
 export function prune({ crf, design }: Tagger, keptRows: number): void {
   const weights = crf.weights.subarray(keptRows * crf.stride);
-  // Where features have values of their own, a small weight can matter as much as a large one.
-  const isLarge = weights.length > MOST_WEIGHTS_KEPT_WHOLE && design.template !== '' && !design.functions;
+  const isLarge = weights.length > MOST_WEIGHTS_KEPT_WHOLE && design.training.prunes;
   const typical = isLarge ? typicalLargest(weights, crf.stride) : 0;
   crf.prune(keptRows, SMALL_WEIGHT * typical, SMALL_ROW * typical);
 }

@@ -111,8 +111,7 @@ export class QuickUpdater {
       ...replayed.filter((_, index) => index % OWN_STEPS === round),
       sentence,
     ]).flat();
-    // Dropout goes with the default features, whose attributes are plain and overlap a lot.
-    return tagger.design.template === undefined
+    return tagger.design.training.dropout
       ? this.withDropout(steps)
       : tagger.batch(steps, 'training', tagger.heldOutInputs(steps));
   }

@@ -2,14 +2,14 @@ import { InputError } from '../../corpus/input-error';
 import { changedAffixes, learnCuts } from '../../corpus/running/word-cuts';
 import { isLabelled, tokenCount, type Sentence } from '../../corpus/sentence';
 import { Epochs, type Schedule } from '../../crf/adagrad';
-import { Anchor, estimateSquares } from '../../crf/anchor';
+import { WeightAnchor, estimateSquares } from '../../crf/anchor';
 import type { Batch } from '../../crf/batch';
 import { fitLbfgs } from '../../crf/lbfgs';
 import { keyOf } from '../../crf/order';
 import type { StartTeammate } from '../../crf/team';
 import { NO_PROFILE, profileText, type TextProfile } from '../../features/text-profile';
 import { topFeatures } from '../decode/inspection';
-import { findGiveaways, type Design } from '../model/design';
+import { findGiveaways, type ModelDesign } from '../model/design';
 import { DEFAULT_C2, Tagger } from '../model/tagger';
 import { addToTally, emptyTally } from '../model/tally';
 import { calibrate, calibrationSet } from './calibration';
@@ -61,7 +61,7 @@ const CALIBRATION_POINT = 0.6;
 const CATCH_UP = 3;
 
 /** Learns from every sentence that has a label, and from the text of all. The same input gives the same model. */
-export function train(all: readonly Sentence[], design: Design, options: TrainOptions = {}): Trained {
+export function train(all: readonly Sentence[], design: ModelDesign, options: TrainOptions = {}): Trained {
   const { init, forgetUnseen = false, c1 = 0, algorithm = c1 > 0 ? 'lbfgs' : 'adagrad', minCount = 1, dev } = options;
   if (c1 > 0 && algorithm !== 'lbfgs') throw new InputError('an L1 penalty needs the lbfgs algorithm');
   const sentences = all.filter(isLabelled);
@@ -76,7 +76,7 @@ export function train(all: readonly Sentence[], design: Design, options: TrainOp
   const keptRows = base?.crf.attributeCount ?? 0;
   const cuts = learnCuts(sentences, design.spelling.task, base?.design.cuts);
   const tagger = init ?? new Tagger(complete({ ...design, cuts }, all, sentences, tally.tokens), tally);
-  if (changedAffixes(tagger.design.cuts, cuts).length > 0) tagger.setWords({ cuts });
+  if (changedAffixes(tagger.design.cuts, cuts).length > 0) tagger.setWords(tagger.design.features.wordLists, cuts);
   tagger.c2 = options.c2 ?? init?.c2 ?? DEFAULT_C2;
   if (init) tagger.setTally(tally, sentences);
 
@@ -115,14 +115,12 @@ export function heldOutBatch(tagger: Tagger, sentences: readonly Sentence[]): { 
   return { batch: tagger.batch(sentences, 'training', inputs), inputs };
 }
 
-/** A template gives the plain CRF that other toolkits train. The default features go with a margin and smaller steps. */
 export function scheduleFor(tagger: Tagger): Pick<Schedule, 'count' | 'rate' | 'objective'> {
   const { design, tally } = tagger;
-  const [most, budget, rate] =
-    design.template !== undefined ? [30, 1500, 0.4] : [12, 2500, design.areCharacters ? 0.12 : 0.2];
+  const { passes, rates } = design.training;
   return {
-    count: Math.max(3, Math.round(Math.min(most, budget / Math.sqrt(tally.tokens)))),
-    rate,
+    count: Math.max(3, Math.round(Math.min(passes.most, passes.budget / Math.sqrt(tally.tokens)))),
+    rate: design.areCharacters ? rates.characters : rates.words,
     objective: tagger.objective(tally.sentences),
   };
 }
@@ -135,7 +133,7 @@ function runAdagrad(
   stopping?: EarlyStopping,
 ): Pick<Trained, 'iterations' | 'loss'> {
   const { init, seed = 1, onProgress } = options;
-  const anchor = baseOf(options) && new Anchor(tagger.crf, batch.attributes);
+  const anchor = baseOf(options) && new WeightAnchor(tagger.crf, batch.attributes);
   const schedule = scheduleFor(tagger);
   const count = options.iterations ?? Math.min(anchor ? MOST_FINE_TUNING_PASSES : Infinity, schedule.count);
   const keys = Int32Array.from(sentences, ({ columns }) => keyOf(columns[0]));
@@ -151,7 +149,8 @@ function runAdagrad(
         held.map((index) => sentences[index]),
         held.map((index) => inputs[index]),
       );
-    epochs.run(1, iterations++ < early ? others : [...others, ...Array<number[]>(CATCH_UP).fill(held).flat()]);
+    epochs.run(1, iterations < early ? others : [...others, ...Array<number[]>(CATCH_UP).fill(held).flat()]);
+    iterations++;
     if (stopping?.check()) break;
   }
   return { iterations, loss: epochs.loss };
@@ -187,8 +186,13 @@ function runLbfgs(
 }
 
 /** Adds what the default features take from the data. */
-function complete(design: Design, all: readonly Sentence[], labelled: Sentence[], labelledTokens: number): Design {
-  if (design.template !== undefined) return design;
+function complete(
+  design: ModelDesign,
+  all: readonly Sentence[],
+  labelled: Sentence[],
+  labelledTokens: number,
+): ModelDesign {
+  if (!design.features.defaults) return design;
   const ignoredColumns = findGiveaways(labelled, design.inputCount);
   const sample = all.slice(0, 500).flatMap((sentence) => sentence.columns[0]);
   const areCharacters =
@@ -202,7 +206,7 @@ function complete(design: Design, all: readonly Sentence[], labelled: Sentence[]
 }
 
 /** Classes matter most where there is text beyond the labels. Where every word has a tag, the tags say more. */
-function profileOf(all: readonly Sentence[], { spelling }: Design, labelledTokens: number): TextProfile {
+function profileOf(all: readonly Sentence[], { spelling }: ModelDesign, labelledTokens: number): TextProfile {
   const hasMoreText = tokenCount(all) > 1.25 * labelledTokens;
   if (!hasMoreText && spelling.task === 'tags') return NO_PROFILE;
   return profileText(

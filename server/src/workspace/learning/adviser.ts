@@ -5,7 +5,7 @@ import { byStart, lengthOf, overlaps, type Extent, type Span } from '../../corpu
 import {
   boundaryMarginals,
   explain,
-  readings,
+  constrainedReadings,
   scoreLabels,
   suggest,
   type Explanation,
@@ -46,7 +46,10 @@ export class Adviser {
     if (revision !== this.cachedRevision || this.cache.size > MOST_CACHED_SENTENCES) this.cache.clear();
     this.cachedRevision = revision;
     let spans = this.cache.get(sentence);
-    if (!spans) this.cache.set(sentence, (spans = suggest(tagger, sentence)));
+    if (!spans) {
+      spans = suggest(tagger, sentence);
+      this.cache.set(sentence, spans);
+    }
     return spans;
   }
 
@@ -77,7 +80,7 @@ export class Adviser {
     const { tagger } = this.learner;
     const rank = (held?.rank ?? 0) + direction;
     if (!held || !tagger || !awaitsReview(sentence) || rank < 0 || rank >= MOST_READINGS) return undefined;
-    const reading = readings(tagger, sentence, rank + 1, true)[rank];
+    const reading = constrainedReadings(tagger, sentence, rank + 1)[rank];
     if (!reading) return undefined;
     const spans = scoreLabels(
       tagger,

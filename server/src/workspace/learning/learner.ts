@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { retracts } from '../../corpus/labelling';
 import { tokenCount, type Sentence } from '../../corpus/sentence';
-import type { Design } from '../../tagger/model/design';
+import type { ModelDesign } from '../../tagger/model/design';
 import type { Tagger, TaggerState } from '../../tagger/model/tagger';
 import type { JobContents } from '../project/refit-jobs';
 import { LiveModel, MOST_QUICK_UPDATES } from './live-model';
@@ -67,7 +67,7 @@ export class Learner {
 
   constructor(
     private readonly refitter: Refitter,
-    private readonly createJob: (previous: Design | undefined) => JobContents,
+    private readonly createJob: (previous: ModelDesign | undefined) => JobContents,
     private readonly onChange: () => void,
   ) {}
 

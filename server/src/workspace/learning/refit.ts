@@ -2,7 +2,7 @@
 import { FileContent, type FileSource } from '../../corpus/file-content';
 import { hasError, type PlacedSentence } from '../../corpus/format';
 import { isLabelled, tokenCount } from '../../corpus/sentence';
-import { withoutProfile, type Design } from '../../tagger/model/design';
+import { withoutProfile, type Features, type ModelDesign } from '../../tagger/model/design';
 import { decodeModel } from '../../tagger/model/model-file';
 import { Tagger, type TaggerState } from '../../tagger/model/tagger';
 import { train } from '../../tagger/train/training';
@@ -16,12 +16,12 @@ export interface RefitJob {
   unlabelled: FileSource[];
   /** In all the files. */
   tokens: number;
-  design: Design;
+  design: ModelDesign;
   c2?: number;
   /** Word vectors and Brown clusters, for the thread that runs the job to read. `stamp` changes with the file. */
   wordFiles?: { kind: 'vectors' | 'clusters'; uri: string; stamp: string }[];
   /** The word vectors and clusters of the model in use, which spare reading them again. */
-  previous?: Pick<Design, 'vectors' | 'clusters'>;
+  previous?: Pick<Features, 'vectors' | 'clusters'>;
   /** The bytes of a model whose knowledge is kept. */
   base?: Uint8Array;
   /** The weights to start from. */
@@ -54,7 +54,7 @@ export async function runRefit(
   const sentences = sentencesOf(sources);
   if (base) {
     const tagger = decodeModel(base);
-    tagger.setWords({ wordLists: design.wordLists });
+    tagger.setWords(design.features.wordLists, tagger.design.cuts);
     return train(sentences, design, { c2, init: tagger, onProgress }).tagger;
   }
   if (isPartial || (isFirst && tokens > 4 * PREVIEW_TOKENS)) {
@@ -66,7 +66,7 @@ export async function runRefit(
     onPreview(tagger.toState());
   }
   // The weights go with the profile that they were trained on.
-  const canResume = init && (design.profile !== undefined || design.template !== undefined);
+  const canResume = init && (design.profile !== undefined || !design.features.defaults);
   const options = { c2, init: canResume ? await Tagger.fromState(init) : undefined, forgetUnseen: true, onProgress };
   return train([...sentences, ...sentencesOf(unlabelled)], design, options).tagger;
 }

@@ -34,7 +34,9 @@ export class Pool<T> {
   }
 
   add(item: T): void {
-    if (!this.indexes.has(item)) this.indexes.set(item, this.items.push(item) - 1);
+    if (this.indexes.has(item)) return;
+    this.indexes.set(item, this.items.length);
+    this.items.push(item);
   }
 
   delete(item: T): void {

@@ -1,7 +1,7 @@
 import type { FileContent } from '../../corpus/file-content';
 import type { Shape } from '../../corpus/format';
 import type { Task } from '../../corpus/task';
-import type { Design } from '../../tagger/model/design';
+import { designFor, type Features, type ModelDesign } from '../../tagger/model/design';
 import { parseWordList } from '../../tagger/model/word-lists';
 import type { RefitJob } from '../learning/refit';
 import type { Setup } from './setup';
@@ -15,8 +15,8 @@ const PROFILE_TOLERANCE = 0.05;
 /** Works out what a refit of one project needs to be given. */
 export class RefitJobs {
   private readonly text: TextWatch = new TextWatch();
-  private outdated?: Design['profile'];
-  private lists?: { task: Task; parsed: Design['wordLists'] };
+  private outdated?: ModelDesign['profile'];
+  private lists?: { task: Task; parsed: Features['wordLists'] };
 
   constructor(
     private readonly key: string,
@@ -28,7 +28,7 @@ export class RefitJobs {
     shape: Shape,
     lead: FileContent | undefined,
     members: { content: FileContent }[],
-    previous?: Design,
+    previous?: ModelDesign,
   ): JobContents {
     const { model, template, wordFiles, file } = this.setup;
     const contents = members.map(({ content }) => content);
@@ -48,8 +48,8 @@ export class RefitJobs {
       tokens,
       design: model
         ? this.withOwnLists(model.design)
-        : { ...shape, source, template, wordLists: this.wordLists(shape.spelling.task), profile },
-      previous: { vectors: previous?.vectors, clusters: previous?.clusters },
+        : { ...designFor(shape, { template, wordLists: this.wordLists(shape.spelling.task) }), source, profile },
+      previous: { vectors: previous?.features.vectors, clusters: previous?.features.clusters },
       base: model?.bytes,
       wordFiles,
       c2: file.c2,
@@ -57,7 +57,11 @@ export class RefitJobs {
   }
 
   /** A profile spells out words, and goes into saved models. So it must not outlast any of its text. */
-  private usableProfile(profile: Design['profile'], contents: FileContent[], tokens: number): Design['profile'] {
+  private usableProfile(
+    profile: ModelDesign['profile'],
+    contents: FileContent[],
+    tokens: number,
+  ): ModelDesign['profile'] {
     const change = this.text.advance(contents.flatMap(({ sentences }) => sentences));
     if (!profile) return undefined;
     if (change === 'lost') this.outdated = profile;
@@ -65,12 +69,14 @@ export class RefitJobs {
   }
 
   /** The project's lists come first, so they win where an entry is in both. */
-  private withOwnLists(design: Design): Design {
+  private withOwnLists(design: ModelDesign): ModelDesign {
     const own = this.wordLists(design.spelling.task);
-    return own ? { ...design, wordLists: [...own, ...(design.wordLists ?? [])] } : design;
+    if (!own) return design;
+    const wordLists = [...own, ...(design.features.wordLists ?? [])];
+    return { ...design, features: { ...design.features, wordLists } };
   }
 
-  private wordLists(task: Task): Design['wordLists'] {
+  private wordLists(task: Task): Features['wordLists'] {
     const { wordLists, file } = this.setup;
     if (this.lists?.task !== task) {
       const parsed = wordLists?.flatMap((list) => parseWordList(list.text, list, task, file.tokenizer ?? 'auto'));

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
 import { InputError, inFile } from '../../corpus/input-error';
-import type { Design } from '../../tagger/model/design';
+import type { ModelDesign } from '../../tagger/model/design';
 import { readDesign } from '../../tagger/model/model-file';
 import type { Host } from '../host';
 import type { RefitJob } from '../learning/refit';
@@ -14,7 +14,7 @@ export interface Setup {
   wordLists?: { name: string; label?: string; text: string }[];
   wordFiles?: RefitJob['wordFiles'];
   /** The model to start from. It fixes the task and the features. */
-  model?: { bytes: Uint8Array; design: Design };
+  model?: { bytes: Uint8Array; design: ModelDesign };
 }
 
 export interface ReadSetup {
