@@ -12,6 +12,7 @@ import { accuracy } from './accuracy';
 import { fixes } from './fixes';
 import { features } from './features';
 import { formats } from './formats';
+import { splitting } from './splitting';
 import { lbfgs, peerMarginals, scale, tagging, training } from './toolkit';
 
 const BENCHMARKS = {
@@ -32,6 +33,7 @@ const BENCHMARKS = {
   audit,
   advice,
   formats,
+  splitting,
 };
 
 async function main() {

@@ -52,10 +52,14 @@ export function peer(script, args) {
   return runPython(condaEnvironment('peers', PEER_PACKAGES, 'bin/python'), script, args);
 }
 
-/** spaCy and its vectors are large, so only the benchmark that needs them installs them. */
 export function spacyPeer(args) {
+  return spacyScript('spacy_peer.py', args);
+}
+
+/** spaCy and its vectors are large, so only the benchmarks that need them install them. */
+export function spacyScript(script, args) {
   const packages = [...PEER_PACKAGES, 'spacy-model-en_core_web_md', 'click'];
-  return runPython(condaEnvironment('peers-spacy', packages, 'bin/python'), 'spacy_peer.py', args);
+  return runPython(condaEnvironment('peers-spacy', packages, 'bin/python'), script, args);
 }
 
 function runPython(environment, script, args) {

@@ -8,7 +8,8 @@ import {
   type TextMark,
   type Tokenized,
 } from '../corpus/running/marked-text';
-import { sentenceEnds, type Tokenizer } from '../corpus/running/tokenizer';
+import { sentenceEnds } from '../corpus/running/sentence-ends';
+import type { Tokenizer } from '../corpus/running/tokenizer';
 import type { WordCuts } from '../corpus/running/word-cuts';
 import { byStart, type Annotation, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';

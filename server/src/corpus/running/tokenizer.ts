@@ -69,37 +69,3 @@ export function splitAt(tokens: readonly Extent[], offsets: readonly number[]): 
   }
   return pieces;
 }
-
-const ABBREVIATION = new RegExp(String.raw`(?:^|[\s(])(?:${TITLES}|No|[A-Z]|(?:[A-Za-z]\.)+[A-Za-z])\.\s+$`);
-/** After a stop, a small letter or another dot goes on with the sentence, and so do signs that only end the line. */
-const NEW_SENTENCE = String.raw`(?=[^\s\p{Ll}.])(?![^\p{L}\p{N}\r\n]{1,9}(?:[\r\n]|$))`;
-const BREAK = new RegExp(
-  String.raw`[。！？]+[”’」』）)]*[^\S\r\n]*|[.!?…؟।]{1,9}["”’')\]]*[^\S\r\n]+${NEW_SENTENCE}|\r\n?|\n`,
-  'gu',
-);
-/** A line this long that stops in mid-sentence was wrapped to fit a page. */
-const LEAST_WRAPPED_LINE = 55;
-
-/** The offset at which each sentence ends. White space after a sentence, up to a line break, belongs to it. */
-export function sentenceEnds(text: string): number[] {
-  const ends: number[] = [];
-  let lineStart = 0;
-  for (const { 0: found, index } of text.matchAll(BREAK)) {
-    const end = index + found.length;
-    if (found.endsWith('\n')) {
-      const isWrapped =
-        index - lineStart >= LEAST_WRAPPED_LINE &&
-        /[\p{Ll},]/u.test(text[index - 1]) &&
-        /\p{Ll}/u.test(text[end] ?? '');
-      if (!isWrapped) ends.push(end);
-      lineStart = end;
-    } else if (
-      found === '\r' ||
-      (text[end] !== '\n' && text[end] !== '\r' && !ABBREVIATION.test(text.slice(Math.max(0, end - 16), end)))
-    ) {
-      ends.push(end);
-    }
-  }
-  if (text.length > (ends.at(-1) ?? 0)) ends.push(text.length);
-  return ends;
-}
