@@ -9,6 +9,7 @@ import { register } from './commands/register';
 import { registerRetrainCommands } from './commands/retrain';
 import { startAnnotating } from './commands/start';
 import { watchLargeFiles } from './connection/large-files';
+import { followListedFiles } from './connection/listed-files';
 import { Server } from './connection/server';
 import { Painter } from './decorations/painter';
 import { registerExchangeCommands } from './exchange/commands';
@@ -47,6 +48,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerPlainTextCommand(),
     register('marginalia.startAnnotating', (target) => startAnnotating(server, mode, target)),
     register('marginalia.openExample', (name) => openExample(context, mode, name)),
+    followListedFiles(server),
     watchLargeFiles(context.extension),
   );
   // Menus on folders stay short in workspaces that have no corpus.

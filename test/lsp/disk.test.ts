@@ -129,15 +129,32 @@ describe('a file that moves', () => {
     await until(() => moved.status?.summary === '3 sentences, outside the project');
   });
 
-  it('keeps its labels while it is open, though deleted, and loses them once it is closed', async () => {
-    client = await Client.start({ ...PROJECT, 'a.tags': NEW, 'b.tags': trips('PER', 'LOC') });
-    const [file, doomed] = [client.open('a.tags'), client.open('b.tags')];
-    rmSync(client.disk.path('b.tags'));
-    await client.touch('b.tags');
-    expect(await file.suggested()).toEqual(['Bob:PER', 'Oslo:LOC']);
-    await doomed.close();
-    expect(await file.suggested()).toEqual([]);
-  });
+  it.each(['old/b.tags', 'old'])(
+    'leaves the project while open when %s is deleted, until it is saved',
+    async (gone) => {
+      client = await Client.start({ ...PROJECT, 'a.tags': `✓ It rained.\n${NEW}`, 'old/b.tags': trips('PER', 'LOC') });
+      const [file, doomed] = [client.open('a.tags'), client.open('old/b.tags')];
+      const exported = async (name) => {
+        const params = { uri: client.uri(name), to: 'jsonl', target: client.uri('out.jsonl') };
+        return (await client.connection.sendRequest('marginalia/export', params)).summary;
+      };
+      expect(await file.suggested()).toEqual(['Bob:PER', 'Oslo:LOC']);
+      doomed.setLine(3, '✓ [Mei](PER) left.');
+      rmSync(client.disk.path(gone), { recursive: true });
+      await client.touch(gone);
+      expect(await file.suggested()).toEqual([]);
+      expect(await exported('')).toMatch(/^Wrote 1 sentence/);
+      await until(() => doomed.status?.summary === 'Deleted file');
+      client.disk.write('marginalia.json', '{"train": "**/*.tags", "c2": 0.5}');
+      await client.touch('marginalia.json');
+      expect(await counts()).toEqual({});
+
+      client.disk.write('old/b.tags', doomed.text);
+      await client.connection.sendNotification('textDocument/didSave', { textDocument: { uri: doomed.uri } });
+      expect(await counts()).toEqual({ PER: 4, LOC: 3 });
+      expect(await exported('')).toMatch(/^Wrote 5 sentences/);
+    },
+  );
 });
 
 describe('a project file as people type it', () => {

@@ -1,9 +1,19 @@
 // "Start Annotating": from raw text to a working file that is open in annotation mode.
 import { Uri, window, workspace, type QuickPickItem } from 'vscode';
-import { OVERVIEW, START, type LabelInfo, type StartParams, type Task } from '../../../server/src/protocol';
+import {
+  OVERVIEW,
+  START,
+  breakLinks,
+  type LabelInfo,
+  type StartParams,
+  type StartResult,
+  type Task,
+} from '../../../server/src/protocol';
 import type { AnnotationMode } from '../annotator/mode';
 import { holdsLabels } from '../connection/documents';
 import type { Server } from '../connection/server';
+import { converse } from '../exchange/conversation';
+import { pickSource } from '../exchange/files';
 import { escapeIcons, say } from '../views/text';
 
 type Source = Pick<StartParams, 'text' | 'isSelection'> & { uri: Uri };
@@ -41,26 +51,35 @@ const PRESETS = {
 
 export async function startAnnotating(server: Server, mode: AnnotationMode, target: unknown): Promise<void> {
   const editor = window.activeTextEditor;
-  const uri = target instanceof Uri ? target : (editor?.document.uri ?? (await pickText()));
+  const uri =
+    target instanceof Uri
+      ? target
+      : (editor?.document.uri ?? (await pickSource(TITLE, 'of .txt files', { Text: ['txt'] })));
   if (!uri) return;
   const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   if (document && holdsLabels(document)) return mode.enter(uri);
   const selection = editor?.document === document && !editor?.selection.isEmpty ? editor?.selection : undefined;
-  const source: Source = { uri, text: document?.getText(selection), isSelection: selection !== undefined };
+  const text = document?.getText(selection);
+  // The server reads a file that the editor has misread from disk, and asks for its encoding.
+  const isMisread = uri.scheme === 'file' && !selection && !document?.isDirty && text?.includes('\ufffd');
+  const source: Source = { uri, text: isMisread ? undefined : text, isSelection: selection !== undefined };
 
   const project = await server.request(OVERVIEW, { uri: uri.toString() });
   const task = await askTask(project?.task);
   const labels = task && (await askLabels(task, task === project?.task ? project.labels : []));
   const named = labels && (await withFileName(source));
   if (!named) return;
-  const { files } = await server.request(START, { ...named, uri: named.uri.toString(), task, labels });
+  const params = { ...named, uri: named.uri.toString(), task, labels };
+  const result = await converse<StartParams, StartResult>('start', TITLE, params, (next, job) =>
+    server.requestWithProgress(START, next, job),
+  );
+  if (!result) return;
+  const { files, summary, notes } = result;
   const first = files.find(({ existed }) => !existed) ?? files[0];
   await mode.enter(Uri.parse(first.uri));
-  if (first.existed) say('This text already has a working file, which was left as it is.');
-}
-
-async function pickText(): Promise<Uri | undefined> {
-  return (await window.showOpenDialog({ title: 'Choose a text to annotate', filters: { Text: ['txt'] } }))?.[0];
+  if (notes.length > 0) void window.showWarningMessage(breakLinks(notes.join(' ')));
+  else if (files.length > 1) say(summary);
+  else if (first.existed) say('This text already has a working file, which was left as it is.');
 }
 
 /** Where the text lies in a project, Enter takes that project's task, and then its labels. */

@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
 import {
   CancellationToken,
+  DidChangeWatchedFilesNotification,
   ExecuteCommandRequest,
+  FileChangeType,
   ShowMessageRequest,
   State,
   TransportKind,
   WorkDoneProgress,
+  type FileEvent,
   type RequestType,
   type WorkDoneProgressBegin,
   type WorkDoneProgressReport,
@@ -20,6 +23,7 @@ import {
   TEMPLATE_LANGUAGE,
   type AcceptIntent,
   type ClosedFiles,
+  type FileToSave,
   type InitializationOptions,
   type Intents,
   type Shown,
@@ -30,7 +34,6 @@ import { findChangedFile, warnOfReadOnly } from './edit-checks';
 import { QuietClient, RESTART_SERVER, isConnectionLost, restartOnCrash } from './recovery';
 
 const SHOW_LOG = 'marginalia.showLog';
-
 
 /** The user's side of long work. */
 export interface Job {
@@ -94,7 +97,10 @@ export class Server {
               const result = await next({ ...params, metadata: { isRefactoring: true } }, CancellationToken.None);
               return 'applied' in result && result.applied;
             };
-            return { applied: await warnOfReadOnly(uris, () => editors.admit(uris, apply)) };
+            const applied = await warnOfReadOnly(uris, () => editors.admit(uris, apply));
+            const { save } = params as FileToSave;
+            if (applied && save) await (await workspace.openTextDocument(Uri.parse(save))).save();
+            return { applied };
           },
         },
       },
@@ -153,6 +159,12 @@ export class Server {
     job: Job,
   ): Promise<unknown> {
     return this.requestWithProgress(ExecuteCommandRequest.type, { command, arguments: [intent] }, job);
+  }
+
+  /** Tells of files that went before this server started. */
+  async reportDeleted(uris: Uri[]): Promise<void> {
+    const changes = uris.map((uri): FileEvent => ({ uri: uri.toString(), type: FileChangeType.Deleted }));
+    await this.client.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
   }
 
   logError(message: string, error: unknown): void {

@@ -1,11 +1,11 @@
-// Runs an import or an export, and puts the server's questions to the user until it is done.
+// Runs an import, an export or a start, and puts the server's questions to the user until it is done.
 import { window, type QuickPickItem } from 'vscode';
-import type { ConversionResult, ExportQuestion, ImportQuestion } from '../../../server/src/protocol';
+import type { ConversionResult, Question } from '../../../server/src/protocol';
 import { withProgress } from '../connection/progress';
 import type { Job } from '../connection/server';
 import { say } from '../views/text';
 
-type Question = ImportQuestion | ExportQuestion;
+const ACTIVITIES = { import: 'Importing', export: 'Exporting', start: 'Starting' };
 
 const ENCODINGS = Object.entries({
   gb18030: 'Simplified Chinese (GBK)',
@@ -38,20 +38,36 @@ const ANSWERS: Record<Question['needs'], (QuickPickItem & { answer?: object })[]
     },
     { label: 'Count them as reviewed', detail: 'They hold nothing to label.', answer: { assumeReviewed: true } },
   ],
+  role: [
+    {
+      label: 'Keep it for testing',
+      detail: 'The model is scored on it, and never learns from it.',
+      answer: { role: 'test' },
+    },
+    { label: 'Learn from it', detail: 'Scores on this data will then be too high.', answer: { role: 'train' } },
+  ],
+  again: [
+    { label: 'Cancel' },
+    {
+      label: 'Import it again',
+      detail: 'If the earlier working file is still there, its sentences count twice.',
+      answer: { again: true },
+    },
+  ],
   replace: [{ label: 'Replace', answer: { replace: true } }, { label: 'Cancel' }],
 };
 
-export async function converse<Params>(
-  kind: 'import' | 'export',
+export async function converse<Params, Result extends { files: unknown[] } = ConversionResult>(
+  kind: keyof typeof ACTIVITIES,
   title: string,
   params: Params,
-  send: (params: Params, job: Job) => Promise<ConversionResult | Question>,
-): Promise<ConversionResult | undefined> {
-  let reply: ConversionResult | Question | undefined;
+  send: (params: Params, job: Job) => Promise<Result | Question>,
+): Promise<Result | undefined> {
+  let reply: Result | Question | undefined;
   // A cancellation can come too late, and then the files have been written.
-  await withProgress(kind === 'import' ? 'Importing' : 'Exporting', async (job) => (reply = await send(params, job)));
+  await withProgress(ACTIVITIES[kind], async (job) => (reply = await send(params, job)));
   if (!reply) return void say(`The ${kind} was cancelled.`);
-  if ('files' in reply) return reply;
+  if (!('needs' in reply)) return reply;
   const options = { title, placeHolder: reply.question, matchOnDescription: true, ignoreFocusOut: true };
   const answer = (await window.showQuickPick(ANSWERS[reply.needs], options))?.answer;
   return answer && converse(kind, title, { ...params, ...answer }, send);

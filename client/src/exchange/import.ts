@@ -4,11 +4,11 @@ import { Uri, commands, window, workspace } from 'vscode';
 import { DETECT_FORMAT, IMPORT, type ConversionResult, type ImportParams } from '../../../server/src/protocol';
 import type { Server } from '../connection/server';
 import { converse } from './conversation';
-import { isFolder, saveDocuments } from './files';
+import { isFolder, pickSource, saveDocuments } from './files';
 import { formatItems } from './formats';
 
 export async function importCorpus(server: Server, given: unknown): Promise<ConversionResult | undefined> {
-  const chosen = given instanceof Uri ? given : (await window.showOpenDialog({ title: 'Import' }))?.[0];
+  const chosen = given instanceof Uri ? given : await pickSource('Import', 'of brat files');
   const source = chosen?.scheme === 'untitled' ? await workspace.save(chosen) : chosen;
   if (!source) return undefined;
   await saveDocuments((document) => isPartOf(source, document.uri));

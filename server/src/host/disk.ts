@@ -8,10 +8,11 @@ import type { Host } from '../workspace';
 import { isConfined, reachable } from './confinement';
 import { writeNew, writeWhole } from './files';
 import { labelOrders } from './label-orders';
+import { SOURCES_FILE, findSource, recordSources } from './originals';
 import { readBytes, readText } from './text';
 import { createWorkers } from './workers';
 
-export const files: Omit<Host, 'list' | 'labelOrders' | 'refit' | 'analyse'> = {
+export const files: Omit<Host, 'list' | 'sources' | 'labelOrders' | 'refit' | 'analyse'> = {
   exists: (uri) => statsOf(uri)?.isFile() ?? false,
   isFolder: (uri) => statsOf(uri)?.isDirectory() ?? false,
   readText: (uri, encoding) => readText(readablePath(uri), encoding),
@@ -28,15 +29,22 @@ export const files: Omit<Host, 'list' | 'labelOrders' | 'refit' | 'analyse'> = {
 export function createHost(cacheDirectory: string, warn: (message: string) => void): Host {
   return {
     ...files,
-    async list(folder, globs) {
-      const cwd = reachable(pathOf(folder));
-      for (const each of globs) reachable(resolve(cwd, picomatch.scan(each, { unescape: true }).base));
-      const options = { cwd, absolute: true, ignore: '**/node_modules/**', followSymbolicLinks: !isConfined() };
-      return (await glob(globs, options)).map((path) => URI.file(path).toString());
+    list,
+    sources: {
+      record: (folder, uris) => recordSources(pathOf(folder), uris.map(pathOf)),
+      find: async (folder, uris) =>
+        findSource((await list(folder, [`**/${SOURCES_FILE}`])).map(pathOf), uris.map(pathOf)),
     },
     labelOrders: labelOrders(cacheDirectory),
     ...createWorkers(cacheDirectory, warn),
   };
+}
+
+async function list(folder: string, globs: string[]): Promise<string[]> {
+  const cwd = reachable(pathOf(folder));
+  for (const each of globs) reachable(resolve(cwd, picomatch.scan(each, { unescape: true }).base));
+  const options = { cwd, absolute: true, ignore: '**/node_modules/**', followSymbolicLinks: !isConfined() };
+  return (await glob(globs, options)).map((path) => URI.file(path).toString());
 }
 
 function pathOf(uri: string): string {

@@ -1,6 +1,6 @@
 // The files that no conversion may replace: a project's own, and those that an import was made from.
 import { createHash } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { URI } from 'vscode-uri';
 import { InputError, inFile } from '../corpus/input-error';
@@ -12,12 +12,26 @@ import { writeWhole } from './files';
 import { readBytes, readText } from './text';
 
 /** It maps the path of each imported file in or below its folder to a digest, which outlasts a change of name. */
-const SOURCES_FILE = '.marginalia-sources.json';
+export const SOURCES_FILE = '.marginalia-sources.json';
 
 export function recordSources(folder: string, paths: Iterable<string>): void {
   const sources = readSources(folder);
   for (const path of paths) sources[nameIn(folder, path)] = digestOf(path);
   writeWhole(reachable(join(folder, SOURCES_FILE)), `${JSON.stringify(sources, undefined, 2)}\n`);
+}
+
+/** The name under which one of these lists of sources knows any of the files, by its path or its content. */
+export function findSource(lists: string[], paths: string[]): string | undefined {
+  const known = lists
+    .map(dirname)
+    .flatMap((folder) =>
+      Object.entries(readSources(folder)).map(([name, digest]) => ({ name, digest, path: join(folder, name) })),
+    );
+  if (known.length === 0) return undefined;
+  const given = new Set(paths);
+  // Empty files are all alike.
+  const digests = new Set<unknown>(paths.filter((path) => statSync(path).size > 0).map(digestOf));
+  return known.find(({ path, digest }) => given.has(path) || digests.has(digest))?.name;
 }
 
 /** `path` is a file that exists. It is looked for under its real name too, which sees through links and letter case. */

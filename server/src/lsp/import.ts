@@ -1,5 +1,4 @@
 // Makes a working file from a corpus in any format.
-import { dirname } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
 import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
@@ -9,23 +8,15 @@ import { UNTOUCHED, type ReadContext } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
 import { guessFormat } from '../exchange/detection';
 import { isBlank, type CorpusDocument } from '../exchange/document';
-import { recordSources } from '../host/originals';
 import { fileSource } from '../host/source';
 import { EncodingError } from '../host/text';
-import type { ConversionResult, ImportParams, ImportQuestion } from '../protocol/exchange';
-import { findProjectFolder, register } from '../workspace';
+import type { ConversionResult, ImportParams } from '../protocol/exchange';
+import { Destination, Unanswered } from '../workspace';
 import { createNotes, runConversion } from './exchange';
 import type { ServerContext } from './server-context';
 
 /** What tells formats apart is ASCII, so one of these finds it in nearly any encoding. */
 const PROBING_ENCODINGS = ['utf-8', 'gb18030', 'latin1', 'utf-16le', 'utf-16be'];
-
-/** Stops an import that has to ask about its untouched records. */
-class UntouchedRecords extends Error {
-  constructor(count: number) {
-    super(`${counted(count, 'record has', 'records have')} no spans. Do such records count as reviewed?`);
-  }
-}
 
 export async function formatOf(uri: string): Promise<FormatName> {
   for (const encoding of PROBING_ENCODINGS) {
@@ -39,22 +30,8 @@ export async function formatOf(uri: string): Promise<FormatName> {
 }
 
 export async function importCorpus(
-  server: ServerContext,
-  params: ImportParams,
-  signal: AbortSignal,
-): Promise<ConversionResult | ImportQuestion> {
-  try {
-    return await makeWorkingFile(server, params, signal);
-  } catch (error) {
-    if (error instanceof UntouchedRecords) return { needs: 'assumeReviewed', question: error.message };
-    if (!(error instanceof EncodingError)) throw error;
-    return { needs: 'encoding', question: `This is not ${params.encoding ?? 'UTF-8'} text. Which encoding is it in?` };
-  }
-}
-
-async function makeWorkingFile(
   { host, workspace }: ServerContext,
-  { uri, from, encoding, assumeReviewed }: ImportParams,
+  { uri, from, encoding, assumeReviewed, role: answer, again }: ImportParams,
   signal: AbortSignal,
 ): Promise<ConversionResult> {
   const source = URI.parse(uri);
@@ -70,21 +47,23 @@ async function makeWorkingFile(
     const { task, documents } = await findTask(reader);
     // A tag for every token is easiest to work on in columns, and CoNLL-U is edited as it is.
     const to = task !== 'tags' ? 'tags' : from === 'conllu' ? 'conllu' : 'conll';
-    const place = findProjectFolder(host, Utils.dirname(source), task);
-    const stem = Utils.basename(source).replace(/(?<=.)\.[^.]*$/, '');
-    let target = Utils.joinPath(place.folder, `${stem}.${to}`);
-    for (let copy = 2; host.exists(target.toString()); copy++)
-      target = Utils.joinPath(place.folder, `${stem}-${copy}.${to}`);
+    const destination = await Destination.find(workspace, Utils.dirname(source), task);
+    const parts = host.isFolder(uri) ? await host.list(uri, ['**']) : [uri];
+    if (!again) await destination.confirmNew(parts);
+    const target = destination.newWorkingFile(uri, to);
+    const role = destination.looksHeldOut(uri, parts)
+      ? destination.chooseRole(target, answer, uri)
+      : (answer ?? 'train');
     const result = await runConversion({
       inputs: [{ path: source.fsPath, documents }],
       reading,
       to,
-      output: target.fsPath,
+      output: URI.parse(target).fsPath,
       includeUnreviewed: true,
       signal,
-      beforeCommit: () => recordSources(dirname(source.fsPath), opened),
+      beforeCommit: () => destination.recordSources([...opened].map((path) => URI.file(path).toString())),
     });
-    await workspace.filesChanged([register(host, place, task, [], result.files), ...result.files]);
+    await destination.register(result.files.map((each) => ({ uri: each, role })));
     return result;
   } finally {
     await reader.return(undefined);
@@ -102,7 +81,10 @@ async function* untilQuestion(
     signal.throwIfAborted();
     if (undecided() === 0) yield document;
   }
-  if (undecided() > 0) throw new UntouchedRecords(undecided());
+  if (undecided() > 0) {
+    const records = counted(undecided(), 'record has', 'records have');
+    throw new Unanswered('assumeReviewed', `${records} no spans. Do such records count as reviewed?`);
+  }
 }
 
 /** Reads as far as the first text. `documents` starts again from the top. */

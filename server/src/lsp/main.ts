@@ -24,6 +24,7 @@ import { COMMAND_NAMES } from './commands';
 import { Diagnostics } from './diagnostics';
 import { Editor } from './editing';
 import { ProjectFileDiagnostics } from './project-file-diagnostics';
+import { rewriteProjectFile } from './project-file-edits';
 import { answerRequests } from './requests';
 import type { ServerContext } from './server-context';
 import { Templates } from './templates';
@@ -78,7 +79,7 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
   return {
     serverInfo: { name: 'marginalia', version },
     capabilities: {
-      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+      textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
       hoverProvider: true,
       foldingRangeProvider: true,
       codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
@@ -94,12 +95,13 @@ function syncDocuments(server: ServerContext, diagnostics: Diagnostics): void {
   const { workspace, editor } = server;
   const templates = new Templates(server);
   const projectFiles = new Map<string, TextDocument>();
+  const noteProjectFile = (document: TextDocument): void => {
+    projectFiles.set(document.uri, document);
+    workspace.editProjectFile(document.uri, document.getText(), (text) => rewriteProjectFile(server, document, text));
+  };
   connection.onDidOpenTextDocument(({ textDocument }) => {
     const { uri, languageId, text, version } = textDocument;
-    if (isProjectFile(uri)) {
-      projectFiles.set(uri, TextDocument.create(uri, languageId, version, text));
-      return workspace.editProjectFile(uri, text);
-    }
+    if (isProjectFile(uri)) return noteProjectFile(TextDocument.create(uri, languageId, version, text));
     if (languageId === TEMPLATE_LANGUAGE) return templates.add(textDocument);
     const member = workspace.openFile(uri, formatOfLanguage(languageId, uri), text, version);
     editor.noteChange(member);
@@ -107,8 +109,7 @@ function syncDocuments(server: ServerContext, diagnostics: Diagnostics): void {
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     const projectFile = projectFiles.get(uri);
-    if (projectFile)
-      return workspace.editProjectFile(uri, TextDocument.update(projectFile, contentChanges, version).getText());
+    if (projectFile) return noteProjectFile(TextDocument.update(projectFile, contentChanges, version));
     const member = workspace.member(uri);
     if (!member) return templates.change(uri, contentChanges, version);
     const sentences = member.project.edit(member, contentChanges, version);
@@ -125,10 +126,11 @@ function syncDocuments(server: ServerContext, diagnostics: Diagnostics): void {
     workspace.closeFile(uri);
     templates.remove(uri);
   });
+  connection.onDidSaveTextDocument(({ textDocument }) => workspace.filesChanged([textDocument.uri]));
   connection.onDidChangeWatchedFiles(({ changes }) => workspace.filesChanged(changes.map((change) => change.uri)));
   connection.workspace.onDidRenameFiles(async ({ files }) => {
     try {
-      for (const { oldUri, newUri } of files) await workspace.fileMoved(oldUri, newUri);
+      await workspace.filesMoved(files);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       tell(connection, MessageType.Warning, `The project could not follow the move. ${error.message}`);

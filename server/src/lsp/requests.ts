@@ -6,6 +6,7 @@ import {
   type RequestType,
   type WorkDoneProgressParams,
 } from 'vscode-languageserver';
+import { formatOfLanguage } from '../corpus/detectors';
 import { InputError } from '../corpus/input-error';
 import {
   ACT,
@@ -14,6 +15,7 @@ import {
   EXPORT,
   FIND_MISTAKES,
   IMPORT,
+  LANGUAGE,
   LATTICE,
   MERGE_TARGET,
   MISTAKES,
@@ -24,6 +26,7 @@ import {
   START,
   SUGGESTIONS,
 } from '../protocol/requests';
+import { LANGUAGE_IDS } from '../protocol/settings';
 import {
   act,
   choices,
@@ -55,6 +58,7 @@ import { formatOf, importCorpus } from './import';
 import { inlayHints } from './inlay-hints';
 import { mistakeActions } from './mistakes';
 import { progressFor } from './progress';
+import { orQuestion } from './questions';
 import type { ServerContext } from './server-context';
 import { inertMessage } from './wording';
 
@@ -93,7 +97,15 @@ export function answerRequests(server: ServerContext, diagnostics: Diagnostics):
   answer(ACT, (params) => pressKey(server, params));
   answer(OCCURRENCES, (anchor) => findOccurrences(editor.memberOf(anchor.uri), anchor));
   answer(MERGE_TARGET, (intent) => mergeTarget(workspace, intent));
-  answer(START, (params) => startAnnotating(workspace, params));
+  answer(START, (params, progress) =>
+    progress('Starting', (signal, reportDone) =>
+      orQuestion(startAnnotating(workspace, params, signal, reportDone), params),
+    ).catch(rethrowForEditor),
+  );
+  answer(LANGUAGE, ({ uri }) => {
+    const format = workspace.listedFormat(uri);
+    return LANGUAGE_IDS.find((language) => formatOfLanguage(language, uri) === format) ?? null;
+  });
   answer(OVERVIEW, ({ uri }) => overview(workspace, uri));
   answer(QUEUE, ({ uri, count }) => queue(workspace, uri, count));
   answer(FIND_MISTAKES, ({ uri }, progress) => findMistakes(workspace, uri, progress));
@@ -102,7 +114,7 @@ export function answerRequests(server: ServerContext, diagnostics: Diagnostics):
   answer(LATTICE, (params) => lattice(workspace, params));
   answer(DETECT_FORMAT, ({ uri }) => formatOf(uri));
   answer(IMPORT, (params, progress) =>
-    progress('Importing', (signal) => importCorpus(server, params, signal)).catch(rethrowForEditor),
+    progress('Importing', (signal) => orQuestion(importCorpus(server, params, signal), params)).catch(rethrowForEditor),
   );
   answer(EXPORT, (params, progress) =>
     progress('Exporting', (signal) => exportCorpus(server, params, signal)).catch(rethrowForEditor),

@@ -1,5 +1,6 @@
 // The parameters and answers of import and export.
 import type { FormatName } from '../corpus/formats';
+import type { ListedRole, Unanswered } from '../workspace';
 
 export interface ImportParams {
   uri: string;
@@ -7,11 +8,15 @@ export interface ImportParams {
   encoding?: string;
   /** Whether records with no spans count as reviewed. It is asked for if there are any. */
   assumeReviewed?: boolean;
+  /** Whether the project learns from it or tests on it. It is asked for if the source is named like test data. */
+  role?: ListedRole;
+  /** Whether to go on though the source has been imported before. It is asked for if so. */
+  again?: boolean;
 }
 
 /** Nothing was written. Send the request again with the parameter that it needs. */
-export interface ImportQuestion {
-  needs: 'encoding' | 'assumeReviewed';
+export interface Question {
+  needs: 'encoding' | Unanswered['needs'];
   question: string;
 }
 

@@ -2,7 +2,7 @@
 import { NotificationType, RequestType, type WorkDoneProgressParams } from 'vscode-languageserver-protocol';
 import type { FormatName } from '../corpus/formats';
 import type * as core from '../workspace';
-import type { ConversionResult, ExportParams, ExportQuestion, ImportParams, ImportQuestion } from './exchange';
+import type { ConversionResult, ExportParams, ExportQuestion, ImportParams, Question } from './exchange';
 
 export interface Subject {
   uri: string;
@@ -27,7 +27,9 @@ export const OCCURRENCES = request<core.Anchor, core.OccurrencesResult>('occurre
 export const MERGE_TARGET = request<core.RenameIntent, string | null>('mergeTarget');
 
 /** Creates working files and marginalia.json. */
-export const START = request<core.StartParams, core.StartResult>('start');
+export const START = longRequest<core.StartParams, core.StartResult | Question>('start');
+/** The language of a file that a project lists, whatever its name ends in. It is null for any other file. */
+export const LANGUAGE = request<Subject, string | null>('language');
 export const OVERVIEW = request<Subject, core.Overview | null>('overview');
 
 export const QUEUE = request<Subject & { count: number }, core.QueueResult>('queue');
@@ -42,7 +44,7 @@ export const LATTICE = request<core.LatticeParams, core.SentenceLattice | null>(
 /** The format that a file or folder seems to have. */
 export const DETECT_FORMAT = request<Subject, FormatName>('detectFormat');
 /** Makes a working file from a source on disk, and adds it to the project there. It never writes over a file. */
-export const IMPORT = longRequest<ImportParams, ConversionResult | ImportQuestion>('import');
+export const IMPORT = longRequest<ImportParams, ConversionResult | Question>('import');
 /** Open files are exported as the editor has them, saved or not. */
 export const EXPORT = longRequest<ExportParams, ConversionResult | ExportQuestion>('export');
 
@@ -55,4 +57,9 @@ export const STATUS = new NotificationType<core.Status>('marginalia/status');
  */
 export interface ClosedFiles {
   digests?: Record<string, string>;
+}
+
+/** Comes with the parameters of `workspace/applyEdit`, where an edit of marginalia.json takes effect once it is saved. */
+export interface FileToSave {
+  save?: string;
 }

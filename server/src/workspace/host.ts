@@ -16,6 +16,13 @@ export interface Host {
   create(uri: string, text: string): void;
   /** Replaces the file whole or not at all. */
   write(uri: string, data: string | Uint8Array): void;
+  /** The files that working files were made from. */
+  sources: {
+    /** They lie in or below the folder. */
+    record(folder: string, uris: string[]): void;
+    /** The name of one that was recorded in or below the folder, with the path or the content of any of these. */
+    find(folder: string, uris: string[]): Promise<string | undefined>;
+  };
   /** A cache, by project. It never throws. */
   labelOrders: { read(project: string): string[]; write(project: string, labels: string[]): void };
   refit: Refitter;

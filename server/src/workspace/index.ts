@@ -9,7 +9,8 @@ export { overview, type Overview } from './project/overview';
 
 export { nameOfFile, type MemberFile, type Project } from './project/project';
 export { parseProjectFile, type LabelInfo } from './project/project-file';
-export { findProjectFolder, register } from './project/registering';
+export { Destination, type ListedRole } from './project/destination';
+export { Unanswered } from './project/questions';
 export { roleMatcher } from './project/roles';
 export { startAnnotating, type StartParams, type StartResult } from './project/starting';
 export { statusesOf, type Status } from './project/status';

@@ -17,12 +17,21 @@ export interface ListedFile {
 /** The files that are listed by their own names. */
 export function listedFiles(rootKey: string, text: string): ListedFile[] {
   const tree = parseTree(text);
-  return globsOf(parseProjectFile(text)).flatMap(({ glob, place }) => {
-    const { isGlob, negated, base: name } = picomatch.scan(withSlashes(glob), { unescape: true });
-    if (isGlob || negated) return [];
-    const key = Utils.resolvePath(Utils.dirname(URI.parse(rootKey)), name).toString();
-    return { name, key, line: splitLines(text.slice(0, findNodeAtLocation(tree!, place)!.offset)).length - 1 };
-  });
+  let [offset, line] = [0, 0];
+  const globs = globsOf(parseProjectFile(text)).map(({ glob, place }) => ({
+    glob,
+    at: findNodeAtLocation(tree!, place)!.offset,
+  }));
+  return globs
+    .sort((a, b) => a.at - b.at)
+    .flatMap(({ glob, at }) => {
+      line += splitLines(text.slice(offset, at)).length - 1;
+      offset = at;
+      const { isGlob, negated, base: name } = picomatch.scan(withSlashes(glob), { unescape: true });
+      if (isGlob || negated) return [];
+      const key = Utils.resolvePath(Utils.dirname(URI.parse(rootKey)), name).toString();
+      return { name, key, line };
+    });
 }
 
 /** The project file's text once a file or folder has moved. What leaves the project's folder is not followed. */

@@ -13,8 +13,18 @@ import { readSetup, type Setup } from './setup';
 /** A large project gets a rough model from this much text, while the rest is read. */
 const EARLY_START_TOKENS = 30_000;
 
-/** Each marginalia.json that is open in the editor, by key: its text there, and the last version of that which parsed. */
-export type OpenProjectFiles = Map<string, { text: string; file?: ProjectFile }>;
+/** Each marginalia.json that is open in the editor, by key. */
+export type OpenProjectFiles = Map<string, OpenProjectFile>;
+
+export interface OpenProjectFile {
+  text: string;
+  /** The last version of the text that parsed. */
+  file?: ProjectFile;
+  /** Whether it has been edited since it was last saved. */
+  isEdited: boolean;
+  /** Has the editor put other text in the place of this. */
+  rewrite(text: string): Promise<void>;
+}
 
 /** A marginalia.json, which keeps its project in step with the disk. While it is broken, its last good set-up stays. */
 export class Root {
@@ -38,6 +48,11 @@ export class Root {
   ) {
     this.setup = this.read() ?? { file: { labels: salvageLabels(this.text) } };
     this.roleOf = roleMatcher(key, this.setup.file);
+  }
+
+  /** Whether the file is one of the project's corpora, or something that its set-up is read from. */
+  uses(key: string): boolean {
+    return this.roleOf(key) !== undefined || this.inputs.includes(key);
   }
 
   dependsOnAny(keys: ReadonlySet<string>): boolean {

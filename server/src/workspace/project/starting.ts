@@ -1,14 +1,20 @@
 // "Start Annotating": working copies of text files, and the project file that ties them together.
-import { posix } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
+import { formatOfPath } from '../../corpus/detectors';
+import { FileContent } from '../../corpus/file-content';
+import { splitLines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
 import { cleanLabel } from '../../corpus/label-name';
 import { sentenceEnds } from '../../corpus/running/sentence-ends';
 import { tokenize } from '../../corpus/running/tokenizer';
 import { OUTSIDE, type Task } from '../../corpus/task';
+import { counted } from '../../corpus/wording';
 import { tagsOfText } from '../../exchange/formats/tags';
+import { Destination, type ListedRole } from './destination';
+import { folderOf, keyOf } from './keys';
 import { declaredLabels, type ProjectFile } from './project-file';
-import { findProjectFolder, register } from './registering';
+import { Unanswered } from './questions';
+import { isMisread, mendEditorText, readSource } from './source-text';
 import { Workspace } from './workspace';
 
 export interface StartParams {
@@ -19,59 +25,142 @@ export interface StartParams {
   isSelection?: boolean;
   task: Task;
   labels: string[];
+  /** It is asked for if a text is not in the project's encoding. */
+  encoding?: string;
+  /** Whether to make damaged working files that have no labels again. It is asked for if there are any. */
+  replace?: boolean;
+  /** It is asked for if a text's working file is there, outside the project, and looks like test data. */
+  role?: ListedRole;
 }
 
 export interface StartResult {
   /** The working files, in order. */
   files: { uri: string; /** It was there already, and was left as it is. */ existed: boolean }[];
+  /** One line that says how much was written. */
+  summary: string;
+  /** Plain lines that list what needs the user's attention. */
+  notes: string[];
 }
 
-/** Never changes a source, and never writes over a working file. */
+interface WorkingFile {
+  source: string;
+  uri: string;
+  /** A damaged file was made from text in the wrong encoding. One that is `spoilt` holds work as well. */
+  state: 'new' | 'sound' | 'damaged' | 'spoilt';
+  /** What it should hold. That is not worked out for a sound file. */
+  content?: string;
+}
+
+/** Never changes a source, and never writes over a working file unasked. */
 export async function startAnnotating(
   workspace: Workspace,
-  { uri, text, isSelection, task, labels: typed }: StartParams,
+  params: StartParams,
+  signal: AbortSignal,
+  report: (done: number) => void,
 ): Promise<StartResult> {
   const { host } = workspace;
-  const source = URI.parse(uri);
+  const { text, task, isSelection, replace } = params;
+  const uri = keyOf(params.uri);
+  const labels = cleanLabels(params);
   const isFolder = text === undefined && !host.exists(uri);
-  const sources = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [source.toString()];
-  if (sources.length === 0) throw new InputError('There is no .txt file in this folder.');
-  const labels =
-    task === 'segment'
-      ? []
-      : declaredLabels({ labels: typed }, task)
-          .map(({ name }) => cleanLabel(name, task))
-          .filter((label) => task === 'tags' || label !== OUTSIDE);
-  const sourceFolder = isFolder ? source : Utils.dirname(source);
-  const place = findProjectFolder(host, sourceFolder, task);
-  const { folder, file, encoding } = place;
+  const found = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [uri];
+  if (found.length === 0) throw new InputError('There is no .txt file in this folder.');
+  const sources = found.filter((each) => !workspace.rootOf(each)?.uses(each));
+  if (sources.length === 0) throw new InputError('This is part of the project already. Open it as it is.');
+  const destination = await Destination.find(workspace, URI.parse(isFolder ? uri : folderOf(uri)), task);
 
-  // Everything is read before anything is written, so that a bad file leaves nothing half done.
-  const planned = sources.map((each) => {
-    const stem = posix.relative(sourceFolder.path, URI.parse(each).path).replace(/\.[^./]*$/, '');
-    const pathOf = (suffix: string): string => `${stem}${suffix}.${task === 'tags' ? 'conll' : 'tags'}`;
-    const exists = (path: string): boolean => host.exists(Utils.joinPath(folder, path).toString());
-    let path = pathOf(isSelection ? '-selection' : '');
-    for (let copy = 2; isSelection && exists(path); copy++) path = pathOf(`-selection-${copy}`);
-    const content = exists(path) ? undefined : workingText(text ?? host.readText(each, encoding), task, file);
-    return { uri: Utils.joinPath(folder, path).toString(), content };
-  });
-  if (planned.every(({ content }) => content === '')) throw new InputError('There is no text here to annotate.');
+  // Everything is read before anything is written, so that a bad file or a question leaves nothing half done.
+  const planned: WorkingFile[] = [];
+  for (const source of sources) {
+    await new Promise(setImmediate);
+    signal.throwIfAborted();
+    planned.push(planFile(workspace, destination, source, params));
+    report(planned.length / sources.length);
+  }
   const files = planned.filter(({ content }) => content !== '');
-  for (const { uri: target, content } of files) if (content !== undefined) host.create(target, content);
+  if (files.length === 0) throw new InputError('There is no text here to annotate.');
+  const damaged = files.filter(({ state }) => state === 'damaged');
+  if (damaged.length > 0 && replace === undefined) {
+    const subject = damaged.length === 1 ? `${nameOf(damaged[0])} has` : `${damaged.length} working files have`;
+    throw new Unanswered('replace', `${subject} damaged characters and no labels. Replace with a fresh copy?`);
+  }
+  const listed = files.map((file): { uri: string; role: ListedRole } => {
+    const isStranger = file.state === 'sound' && !destination.isListed(file.uri);
+    const isInDoubt = isStranger && destination.looksHeldOut(file.uri);
+    return { uri: file.uri, role: isInDoubt ? destination.chooseRole(file.uri, params.role, file.uri) : 'train' };
+  });
 
-  const uris = files.map((each) => each.uri);
-  await workspace.filesChanged([register(host, place, task, labels, uris), ...uris]);
-  return { files: files.map(({ uri: target, content }) => ({ uri: target, existed: content === undefined })) };
+  const written = new Set(files.filter(({ state }) => state === 'new' || (state === 'damaged' && replace)));
+  for (const file of written) (file.state === 'new' ? host.create : host.write)(file.uri, file.content!);
+  if (!isSelection) destination.recordSources([...written].map(({ source }) => source).filter(host.exists));
+  await destination.register(listed, labels);
+  const kept = files.filter((file) => !written.has(file));
+  return {
+    files: files.map((file) => ({ uri: file.uri, existed: !written.has(file) })),
+    summary: summaryOf(written.size, kept.length, found.length - files.length),
+    notes: kept
+      .filter(({ state }) => state !== 'sound')
+      .map(
+        (file) =>
+          `${nameOf(file)} was kept, but has damaged characters. Move it away and start again for a fresh copy.`,
+      ),
+  };
 }
 
-function workingText(text: string, task: Task, file: ProjectFile | undefined): string {
+function cleanLabels({ task, labels }: StartParams): string[] {
+  if (task === 'segment') return [];
+  return declaredLabels({ labels }, task)
+    .map(({ name }) => cleanLabel(name, task))
+    .filter((label) => task === 'tags' || label !== OUTSIDE);
+}
+
+function planFile(workspace: Workspace, destination: Destination, source: string, params: StartParams): WorkingFile {
+  const { host } = workspace;
+  const { text, task, isSelection } = params;
+  const extension = task === 'tags' ? 'conll' : 'tags';
+  const uri = isSelection
+    ? destination.newWorkingFile(source, extension, '-selection')
+    : destination.workingFile(source, extension);
+  const earlier = host.exists(uri) ? new TextDecoder().decode(host.readBytes(uri)) : undefined;
+  if (earlier !== undefined && !isMisread(earlier)) return { source, uri, state: 'sound' };
+  const encodings = { usual: workspace.rootOf(source)?.setup.file.encoding, answered: params.encoding };
+  const decoded =
+    text === undefined ? readSource(host, source, encodings) : mendEditorText(host, source, text, encodings);
+  const content = workingText(decoded, task, destination.settings);
+  if (earlier === undefined) return { source, uri, state: 'new', content };
+  if (isMisread(content)) return { source, uri, state: 'sound' };
+  return { source, uri, state: holdsWork(workspace, uri, earlier) ? 'spoilt' : 'damaged', content };
+}
+
+/** Labels, or changes in the editor that are not saved. */
+function holdsWork(workspace: Workspace, uri: string, text: string): boolean {
+  const open = workspace.member(uri)?.content.source.text;
+  if (open !== undefined && open !== splitLines(text).join('\n')) return true;
+  const content = new FileContent({ formatName: formatOfPath(uri), options: {}, text }, 0);
+  return (
+    content.counts.reviewed > 0 || content.sentences.some(({ spans, guesses }) => spans.length + guesses.length > 0)
+  );
+}
+
+function nameOf({ uri }: WorkingFile): string {
+  return Utils.basename(URI.parse(uri));
+}
+
+function summaryOf(written: number, kept: number, skipped: number): string {
+  return [
+    `Wrote ${counted(written, 'working file')}.`,
+    ...(kept > 0 ? [`Kept ${counted(kept, 'that was', 'that were')} there already.`] : []),
+    ...(skipped > 0 ? [`Skipped ${counted(skipped, 'file')} as empty or part of the project.`] : []),
+  ].join(' ');
+}
+
+function workingText(text: string, task: Task, file: ProjectFile): string {
   if (text.trim() === '') return '';
   if (task !== 'tags') return tagsOfText(text, task);
   return sentenceEnds(text)
     .map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end))
     .map((sentence) =>
-      tokenize(sentence, file?.tokenizer ?? 'auto')
+      tokenize(sentence, file.tokenizer ?? 'auto')
         .map(({ start, end }) => `${sentence.slice(start, end).trim()}\t_\n`)
         .join(''),
     )

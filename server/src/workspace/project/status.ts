@@ -19,6 +19,9 @@ type Wording = Pick<Status, 'state' | 'summary' | 'detail'>;
 
 export const WHY_BLIND = `Test files get no suggestions, because labels accepted from the model would flatter its scores. Set "suggestInTestFiles" in ${PROJECT_FILE} to see them.`;
 
+const WHY_LEFT_OUT =
+  'This file is no longer on disk, so the project does not learn from it or export it. Save it to bring it back.';
+
 /** One status for the project's open files, and one more for each file that its model cannot or must not serve. */
 export function statusesOf(workspace: Workspace, project: Project): Status[] {
   const modelRevision = project.learner.revision;
@@ -32,6 +35,14 @@ export function statusesOf(workspace: Workspace, project: Project): Status[] {
         state: 'error',
         summary: project.conflicted.has(member) ? 'Merge conflict' : 'Does not fit the project',
         detail,
+      });
+    else if (member.role === 'guest' && member.content.formatName !== 'text')
+      statuses.push({
+        uris: [member.uri!],
+        modelRevision,
+        state: 'ready',
+        summary: 'Deleted file',
+        detail: WHY_LEFT_OUT,
       });
     else if (member.isBlind && statuses[0].state !== 'error')
       statuses.push({ uris: [member.uri!], modelRevision, state: 'ready', summary: 'Test file', detail: WHY_BLIND });

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { URI, Utils } from 'vscode-uri';
-import type { LineFormatName } from '../../corpus/detectors';
-import { InputError } from '../../corpus/input-error';
+import { formatOfPath, type LineFormatName } from '../../corpus/detectors';
+import { splitLines } from '../../corpus/format';
+import { InputError, inFile } from '../../corpus/input-error';
 import { CONFIRMED_FILE, PROJECT_FILE } from '../../corpus/project-files';
 import type { Host } from '../host';
-import { isProjectFile, isWithin, keyOf } from './keys';
+import { isProjectFile, isWithin, isWithinAny, keyOf } from './keys';
 import { followMove } from './listed-files';
 import { Project, type MemberFile } from './project';
 import { parseProjectFile } from './project-file';
-import { Root, type OpenProjectFiles } from './root';
+import { Root, type OpenProjectFile, type OpenProjectFiles } from './root';
 import type { Setup } from './setup';
 
 /** Projects that have no open file are kept for a while, since the user often comes back. */
@@ -20,6 +21,8 @@ export class Workspace {
   private readonly open: Map<string, MemberFile> = new Map();
   private readonly roots: Map<string, Root> = new Map();
   private readonly openProjectFiles: OpenProjectFiles = new Map();
+  /** Open files that have gone from the disk. They are guests until they are saved again. */
+  private readonly removed: Set<string> = new Set();
 
   constructor(
     readonly host: Host,
@@ -97,11 +100,19 @@ export class Workspace {
     return changed.length > 0;
   }
 
-  openFile(uri: string, formatName: LineFormatName, text: string, version: number): MemberFile {
+  /** The format in which the project around a file reads it, if that lists it. */
+  listedFormat(uri: string): LineFormatName | undefined {
+    const key = keyOf(uri);
+    return this.rootOf(key)?.roleOf(key) && formatOfPath(key);
+  }
+
+  openFile(uri: string, given: LineFormatName, text: string, version: number): MemberFile {
     const key = keyOf(uri);
     this.closeFile(uri);
     const root = this.rootOf(key);
-    const role = formatName === 'text' ? 'guest' : root?.roleOf(key);
+    const formatName = given === 'text' ? (this.listedFormat(key) ?? given) : given;
+    const listedRole = root?.roleOf(key);
+    const role = formatName === 'text' || (listedRole && this.removed.has(key)) ? 'guest' : listedRole;
     // Plain text borrows the model of the project around it or, failing that, of the file that was opened last.
     const lender = role === 'guest' ? this.openMembers.findLast((member) => member.role !== 'guest') : undefined;
     const project =
@@ -122,6 +133,7 @@ export class Workspace {
     if (!member) return;
     const { project, key } = member;
     this.open.delete(key);
+    this.removed.delete(key);
     project.open.delete(member);
     member.uri = undefined;
     const home = this.roots.get(project.key);
@@ -134,15 +146,16 @@ export class Workspace {
   }
 
   /** An undo puts a label's old name back in the editor's marginalia.json, and nothing saves that. */
-  editProjectFile(uri: string, text: string): void {
+  editProjectFile(uri: string, text: string, rewrite: OpenProjectFile['rewrite']): void {
     const key = keyOf(uri);
-    let file = this.openProjectFiles.get(key)?.file;
+    const before = this.openProjectFiles.get(key);
+    let file = before?.file;
     try {
       file = parseProjectFile(text);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
-    this.openProjectFiles.set(key, { text, file });
+    this.openProjectFiles.set(key, { text, file, rewrite, isEdited: before?.isEdited || !this.isOnDisk(key, text) });
     this.recheckRoots([key]);
   }
 
@@ -152,26 +165,69 @@ export class Workspace {
   }
 
   textOfProjectFile(key: string): string {
-    return this.openProjectFiles.get(key)?.text ?? this.host.readText(key);
+    const open = this.openProjectFiles.get(key);
+    return open?.isEdited ? open.text : this.host.readText(key);
+  }
+
+  /** A file with unsaved edits is changed in the editor, since a write to the disk would conflict with them. */
+  async changeProjectFile(key: string, change: (text: string) => string): Promise<void> {
+    const open = this.openProjectFiles.get(key);
+    const exists = this.host.exists(key);
+    const text = exists ? this.textOfProjectFile(key) : '{}\n';
+    const updated = inFile(PROJECT_FILE, () => change(text));
+    if (updated === text) return;
+    if (!exists) this.host.create(key, updated);
+    else if (open?.isEdited) await open.rewrite(updated);
+    else this.host.write(key, updated);
+    await this.filesChanged([key]);
   }
 
   /** Files or folders were created, changed or deleted. */
   async filesChanged(uris: string[]): Promise<void> {
     const keys = uris.map(keyOf);
+    for (const key of keys) {
+      const open = this.openProjectFiles.get(key);
+      if (open && this.isOnDisk(key, open.text)) open.isEdited = false;
+    }
     this.recheckRoots(keys);
+    this.followOpenFiles(new Set(keys));
     if (keys.some((key) => key.endsWith(`/${CONFIRMED_FILE}`))) this.readConfirmations();
     await Promise.all(this.projectFiles.map((root) => root.follow(keys)));
   }
 
-  /** The editor has moved a file or a folder, so a project file that names it is brought up to date. */
-  async fileMoved(oldUri: string, newUri: string): Promise<void> {
-    const root = this.rootOf(oldUri);
-    if (!root || root.error || !this.host.exists(root.key)) return;
-    const text = this.host.readText(root.key);
-    const updated = followMove(root.key, text, oldUri, newUri);
-    if (updated === text) return;
-    this.host.write(root.key, updated);
-    await this.filesChanged([root.key]);
+  /** The editor has moved files or folders, so a project file that names them is brought up to date. */
+  async filesMoved(moves: { oldUri: string; newUri: string }[]): Promise<void> {
+    for (const root of new Set(moves.map(({ oldUri }) => this.rootOf(oldUri)))) {
+      if (!root || root.error || !this.host.exists(root.key)) continue;
+      const { key } = root;
+      const own = moves.filter(({ oldUri }) => this.rootOf(oldUri)?.key === key);
+      await this.changeProjectFile(key, (text) =>
+        own.reduce((json, { oldUri, newUri }) => followMove(key, json, oldUri, newUri), text),
+      );
+    }
+  }
+
+  private isOnDisk(key: string, text: string): boolean {
+    if (!this.host.exists(key)) return false;
+    try {
+      return isDeepStrictEqual(splitLines(this.host.readText(key)), splitLines(text));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return false;
+    }
+  }
+
+  /** An open file leaves its project when it goes from the disk, and joins it again when it is back. */
+  private followOpenFiles(changed: ReadonlySet<string>): void {
+    for (const member of this.openMembers) {
+      const { key } = member;
+      if (!isWithinAny(key, changed)) continue;
+      const isGone = !this.host.exists(key);
+      if (isGone === this.removed.has(key)) continue;
+      if (isGone) this.removed.add(key);
+      else this.removed.delete(key);
+      if (this.listedFormat(key)) this.reopen(member);
+    }
   }
 
   private recheckRoots(keys: string[]): void {
@@ -194,17 +250,19 @@ export class Workspace {
 
   /** Moves each open file whose project file has changed, come or gone. */
   private reassign(): void {
-    for (const { key, uri, role, project, content } of this.openMembers) {
-      const [{ setup }, current] = [project, this.rootOf(key)?.setup];
-      if (current ? current === setup : role === 'guest' || setup === NO_SETUP) {
-        project.announce();
-        continue;
-      }
-      this.open.delete(key);
-      if (project.key === key) project.dispose();
-      else project.remove(key);
-      this.openFile(uri!, content.formatName, content.source.text, content.version);
+    for (const member of this.openMembers) {
+      const [{ setup }, current] = [member.project, this.rootOf(member.key)?.setup];
+      const stays = current ? current === setup : member.content.formatName === 'text' || setup === NO_SETUP;
+      if (stays) member.project.announce();
+      else this.reopen(member);
     }
+  }
+
+  private reopen({ key, uri, project, content }: MemberFile): void {
+    this.open.delete(key);
+    if (project.key === key) project.dispose();
+    else project.remove(key);
+    this.openFile(uri!, content.formatName, content.source.text, content.version);
   }
 
   private dropRoot(root: Root): void {
