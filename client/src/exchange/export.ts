@@ -1,14 +1,20 @@
 // "Export…": a file, a folder or, from the palette, the whole project.
 import { posix } from 'node:path';
 import { Uri, window, workspace, type Memento } from 'vscode';
-import { EXPORT, OVERVIEW, pathsOf, type ConversionResult, type ExportParams } from '../../../server/src/protocol';
+import {
+  extensionOf,
+  EXPORT,
+  OVERVIEW,
+  pathsOf,
+  type ConversionResult,
+  type ExportParams,
+} from '../../../server/src/protocol';
 import { isCorpus } from '../connection/documents';
 import type { Server } from '../connection/server';
 import type { SideBar } from '../views/side-bar';
 import { converse } from './conversation';
 import { askChoices, type ExportChoices } from './export-choices';
 import { exists, isFolder, saveDocuments } from './files';
-import { FORMAT_INFO } from './formats';
 
 const LAST_FORMAT = 'exportFormat';
 
@@ -52,11 +58,7 @@ async function usualTarget(source: Uri, choices: ExportChoices): Promise<Uri | u
   if (!folder) return undefined;
   const name = isWhole ? posix.basename(source.path) : posix.parse(source.path).name;
   for (let copy = 1; ; copy++) {
-    const target = Uri.joinPath(
-      folder,
-      'export',
-      name + (copy > 1 ? `-${copy}` : '') + FORMAT_INFO[choices.to].extension,
-    );
+    const target = Uri.joinPath(folder, 'export', name + (copy > 1 ? `-${copy}` : '') + extensionOf(choices.to));
     // A folder is never replaced.
     if (choices.to !== 'brat' || !(await Promise.all(outputsOf(target, choices).map(exists))).includes(true))
       return target;

@@ -1,18 +1,11 @@
 import { ColumnDetector } from './columns/column-detector';
 import { ConlluDetector } from './columns/conllu';
 import type { Detector, ReadOptions } from './format';
+import { FORMAT_INFO, WORKING_FORMATS, hasExtension } from './formats';
 import { TagsDetector } from './running/tags';
 import { textDetector } from './running/text';
 
 export type LineFormatName = 'conll' | 'conllu' | 'tags' | 'text' | 'segmented';
-
-const LANGUAGES = new Map<string, LineFormatName>([
-  ['conll', 'conll'],
-  ['conllu', 'conllu'],
-  ['marginalia-tags', 'tags'],
-  ['marginalia-text', 'text'],
-  ['plaintext', 'text'],
-]);
 
 export function createDetector(name: LineFormatName, options: ReadOptions): Detector {
   if (name === 'conll') return new ColumnDetector(options);
@@ -22,9 +15,10 @@ export function createDetector(name: LineFormatName, options: ReadOptions): Dete
 
 /** A file with an unknown extension is read as columns. */
 export function formatOfPath(path: string): LineFormatName {
-  return /\.conllu$/i.test(path) ? 'conllu' : /\.tags$/i.test(path) ? 'tags' : 'conll';
+  return WORKING_FORMATS.find((format) => hasExtension(path, format)) ?? 'conll';
 }
 
 export function formatOfLanguage(languageId: string, path: string): LineFormatName {
-  return LANGUAGES.get(languageId) ?? formatOfPath(path);
+  if (languageId === 'plaintext' || languageId === FORMAT_INFO.text.language) return 'text';
+  return WORKING_FORMATS.find((format) => FORMAT_INFO[format].language === languageId) ?? formatOfPath(path);
 }

@@ -1,7 +1,48 @@
-// prettier-ignore
-export const FORMATS = [
-  'conll', 'conllu', 'tags', 'text', 'segmented', 'word-tag', 'csv', 'brat', 'jsonl', 'doccano', 'prodigy',
-  'label-studio', 'hf', 'spacy',
-] as const;
+// Every format, once. It is plain data, so that the client can import it.
 
-export type FormatName = (typeof FORMATS)[number];
+export interface FormatInfo {
+  title: string;
+  description: string;
+  /** An export takes the first, unless it is a folder. */
+  extensions: readonly string[];
+  /** The editor's language, for a format that is opened as it is. */
+  language?: string;
+  isFolder?: boolean;
+}
+
+const JSON_LINES = ['.jsonl', '.ndjson'];
+
+// prettier-ignore
+const TABLE = {
+  conll: { title: 'Columns', description: 'CoNLL: one token a line', extensions: ['.conll', '.iob', '.iob2', '.bio', '.bmes'], language: 'conll' },
+  conllu: { title: 'CoNLL-U', description: 'Universal Dependencies', extensions: ['.conllu'], language: 'conllu' },
+  tags: { title: 'Marginalia Tags', description: '[Bob](PER) drank coffee.', extensions: ['.tags'], language: 'marginalia-tags' },
+  text: { title: 'Plain text', description: 'No labels', extensions: ['.txt'], language: 'marginalia-text' },
+  segmented: { title: 'Segmented text', description: 'Spaces between words', extensions: ['.txt'] },
+  'word-tag': { title: 'word/tag text', description: 'Bob/PROPN drank/VERB', extensions: ['.txt'] },
+  csv: { title: 'CSV', description: 'One token a row, with a sentence column', extensions: ['.csv'] },
+  brat: { title: 'brat', description: 'Pairs of .txt and .ann files', extensions: ['.ann'], isFolder: true },
+  jsonl: { title: 'JSON Lines', description: 'text and spans', extensions: JSON_LINES },
+  doccano: { title: 'doccano', description: 'JSON Lines', extensions: JSON_LINES },
+  prodigy: { title: 'Prodigy', description: 'JSON Lines', extensions: JSON_LINES },
+  'label-studio': { title: 'Label Studio', description: 'JSON', extensions: ['.json'] },
+  hf: { title: 'Hugging Face', description: 'JSON Lines with tokens and ner_tags', extensions: JSON_LINES },
+  spacy: { title: 'spaCy', description: 'JSON for "spacy convert"', extensions: ['.json'] },
+} satisfies Record<string, FormatInfo>;
+
+export type FormatName = keyof typeof TABLE;
+
+export const FORMAT_INFO: Record<FormatName, FormatInfo> = TABLE;
+export const FORMATS = Object.keys(TABLE) as FormatName[];
+
+/** The formats that labels are edited in. */
+export const WORKING_FORMATS = ['tags', 'conll', 'conllu'] as const;
+
+export function hasExtension(path: string, format: FormatName): boolean {
+  return FORMAT_INFO[format].extensions.some((extension) => path.toLowerCase().endsWith(extension));
+}
+
+/** What the name of an export ends in. */
+export function extensionOf(format: FormatName): string {
+  return FORMAT_INFO[format].isFolder ? '' : FORMAT_INFO[format].extensions[0];
+}

@@ -93,7 +93,6 @@ export interface Codec {
   keepsPredictionsApart?: boolean;
   /** Whether a person has given a verdict on the record, which would pass to any guess that was put in it. */
   isAnswered?(document: CorpusDocument): boolean;
-  isFolder?: boolean;
 }
 
 export async function wholeText(source: Source, options?: ChunkOptions): Promise<string> {

@@ -1,6 +1,6 @@
 import { formatOfPath } from '../corpus/detectors';
 import { splitLines } from '../corpus/format';
-import type { FormatName } from '../corpus/formats';
+import { hasExtension, type FormatName } from '../corpus/formats';
 import { parseAnyTag } from '../corpus/schemes';
 import { LARGEST_WHOLE_FILE_MB, type Source } from './codec';
 
@@ -19,9 +19,9 @@ const JSON_KEYS: [RegExp, FormatName][] = [
 
 /** By extension and, among the JSON formats, by their keys. */
 export async function detectFormat(source: Source): Promise<FormatName> {
-  if (/\.ann$/i.test(source.name) || source.files()) return 'brat';
-  if (/\.csv$/i.test(source.name)) return 'csv';
-  if (!/\.(json|jsonl|ndjson)$/i.test(source.name)) return formatOfPath(source.name);
+  if (hasExtension(source.name, 'brat') || source.files()) return 'brat';
+  if (hasExtension(source.name, 'csv')) return 'csv';
+  if (!JSON_KEYS.some(([, format]) => hasExtension(source.name, format))) return formatOfPath(source.name);
   const head = await headOf(source);
   return JSON_KEYS.find(([pattern]) => pattern.test(head))?.[1] ?? 'jsonl';
 }
@@ -29,7 +29,7 @@ export async function detectFormat(source: Source): Promise<FormatName> {
 /** For a user to confirm. Where the extension says nothing, it goes by the look of the lines. */
 export async function guessFormat(source: Source): Promise<FormatName> {
   const format = await detectFormat(source);
-  if (format !== 'conll' || /\.(conll|iob2?|bio|bmes)$/i.test(source.name)) return format;
+  if (format !== 'conll' || hasExtension(source.name, 'conll')) return format;
   const stem = /([^/\\]+)\.txt$/i.exec(source.name)?.[1];
   if (stem && source.sibling(`${stem}.ann`)) return 'brat';
   const rows = splitLines((await headOf(source)).slice(0, SAMPLE_UNITS))

@@ -1,6 +1,6 @@
 // Converts files. Output goes to a scratch folder, is read back and checked, and only then takes its place.
 import { appendFileSync, existsSync } from 'node:fs';
-import type { FormatName } from '../corpus/formats';
+import { FORMAT_INFO, type FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import type { Task } from '../corpus/task';
@@ -58,7 +58,7 @@ interface Converted extends Counts {
 
 export async function convert(conversion: Conversion): Promise<Converted> {
   const { inputs, to, output, reading, split, signal, includeUnreviewed = false } = conversion;
-  const { isFolder = false } = CODECS[to];
+  const { isFolder = false } = FORMAT_INFO[to];
   if (typeof output !== 'string' && (split || isFolder))
     throw new InputError(`${split ? '--split' : to} writes several files, so it needs -o`);
   if (conversion.toOffsets && to !== 'doccano')
@@ -196,6 +196,6 @@ class Part {
     this.isStarted ||= text !== '';
     this.buffer = '';
     if (typeof output !== 'string') await output(text);
-    else if (!CODECS[to].isFolder) attempt(this.file!.name, () => appendFileSync(this.path!, text));
+    else if (!FORMAT_INFO[to].isFolder) attempt(this.file!.name, () => appendFileSync(this.path!, text));
   }
 }

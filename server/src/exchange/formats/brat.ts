@@ -36,7 +36,6 @@ const KINDS: Record<string, string> = {
 const STATE_NOTE = /^#\d*\tMarginalia \S+\tunreviewed$/;
 
 export const brat: Codec = {
-  isFolder: true,
   async *read(source, context) {
     const all = await source.files();
     const annotations = all?.filter(({ name }) => /\.ann$/i.test(name)) ?? [

@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { URI, Utils } from 'vscode-uri';
+import { FORMAT_INFO, WORKING_FORMATS } from '../../corpus/formats';
 import { CONFIRMED_FILE, PROJECT_FILE } from '../../corpus/project-files';
 import type { ProjectFile } from './project-file';
 
-const CORPUS_FILES = '**/*.{tags,conll,conllu,iob,bio,bmes}';
+const CORPUS_FILES = `**/*{${WORKING_FORMATS.flatMap((format) => FORMAT_INFO[format].extensions).join(',')}}`;
 
 /** Tells from a file's URI whether the project trains on it, tests on it, or does not list it. */
 export function roleMatcher(
