@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll } from 'vitest';
+import { OPTION_ADVICE } from '../../server/src/cli/advice';
 import { Notes } from '../../server/src/exchange/codec';
 import { CODECS } from '../../server/src/exchange/codecs';
 import { isBlank, sentenceOf } from '../../server/src/exchange/document';
@@ -33,7 +34,7 @@ export async function convertFile(
   to,
   { reading = {}, output = disk.path(`${++count}/out`), ...options } = {},
 ) {
-  const notes = new Notes();
+  const notes = new Notes(undefined, OPTION_ADVICE);
   const result = await convert({ inputs: [{ path, from }], to, output, reading: { ...reading, notes }, ...options });
   const text = to === 'brat' || options.split ? '' : readFileSync(output, 'utf8');
   return { ...result, path: output, text, notes: notes.lines.join('\n') };

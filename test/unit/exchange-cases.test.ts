@@ -191,7 +191,7 @@ describe('layout', () => {
     ['utf-16be', Buffer.from('\ufeff北京 B-X\n', 'utf16le').swap16(), '北京/X'],
   ])('%s needs --encoding', async (encoding, bytes, label) => {
     expect(labelsOf(await read(bytes, 'conll', { encoding }))).toEqual([label]);
-    await expect(read(bytes)).rejects.toThrow(/:1: .*--encoding/);
+    await expect(read(bytes)).rejects.toMatchObject({ line: 0, remedy: 'encoding' });
   });
 });
 

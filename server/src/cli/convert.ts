@@ -7,6 +7,7 @@ import { Notes } from '../exchange/codec';
 import type { OffsetUnit } from '../exchange/offsets';
 import { convert } from '../host/conversion';
 import { STDIN } from '../host/text';
+import { OPTION_ADVICE } from './advice';
 import { contextOf, type InputOptions } from './input';
 import { onInterrupt, print, say } from './terminal';
 
@@ -24,11 +25,13 @@ export interface ConvertArguments extends InputOptions {
 export async function runConvert(paths: string[], options: ConvertArguments): Promise<void> {
   const { from, output = STDIN } = options;
   if (from === 'crfsuite') throw new InputError('CRFsuite data has features but no text, so it cannot be converted');
+  if (options.toOffsets && options.to !== 'doccano')
+    throw new InputError(`--to-offsets is for doccano; ${options.to} has its own unit`);
   if (isFirstOfWildcard(output, paths[0], process.argv)) {
     const reason = 'this looks like an input, as in -o *.conll; to replace it, name the inputs before -o';
     throw new InputError(reason, output);
   }
-  const notes = new Notes(options.listAll ? Infinity : undefined);
+  const notes = new Notes(options.listAll ? Infinity : undefined, OPTION_ADVICE);
   // An orderly exit takes the scratch files away.
   if (output !== STDIN) {
     onInterrupt(() => {

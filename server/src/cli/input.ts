@@ -15,6 +15,7 @@ import type { OffsetUnit } from '../exchange/offsets';
 import { spellingFor } from '../exchange/token-rows';
 import { fileSource } from '../host/source';
 import type { ModelDesign } from '../tagger/model/design';
+import { OPTION_ADVICE } from './advice';
 import { say } from './terminal';
 
 export interface InputOptions {
@@ -116,8 +117,11 @@ export class Input {
       if (this.options.task && document.task !== task)
         throw new InputError(`this file is for the task "${document.task}", not "${task}"`, this.name);
       task = document.task;
-      for (const { kind, detail } of document.origin?.extras ?? [])
-        this.options.notes.add(`Not used, since a chain of labels cannot hold them: ${kind}`, detail);
+      for (const { kind, detail, remedy } of document.origin?.extras ?? [])
+        this.options.notes.add(
+          { reason: `Not used, since a chain of labels cannot hold them: ${kind}`, remedy },
+          detail,
+        );
       for (const sentence of sentencesOf(document, this.formatName !== 'tags')) sentences.push(sentence);
       if (sentences.length < chunkSize) continue;
       yield chunkOf(sentences, task);
@@ -129,7 +133,7 @@ export class Input {
 
 export function contextOf(
   { labelColumn, featureColumns, task, tokenizer, assumeReviewed, offsets }: InputOptions,
-  notes: Notes = new Notes(),
+  notes: Notes = new Notes(undefined, OPTION_ADVICE),
 ): ReadContext {
   return {
     labelColumn: labelColumn && labelColumn - 1,

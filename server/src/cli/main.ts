@@ -3,10 +3,12 @@ import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { FORMATS } from '../corpus/formats';
+import { InputError } from '../corpus/input-error';
 import { TOKENIZERS } from '../corpus/running/tokenizer';
 import { SCHEMES } from '../corpus/schemes';
 import { OFFSET_UNITS } from '../exchange/offsets';
 import { withAddressSpace } from '../host/address-space';
+import { OPTION_ADVICE } from './advice';
 import { say } from './terminal';
 
 function wholeNumber(least: number, most: number = 999_999_999): (text: string) => number {
@@ -192,6 +194,7 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 process.stderr.on('error', () => {});
 
 withAddressSpace(() => program.parseAsync()).catch((error: unknown) => {
-  say(error instanceof Error ? error.message : String(error));
+  const shown = error instanceof InputError ? error.withAdvice(OPTION_ADVICE) : error;
+  say(shown instanceof Error ? shown.message : String(shown));
   process.exitCode = 1;
 });

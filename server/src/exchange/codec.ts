@@ -1,6 +1,6 @@
 // What each format provides: one reader and one writer.
 import { splitLines, type ReadOptions } from '../corpus/format';
-import { InputError } from '../corpus/input-error';
+import { InputError, worded, type Advice, type Cause } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import type { CorpusDocument } from './document';
 import type { OffsetUnit } from './offsets';
@@ -28,23 +28,30 @@ export interface Source {
   files(): Promise<Source[]> | undefined;
 }
 
-export const UNTOUCHED = 'Records that may be untouched, read as unreviewed (see --assume-reviewed)';
+export const UNTOUCHED: Cause = {
+  reason: 'Records that may be untouched, read as unreviewed',
+  remedy: 'assumeReviewed',
+};
 
 /** Things that the user should hear about, counted by kind. */
 export class Notes {
   private readonly kinds: Map<string, { count: number; examples: string[] }> = new Map();
 
-  constructor(private readonly mostExamples: number = 5) {}
+  constructor(
+    private readonly mostExamples: number = 5,
+    private readonly advice?: Advice,
+  ) {}
 
-  add(kind: string, example?: string, count: number = 1): void {
+  add(cause: string | Cause, example?: string, count: number = 1): void {
+    const kind = typeof cause === 'string' ? cause : worded(cause, this.advice);
     const entry = this.kinds.get(kind) ?? { count: 0, examples: [] };
     if (count > 0) this.kinds.set(kind, entry);
     entry.count += count;
     if (example !== undefined && entry.examples.length < this.mostExamples) entry.examples.push(example);
   }
 
-  count(kind: string): number {
-    return this.kinds.get(kind)?.count ?? 0;
+  count(cause: Cause): number {
+    return this.kinds.get(worded(cause, this.advice))?.count ?? 0;
   }
 
   get lines(): string[] {

@@ -1,6 +1,7 @@
 // What every format is read into and written from. It is what a .tags file holds, so a trip through one loses nothing.
 import { createHash } from 'node:crypto';
 import { Gap } from '../corpus/gap';
+import type { Remedy } from '../corpus/input-error';
 import {
   tokenizeMarked,
   type GapMark,
@@ -50,6 +51,7 @@ export interface Passage extends MarkedText {
 export interface Extra {
   kind: string;
   detail: string;
+  remedy?: Remedy;
 }
 
 export interface CorpusDocument {

@@ -57,10 +57,10 @@ export class Selector {
     const { origin } = document;
     // A writer of offsets says for itself what became of its own format's extras.
     const isOwn = this.to === origin?.format;
-    for (const { kind, detail } of isOwn && origin.digest !== undefined ? [] : (origin?.extras ?? [])) {
+    for (const { kind, detail, remedy } of isOwn && origin.digest !== undefined ? [] : (origin?.extras ?? [])) {
       const fate = this.to === 'tags' || isOwn ? 'Kept only as metadata' : 'Left out';
       this.notes.add(
-        `${fate}, since a chain of labels cannot hold them: ${kind}`,
+        { reason: `${fate}, since a chain of labels cannot hold them: ${kind}`, remedy },
         `${file}:${(passages[0]?.line ?? 0) + 1}: ${detail}`,
       );
     }

@@ -1,7 +1,7 @@
 // JSON that keeps ids whole. Tweet ids and the like are past what a double holds.
 import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json';
 import { splitLines } from '../corpus/format';
-import { InputError } from '../corpus/input-error';
+import { InputError, type Remedy } from '../corpus/input-error';
 import { LARGEST_WHOLE_FILE_MB, linesOf, type Source, type WriteContext } from './codec';
 
 export type JsonObject = Record<string, unknown>;
@@ -37,14 +37,14 @@ export interface JsonRecord {
   /** Its line, or 0 in a file that is one JSON value. */
   line: number;
   /** Throws an error that says where the record is. */
-  fail(reason: string): never;
+  fail(reason: string, remedy?: Remedy): never;
 }
 
 /** The objects of a file with one on each line, or of a file that is one array or one object. */
 export async function* jsonRecords(source: Source, isEager: boolean = false): AsyncGenerator<JsonRecord[]> {
   const wrap = (value: unknown, line: number, place: string): JsonRecord => {
-    const fail = (reason: string): never => {
-      throw new InputError(place + reason, source.name, place ? undefined : line);
+    const fail = (reason: string, remedy?: Remedy): never => {
+      throw new InputError(place + reason, source.name, place ? undefined : line, remedy);
     };
     return { record: isObject(value) ? value : fail('expected a JSON object'), line, fail };
   };

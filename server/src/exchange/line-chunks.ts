@@ -58,7 +58,7 @@ function checkFormat(format: Format, lines: string[], { name }: Source, { task, 
     throw new InputError(`this file is for the task "${format.spelling.task}", not "${task}"`, name);
   const doubt =
     format instanceof ColumnFormat && labelColumn === undefined && !task ? format.doubtAboutLabels(lines) : undefined;
-  if (doubt) throw new InputError(doubt, name, 0);
+  if (doubt) throw new InputError(doubt.reason, name, 0, doubt.remedy);
   return format;
 }
 

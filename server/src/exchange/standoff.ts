@@ -1,5 +1,5 @@
 // What the formats that give spans by offset share: checking them, choosing a chain, and writing them back.
-import { InputError } from '../corpus/input-error';
+import { InputError, type Remedy } from '../corpus/input-error';
 import type { TextMark } from '../corpus/running/marked-text';
 import { byStart, uncovered, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';
@@ -71,7 +71,7 @@ export function readStandoff<Raw>(
   format: Standoff,
   decoded: Decoded<Raw>,
   data: unknown,
-  place: { name: string; line: number; fail(reason: string): never },
+  place: { name: string; line: number; fail(reason: string, remedy?: Remedy): never },
   context: ReadContext,
 ): CorpusDocument {
   const { text } = decoded;
@@ -80,7 +80,10 @@ export function readStandoff<Raw>(
   const spans = resolve(decoded, offsets, place.fail);
   const where = `${place.name}:${place.line + 1}`;
   if (!context.offsets && unit !== format.unit)
-    context.notes.add(`Records whose offsets fit only as ${unit}, and were read so (see --offsets)`, where);
+    context.notes.add(
+      { reason: `Records whose offsets fit only as ${unit}, and were read so`, remedy: 'offsets' },
+      where,
+    );
   const marks = spans
     .filter((span) => !span.extra)
     .map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess }))
@@ -94,7 +97,8 @@ export function readStandoff<Raw>(
     ? decoded.reviewed.map((part) => offsets.read(part))
     : (decoded.reviewed ?? !!context.assumeReviewed);
   for (const mark of decoded.reviewed === undefined && reviewed ? marks : []) {
-    if (mark.isGuess) context.notes.add('Unconfirmed spans that --assume-reviewed made labels', where);
+    if (mark.isGuess)
+      context.notes.add({ reason: 'Unconfirmed spans that were made labels', remedy: 'assumeReviewed' }, where);
     mark.isGuess = false;
   }
   const tokens = decoded.tokens
@@ -275,7 +279,7 @@ function writable({ marksGuesses, marksOutside }: Standoff, document: CorpusDocu
 function resolve<Raw>(
   { text, spans: given }: Decoded<Raw>,
   offsets: Offsets,
-  fail: (reason: string) => never,
+  fail: (reason: string, remedy?: Remedy) => never,
 ): SourceSpan<Raw>[] {
   const spans = given.map((span) => copyOf(offsets.read(span), span.label.trim(), span.quote));
   const areApart = spans.every((span, k) => k === 0 || spans[k - 1].end <= span.start);
@@ -294,7 +298,7 @@ function resolve<Raw>(
     const where = (): string => `the ${span.label} span from ${given[index].start} to ${given[index].end}`;
     if (start < 0 || end < start || end > text.length) fail(`${where()} lies outside its text`);
     if (isInsideCharacter(text, start) || isInsideCharacter(text, end))
-      fail(`${where()} cuts a character in two; see --offsets`);
+      fail(`${where()} cuts a character in two`, 'offsets');
     if (quote !== undefined && !span.extra && !isQuoted(text.slice(start, end), quote)) {
       fail(
         `${where()} should be ${JSON.stringify(quote.slice(0, 60))}, but the text there is ${JSON.stringify(text.slice(start, end).slice(0, 60))}; were its line ends changed?`,

@@ -60,9 +60,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   const { inputs, to, output, reading, split, signal, includeUnreviewed = false } = conversion;
   const { isFolder = false } = FORMAT_INFO[to];
   if (typeof output !== 'string' && (split || isFolder))
-    throw new InputError(`${split ? '--split' : to} writes several files, so it needs -o`);
-  if (conversion.toOffsets && to !== 'doccano')
-    throw new InputError(`--to-offsets is for doccano; ${to} has its own unit`);
+    throw new InputError(`${split ? 'a split' : to} writes several files`, undefined, undefined, 'output');
   const sources = new Set(inputs.map(({ path }) => path));
   const paths = typeof output === 'string' ? pathsOf(output, to, split) : [];
   const target = typeof output === 'string' ? attempt(output, () => new Target(paths, isFolder, sources)) : undefined;

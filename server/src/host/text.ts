@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { TextDecoder } from 'node:util';
 import { refuseConflicts } from '../corpus/conflicts';
 import { splitLines } from '../corpus/format';
-import { InputError } from '../corpus/input-error';
+import { InputError, type Remedy } from '../corpus/input-error';
 import { LONGEST_LINE_MB, type ChunkOptions } from '../exchange/codec';
 import { reachable } from './confinement';
 
@@ -16,7 +16,9 @@ const CHUNK_BYTES = 1 << 15;
 const FIRST_CHUNK_BYTES = 1 << 18;
 
 /** The bytes are not text in the encoding that they were read in. */
-export class EncodingError extends InputError {}
+export class EncodingError extends InputError {
+  override readonly remedy: Remedy = 'encoding';
+}
 
 export function nameOf(path: string): string {
   return path === STDIN ? '<stdin>' : path;
@@ -133,7 +135,7 @@ function createDecoder(encoding: string): TextDecoder {
 
 function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean, path: string, firstLine: number): string {
   const fail = (text: string, at: number): InputError => {
-    const reason = `this is not valid ${decoder.encoding.toUpperCase()} text; if the file has another encoding, name it with --encoding`;
+    const reason = `this is not valid ${decoder.encoding.toUpperCase()} text`;
     return new EncodingError(reason, nameOf(path), firstLine + splitLines(text.slice(0, Math.max(0, at))).length - 1);
   };
   let text: string;

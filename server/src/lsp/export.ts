@@ -23,8 +23,9 @@ export async function exportCorpus(
   const project = workspace.projectOf(uri);
   await project?.loaded;
   workspace.requireSoundProjectFile(uri);
-  const unreadable = [...(project?.unreadable ?? [])].find(([key]) => isWithin(key, uri));
-  if (unreadable) throw new InputError(`Nothing was exported, since a file cannot be read. ${unreadable[1]}`);
+  // Reading such a file again says what is wrong with it now.
+  for (const key of project?.unreadable.keys() ?? [])
+    if (isWithin(key, uri)) refuseUnreadable(server, key, project?.setup.file.encoding);
   const all = project ? workspace.membersAt(project, uri) : [];
   if (all.length === 0 && !host.exists(uri)) throw new InputError('There is no file of a project here to export.');
   all.sort((a, b) => a.key.localeCompare(b.key, 'en', { numeric: true }));
@@ -64,6 +65,17 @@ export async function exportCorpus(
         );
     },
   });
+}
+
+function refuseUnreadable({ host }: ServerContext, key: string, encoding: string | undefined): never {
+  const reason = 'Nothing was exported, since a file cannot be read.';
+  try {
+    host.readText(key, encoding);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${reason} ${error.message}`, undefined, undefined, error.remedy);
+  }
+  throw new InputError(`Nothing was exported, since ${URI.parse(key).fsPath} has not been read yet. Try again.`);
 }
 
 /** An open file is exported as the editor has it, saved or not. */

@@ -1,5 +1,6 @@
 // Column files: one token a line, then its features, then its label.
 import { textStart, type Edit, type Lines, type TokenPlace } from '../format';
+import type { Cause } from '../input-error';
 import { parseAnyTag, type Spelling } from '../schemes';
 import { UNLABELLED, cellOf, guessIn } from '../tag-census';
 import { Cells } from './cells';
@@ -58,7 +59,7 @@ export class ColumnFormat extends TableFormat {
   }
 
   /** Why the last column is probably not the label, although it is read as plain tags. */
-  doubtAboutLabels(lines: Lines): string | undefined {
+  doubtAboutLabels(lines: Lines): Cause | undefined {
     if (this.spelling.task !== 'tags') return undefined;
     const sample = lines
       .slice(0, 2000)
@@ -69,14 +70,14 @@ export class ColumnFormat extends TableFormat {
       });
     const share = (matches: (row: string[]) => unknown): number => sample.filter(matches).length / sample.length;
     if (share((row) => /^".+"$/.test(row.at(-1)!)) > 0.9)
-      return 'the labels are in quotation marks, which a column file does not use';
+      return { reason: 'the labels are in quotation marks, which a column file does not use' };
     const column = Array.from({ length: this.labelColumn }, (_, index) => index).findLast(
       (index) =>
         share((row) => parseAnyTag(row[index] ?? '')) > 0.9 && share((row) => parseAnyTag(row[index] ?? '')?.type) > 0,
     );
     return column === undefined
       ? undefined
-      : `column ${column + 1} holds span tags and the last one does not; name the label's column with --label-column`;
+      : { reason: `column ${column + 1} holds span tags and the last one does not`, remedy: 'labelColumn' };
   }
 
   /** Whether the row has a cell for its label. */

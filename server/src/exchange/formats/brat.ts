@@ -1,7 +1,7 @@
 // brat standoff: a .txt file and an .ann file for each document, with offsets in code points.
 import { posix } from 'node:path';
 import { splitLines } from '../../corpus/format';
-import { InputError } from '../../corpus/input-error';
+import { InputError, type Remedy } from '../../corpus/input-error';
 import { joinLines, wholeText, type Codec, type ReadContext, type Source } from '../codec';
 import { unitsOf, type CorpusDocument, type Extra } from '../document';
 import { Offsets, isQuoted } from '../offsets';
@@ -86,8 +86,8 @@ async function readDocument(file: Source, context: ReadContext): Promise<CorpusD
     quote === undefined || isQuoted(text.slice(start, end), quote);
   if (text[0] === '\ufeff' && !spans.every((span) => fits(offsets.read(span))))
     decoded = decode(text.slice(1), lines, file.name);
-  const fail = (reason: string): never => {
-    throw new InputError(reason, file.name);
+  const fail = (reason: string, remedy?: Remedy): never => {
+    throw new InputError(reason, file.name, undefined, remedy);
   };
   const data: BratOrigin = { name: stemOf(file), lines: lines.filter((line) => line.trim() !== '') };
   return readStandoff(FORMAT, decoded, data, { name: file.name, line: 0, fail }, context);

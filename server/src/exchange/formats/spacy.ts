@@ -80,7 +80,8 @@ function rowOfTokens(all: JsonObject[], hasSpans: boolean, line: number): TokenR
 }
 
 function paragraphOf(document: CorpusDocument, context: WriteContext): JsonObject {
-  if (context.scheme && context.scheme !== 'BILOU') throw new InputError('spaCy always uses BILOU; leave out --scheme');
+  if (context.scheme && context.scheme !== 'BILOU')
+    throw new InputError('spaCy always uses BILOU', undefined, undefined, 'scheme');
   const sentences: { tokens: JsonObject[] }[] = [];
   let [raw, id] = ['', 0];
   let last: JsonObject | undefined;

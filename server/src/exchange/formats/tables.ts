@@ -232,7 +232,7 @@ class TableWriter implements Writer {
       (task === 'tags' && passages.every(({ marks }) => marks.every(({ label }) => UNIVERSAL_TAGS.includes(label))))
     )
       return UPOS;
-    this.context.notes.add('Files whose labels are in XPOS, to be read with --label-column 5');
+    this.context.notes.add({ reason: 'Files whose labels are in XPOS', remedy: 'xpos' });
     return XPOS;
   }
 }

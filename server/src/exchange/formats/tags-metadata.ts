@@ -1,6 +1,6 @@
 // The JSON in a .tags file's metadata lines. Anyone can edit it, so its shape is checked before a writer relies on it.
 import * as z from 'zod/mini';
-import { InputError } from '../../corpus/input-error';
+import { InputError, REMEDIES } from '../../corpus/input-error';
 import { SCHEMES } from '../../corpus/schemes';
 import type { CorpusDocument, Passage } from '../document';
 import { parseJson } from '../json';
@@ -51,7 +51,7 @@ const DOCUMENT = [
   z.object({
     digest: z.optional(string),
     unit: z.optional(z.enum(OFFSET_UNITS)),
-    extras: z.optional(z.array(z.object({ kind: string, detail: string }))),
+    extras: z.optional(z.array(z.object({ kind: string, detail: string, remedy: z.optional(z.enum(REMEDIES)) }))),
   }),
 ];
 

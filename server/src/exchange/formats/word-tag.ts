@@ -54,7 +54,8 @@ export const wordTag: Codec = {
         }
         extras.push(
           ...groups.map(({ start, end, label }) => ({
-            kind: 'groups of words (labels with --task spans)',
+            kind: 'groups of words',
+            remedy: 'spansTask' as const,
             detail: `${label} ${words.slice(start, end).join(' ')}`,
           })),
         );
