@@ -97,10 +97,7 @@ describe('Markdown', () => {
     '‹-› one\n‖‹- [x]› two\n  more\n‖\n‖‹1.› three',
     '‹```js›\n‖‹a. B›\n‖‹```›\n‖\n‖    ‹code›\n‖\n‖‹<div>›\n‖‹x›\n‖‹</div>›',
     '‹|› Name ‹|› ‖Town ‹|›\n‖‹|---|---|›\n‖‹|› Ada ‹|› ‖Oslo ‹|›\n',
-    'See ‹[›it‹][a]› [sic] ‹<b>›now‹</b>›.‹[^n]› ‖A ‹\\›* b.\n‖\n‖‹[a]: http://a.org›\n‖\n‖‹[^n]:› A note.'.replace(
-      '‹›',
-      '',
-    ),
+    'See ‹[›it‹][a]› [sic] ‹<b>›now‹</b>›.‹[^n]› ‖A ‹\\›* b.\n‖\n‖‹[a]: http://a.org›\n‖\n‖‹[^n]:› A note.',
     'Title\n‖‹=====›\n‖Text',
   ])('%j', async (marked) => {
     const text = marked.replace(/[‖‹›]/g, '');

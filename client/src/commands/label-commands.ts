@@ -1,5 +1,5 @@
 import { Disposable, type TextEditor } from 'vscode';
-import { APPLY_LABEL, CHOICES, type AcceptIntent } from '../../../server/src/protocol';
+import { APPLY_JOIN, APPLY_LABEL, APPLY_SPLIT, CHOICES, type AcceptIntent } from '../../../server/src/protocol';
 import type { AnnotationMode } from '../annotator/mode';
 import { anchorAtSelection, requireCorpusEditor } from '../connection/documents';
 import type { Server } from '../connection/server';
@@ -41,6 +41,8 @@ export function registerLabelCommands(server: Server, painter: Painter, mode: An
     inTurn('marginalia.acceptSpan', (editor) => accept(editor, 'span')),
     inTurn('marginalia.acceptSentence', (editor) => accept(editor, 'sentence')),
     inTurn('marginalia.acceptSelection', (editor) => accept(editor, 'selection')),
+    inTurn('marginalia.joinSentences', (editor) => server.execute(APPLY_JOIN, anchorAtSelection(editor))),
+    inTurn('marginalia.splitSentence', (editor) => server.execute(APPLY_SPLIT, anchorAtSelection(editor))),
     inTurn('marginalia.labelOccurrences', (editor) =>
       labelOccurrences(server, anchorAtSelection(editor), painter.labels(editor.document)),
     ),

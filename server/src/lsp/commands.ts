@@ -3,7 +3,9 @@ import * as z from 'zod';
 import { InputError } from '../corpus/input-error';
 import { counted } from '../corpus/wording';
 import {
+  APPLY_JOIN,
   APPLY_LABEL,
+  APPLY_SPLIT,
   APPLY_SUGGESTIONS,
   CONFIRM_LABEL,
   FIX_MISTAKE,
@@ -17,6 +19,7 @@ import {
 } from '../protocol/commands';
 import {
   acceptEdits,
+  joinEdits,
   labelEdits,
   labelOccurrences,
   prepareClearing,
@@ -25,6 +28,7 @@ import {
   refit,
   requireMistakes,
   saveModel,
+  splitEdits,
   type EditPlan,
   type Progress,
 } from '../workspace';
@@ -64,6 +68,12 @@ const COMMANDS: { [Name in keyof Intents]: Command<Intents[Name]> } = {
       const plan = (): EditPlan => labelOccurrences(editor.memberOf(intent.uri), intent);
       return `Labelled ${counted(await editor.applyPlan('Label All Occurrences', plan), 'occurrence')}.`;
     },
+  ),
+  [APPLY_JOIN]: command(anchor, ({ editor }, intent) =>
+    editor.apply(intent.uri, 'Join Sentences', (member) => joinEdits(member, intent)),
+  ),
+  [APPLY_SPLIT]: command(anchor, ({ editor }, intent) =>
+    editor.apply(intent.uri, 'Split Sentence', (member) => splitEdits(member, intent)),
   ),
   [RENAME_LABEL]: command(file.extend({ from: z.string(), to: z.string() }), async ({ workspace, editor }, intent) => {
     const { to, plan } = await prepareRename(workspace, intent);

@@ -1,11 +1,13 @@
 // The commands of `workspace/executeCommand`. Each answers true, or false after telling the user why not. Those that
 // change files send one workspace edit.
-import type { AcceptIntent, LabelIntent, OccurrencesIntent, RenameIntent } from '../workspace';
+import type { AcceptIntent, Anchor, LabelIntent, OccurrencesIntent, RenameIntent } from '../workspace';
 import type { Subject } from './requests';
 
 export const APPLY_LABEL = 'marginalia.applyLabel';
 export const APPLY_SUGGESTIONS = 'marginalia.applySuggestions';
 export const LABEL_OCCURRENCES = 'marginalia.applyToOccurrences';
+export const APPLY_JOIN = 'marginalia.applyJoin';
+export const APPLY_SPLIT = 'marginalia.applySplit';
 export const RENAME_LABEL = 'marginalia.applyRename';
 export const WRITE_GUESSES = 'marginalia.writeGuesses';
 export const REMOVE_GUESSES = 'marginalia.removeGuesses';
@@ -19,6 +21,9 @@ export interface Intents {
   [APPLY_LABEL]: LabelIntent;
   [APPLY_SUGGESTIONS]: AcceptIntent;
   [LABEL_OCCURRENCES]: OccurrencesIntent;
+  /** These two act at the start of the range. */
+  [APPLY_JOIN]: Anchor;
+  [APPLY_SPLIT]: Anchor;
   /** If the new name exists, the two labels merge. */
   [RENAME_LABEL]: RenameIntent;
   /** These two act on the file, or on the project's files in the folder. */

@@ -35,6 +35,7 @@ export {
 export { mergeTarget, prepareRename, type RenameIntent } from './editing/renaming';
 export { flagNewWords, uncheckEdits } from './editing/review-guard';
 export { anchorOf, rangeOf, rangeOfPlace, tokenAt, tokensIn, type Anchor, type Selection } from './editing/selection';
+export { joinEdits, splitEdits } from './editing/sentence-breaks';
 export type { Shown } from './editing/shown';
 export {
   choices,

@@ -1,7 +1,7 @@
 // Turns what the user asked for into edits of the file as it is now.
 import { isEmpty, type Range } from '../../corpus/changes';
 import type { FileContent } from '../../corpus/file-content';
-import { hasError, type Edit } from '../../corpus/format';
+import { hasError, type Edit, type PlacedSentence } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
 import { cleanLabel } from '../../corpus/label-name';
 import { accept, setLabel } from '../../corpus/labelling';
@@ -92,11 +92,14 @@ export function currentRange(content: FileContent, { range, version }: Pick<Anch
 }
 
 export function write(content: FileContent, selection: Selection, next: Annotation): Edit[] {
-  const { sentence } = selection;
+  requireEditable(content, selection.sentence);
+  return content.format.write(content.lines, selection.sentence, next, selection);
+}
+
+export function requireEditable(content: FileContent, sentence: PlacedSentence): void {
   if (content.conflictLine !== undefined) throw new InputError(describeConflict(content.conflictLine));
   if (hasError(sentence)) {
     const problem = sentence.problems.find((each) => each.severity === 'error')!;
     throw new InputError(`Line ${sentence.line + problem.line + 1} needs fixing first: ${problem.message}.`);
   }
-  return content.format.write(content.lines, sentence, next, selection);
 }

@@ -1,7 +1,14 @@
 // Between ranges of text and extents of tokens.
 import { compare, isEmpty, type Position, type Range } from '../../corpus/changes';
 import type { FileContent } from '../../corpus/file-content';
-import type { Place, PlacedSentence, TokenPlace } from '../../corpus/format';
+import {
+  textStart,
+  type Edit,
+  type Lines,
+  type Place,
+  type PlacedSentence,
+  type TokenPlace,
+} from '../../corpus/format';
 import type { Extent } from '../../corpus/sentence';
 
 /** A place in one version of a file. The server follows it through later edits. */
@@ -23,8 +30,24 @@ export interface Selection extends Extent {
   sentence: PlacedSentence;
 }
 
-export function rangeOfPlace({ line, start, end }: Place): Range {
-  return { start: { line, character: start }, end: { line, character: end } };
+/** An edit whose `end` lies on `endLine`. */
+export interface LinesEdit extends Edit {
+  endLine: number;
+}
+
+export function rangeOfPlace({ line, start, end, endLine = line }: Place & { endLine?: number }): Range {
+  return { start: { line, character: start }, end: { line: endLine, character: end } };
+}
+
+/** Replaces the lines from `first` to `last`, both included. */
+export function replaceLines(lines: Lines, first: number, last: number, fresh: string[]): LinesEdit {
+  return {
+    line: first,
+    start: textStart(lines, first),
+    endLine: last,
+    end: lines[last].length,
+    text: fresh.join('\n'),
+  };
 }
 
 /** From the first token's start to the last token's end. */
