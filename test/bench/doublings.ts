@@ -42,7 +42,9 @@ export function doublingsOf({ path, dev, task }) {
     for (let size = FIRST_SIZE; size <= Math.min(last, text.length); size *= 2) {
       const labelled = text.slice(0, size);
       const design = designOf(labelled, { ...shape, profile });
-      steps.push([[], test].map((testFiles) => evaluate(labelled, testFiles, { design }, noExcerpt, () => {})));
+      steps.push(
+        [[], test].map((testFiles) => evaluate(labelled, testFiles, new Map(), { design }, noExcerpt, () => {})),
+      );
     }
     return steps
       .slice(1)

@@ -60,7 +60,7 @@ describe('the report', () => {
       sentences: 1,
       duplicateCount: 1,
       f1: 50,
-      interval: [expect.closeTo(22.4, 1), expect.closeTo(77.6, 1)],
+      interval: [0, 100],
     });
     const { examples } = evaluation.confusion.find(({ gold, predicted }) => gold === 'PER' && predicted === 'LOC');
     expect(examples.map(({ range }) => file.document.getText(range))).toEqual(['Oslo']);

@@ -14,7 +14,7 @@ function scoreFirst(path, sizes) {
   return sizes.map((size) => {
     const labelled = sentences.slice(0, size);
     const { design } = train(labelled, designFor(format)).tagger;
-    return evaluate(labelled, [], { design }, ignore, ignore);
+    return evaluate(labelled, [], new Map(), { design }, ignore, ignore);
   });
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { FileContent } from '../../server/src/corpus/file-content';
-import { f1Of } from '../../server/src/evaluation/folds';
+import { f1Of } from '../../server/src/evaluation/entities';
 import { designFor } from '../../server/src/tagger/model/design';
 import { suggest } from '../../server/src/tagger/decode/reading';
 import { decodeModel, encodeModel } from '../../server/src/tagger/model/model-file';

@@ -2,7 +2,9 @@
 import { InputError } from '../corpus/input-error';
 import { isFullyLabelled, isLabelled, type Sentence, type Span } from '../corpus/sentence';
 import { hmm, maximumEntropy, memm, type Decoder } from '../evaluation/baselines';
-import { f1Of, splitFolds } from '../evaluation/folds';
+import { f1Of } from '../evaluation/entities';
+import { splitFolds } from '../evaluation/folds';
+import type { Dealt } from '../evaluation/report';
 import { Scorer } from '../evaluation/scoring';
 import type { ModelDesign } from '../tagger/model/design';
 import { train } from '../tagger/train/training';
@@ -16,10 +18,16 @@ export interface TuneArguments extends Omit<ModelArguments, 'c1' | 'c2'> {
   folds: number;
 }
 
+const DEALT: Record<Dealt, string> = {
+  documents: 'whole documents',
+  runs: 'runs of sentences, since the files mark no documents',
+  'runs within documents': 'runs of sentences, since too few documents are labelled',
+};
+
 /** Cross-validates every pair of c1 and c2. */
 export async function runTune(paths: string[], options: TuneArguments): Promise<void> {
   const { sentences, design, inputs } = await prepareTraining(paths, options);
-  const folds = splitFolds(sentences.filter(isLabelled), options.folds);
+  const { folds, dealt } = splitFolds(sentences.filter(isLabelled), new Map(), options.folds);
   if (folds.length === 0)
     throw new InputError('cross-validation needs at least two different labelled sentences', inputs[0].name);
   // The settings are only comparable under one optimiser.
@@ -45,13 +53,14 @@ export async function runTune(paths: string[], options: TuneArguments): Promise<
   );
   const best = results.reduce((most, result) => (result.f1 > most.f1 ? result : most));
   for (const input of inputs) input.showWarnings();
-  if (options.json) return printJson({ algorithm, results, best });
+  if (options.json) return printJson({ algorithm, dealt, results, best });
   await print(
     table([
       ['c1', 'c2', 'F1', 'deviation'],
       ...results.map(({ c1, c2, f1, deviation }) => [String(c1), String(c2), f1.toFixed(2), deviation.toFixed(2)]),
     ]),
   );
+  say(`The folds hold ${DEALT[dealt]}.`);
   say(`Best over ${folds.length} folds: --algorithm ${algorithm} --c1 ${best.c1} --c2 ${best.c2}`);
 }
 

@@ -1,6 +1,6 @@
 import { InputError, inFile } from '../corpus/input-error';
 import { caseTwins, parseTag } from '../corpus/schemes';
-import { f1Of } from '../evaluation/folds';
+import { entitySpelling, f1Of } from '../evaluation/entities';
 import { isSameFile, loadModel, writeWhole } from '../host/files';
 import { refuseToReplace } from '../host/replacing';
 import { STDIN } from '../host/text';
@@ -43,7 +43,8 @@ export async function runTrain(paths: string[], options: TrainArguments): Promis
   const devInput = options.dev === undefined ? undefined : await Input.open(options.dev, options, design);
   const gold = devInput && (await readGold(devInput, [...labelsIn(sentences, design), ...(init?.labels.labels ?? [])]));
 
-  const dev = gold && ((tagger: Tagger): number => f1Of(tagger, gold));
+  const entities = gold && init && !options.task ? entitySpelling(init.design.spelling, init.tally, gold) : undefined;
+  const dev = gold && ((tagger: Tagger): number => f1Of(tagger, gold, entities));
   const started = performance.now();
   const { tagger, iterations, loss, devF1 } = await withProgress('Training', (onProgress) =>
     inFile(inputs[0].name, () =>

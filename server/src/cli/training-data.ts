@@ -7,7 +7,7 @@ import { readText } from '../host/text';
 import { threadOptions } from '../host/threads';
 import { designFor, type Features, type ModelDesign } from '../tagger/model/design';
 import { sourcesOf } from '../tagger/model/feature-sources';
-import { addToTally, emptyTally } from '../tagger/model/tally';
+import { tallyOf } from '../tagger/model/tally';
 import type { TrainOptions } from '../tagger/train/training';
 import { Input, type InputOptions } from './input';
 
@@ -58,9 +58,7 @@ export async function prepareTraining(
 
 /** The labels that a model would learn from these sentences. */
 export function labelsIn(sentences: readonly Sentence[], { spelling }: ModelDesign): string[] {
-  const tally = emptyTally();
-  for (const sentence of sentences) if (isLabelled(sentence)) addToTally(tally, sentence, spelling.task, 1);
-  return [...tally.labels.keys()];
+  return [...tallyOf(sentences.filter(isLabelled), spelling.task).labels.keys()];
 }
 
 /** The labelled sentences of a file that a model is to be scored on. With none of its `labels`, any model scores 0. */

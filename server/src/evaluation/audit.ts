@@ -18,7 +18,7 @@ import type { Task } from '../corpus/task';
 import { scoreLabels } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
 import { labelsWithin, type Correction } from './corrections';
-import { splitFolds, trainerFor, type Recipe } from './folds';
+import { splitFolds, trainerFor, type Recipe, type UnitKeys } from './folds';
 import { StringCensus } from './string-census';
 
 export interface Finding extends Correction {
@@ -43,14 +43,18 @@ const LEAST_DOUBT = 1e-4;
 const COMPOUND_SLIP_ODDS = 0.05;
 
 /** The likeliest mistakes first. */
-export function audit(sentences: readonly Sentence[], recipe: Recipe, onProgress: (done: number) => void): Finding[] {
+export function audit(
+  sentences: readonly Sentence[],
+  { documents = new Map(), ...recipe }: Recipe & { documents?: UnitKeys },
+  onProgress: (done: number) => void,
+): Finding[] {
   const { task } = recipe.design.spelling;
   const indexes = new Map(sentences.map((sentence, index) => [sentence, index]));
   const labelled = sentences.filter(isLabelled);
   requireEnoughToAudit(labelled);
   const census = new StringCensus(labelled, task);
   const fit = trainerFor(recipe);
-  const folds = splitFolds(labelled, tokenCount(labelled) >= LEAST_TOKENS_TO_HALVE ? 2 : FOLDS);
+  const { folds } = splitFolds(labelled, documents, tokenCount(labelled) >= LEAST_TOKENS_TO_HALVE ? 2 : FOLDS);
   const findings = folds.flatMap(({ training, heldOut }, fold) => {
     const tagger = fit(training, (done) => onProgress((fold + done) / folds.length));
     if (tagger.labels.labels.length === 0) return [];

@@ -8,6 +8,12 @@ import { learningCurve, reliabilityPlot } from './plots';
 import { topFeatures, transitionWeights } from './weights';
 
 const TOO_LITTLE = 'Too little is reviewed to score the model. Review more sentences, then refresh.';
+const RUNS = 'so the folds hold runs of sentences. New documents may score lower.';
+const DEALT: Record<Evaluation['dealt'], string> = {
+  documents: 'The folds hold whole documents.',
+  runs: `The files mark no documents, ${RUNS}`,
+  'runs within documents': `Too few documents are labelled, ${RUNS}`,
+};
 
 startPage<ProjectReport>('Dashboard', (report) => {
   const { evaluation, labels } = report;
@@ -44,12 +50,12 @@ function progress({ progress: { sentences, reviewed, tokens, reviewedTokens } }:
   );
 }
 
-function headline({ f1, interval, precision, recall, method, folds, sentences }: Evaluation): HTMLElement {
+function headline({ f1, interval, precision, recall, method, folds, dealt, sentences }: Evaluation): HTMLElement {
   const scored = counted(sentences, 'sentence');
   const source =
     method === 'test files'
       ? `From ${scored} in the test files, which are never trained on.`
-      : `From ${folds ? `${folds}-fold ` : ''}cross-validation on ${scored}, each scored by a model that never saw it.`;
+      : `From ${folds ? `${folds}-fold ` : ''}cross-validation on ${scored}, each scored by a model that never saw it. ${DEALT[dealt]}`;
   return figure(
     'Score',
     `F1 ${f1.toFixed(1)}`,

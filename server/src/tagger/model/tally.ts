@@ -21,6 +21,12 @@ export interface Tally {
 /** What a labelled sentence without spans holds: gaps of a segmentation that make no whole word yet. */
 const PART_OF_A_WORD = [{ start: 0, end: 0, label: WORD }];
 
+export function tallyOf(labelled: readonly Sentence[], task: Task): Tally {
+  const tally = emptyTally();
+  for (const sentence of labelled) addToTally(tally, sentence, task, 1);
+  return tally;
+}
+
 export function emptyTally(): Tally {
   return {
     sentences: 0,

@@ -11,7 +11,7 @@ import { NO_PROFILE, profileText, type TextProfile } from '../../features/text-p
 import { topFeatures } from '../decode/inspection';
 import { findGiveaways, type ModelDesign } from '../model/design';
 import { DEFAULT_C2, Tagger } from '../model/tagger';
-import { addToTally, emptyTally } from '../model/tally';
+import { tallyOf } from '../model/tally';
 import { calibrate, calibrationSet } from './calibration';
 import { EarlyStopping, dropRare } from './fitting';
 import { prune } from './pruning';
@@ -65,8 +65,7 @@ export function train(all: readonly Sentence[], design: ModelDesign, options: Tr
   const { init, forgetUnseen = false, c1 = 0, algorithm = c1 > 0 ? 'lbfgs' : 'adagrad', minCount = 1, dev } = options;
   if (c1 > 0 && algorithm !== 'lbfgs') throw new InputError('an L1 penalty needs the lbfgs algorithm');
   const sentences = all.filter(isLabelled);
-  const tally = emptyTally();
-  for (const sentence of sentences) addToTally(tally, sentence, design.spelling.task, 1);
+  const tally = tallyOf(sentences, design.spelling.task);
   const base = baseOf(options);
   if (base) {
     estimateSquares(base.crf);

@@ -46,5 +46,5 @@ export function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void
     const { uri, content } = homes.get(sentence)!;
     return excerptOf(uri, content, sentence, extent);
   };
-  return evaluate(training, read(job.test), job, excerpt, onProgress);
+  return evaluate(training, read(job.test), new Map(), job, excerpt, onProgress);
 }
