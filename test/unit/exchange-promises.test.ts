@@ -63,7 +63,12 @@ describe('reviewed work', () => {
   ])('excludes a %s record that may be untouched, unless told otherwise', async (format, source) => {
     const { text, notes } = await convertText(source, format, 'conll');
     expect([text, notes]).toEqual(['', expect.stringContaining('(see --assume-reviewed): 1')]);
-    expect((await convertText(source, format, 'conll', { reading: { assumeReviewed: true } })).text).toBe('a\tO\n\n');
+    expect(
+      (await convertText(source, format, 'conll', { reading: { assumeReviewed: true } })).text.replace(
+        /^-DOCSTART-id=in.*\n\n/,
+        '',
+      ),
+    ).toBe('a\tO\n\n');
   });
 
   it('includes a Prodigy answer in any letter case, and stops at one that it does not know', async () => {

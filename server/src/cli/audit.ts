@@ -12,7 +12,7 @@ import { plain, print, printJson, say, withProgress } from './terminal';
 import { readTrainingSet } from './training-data';
 
 export async function runAudit(paths: string[], options: InputOptions & { json?: boolean }): Promise<void> {
-  const inputs = await Promise.all(paths.map((path) => Input.open(path, options)));
+  const inputs = await Input.openAll(paths, options);
   const { sentences, design } = await readTrainingSet(inputs);
   const chunks = await Promise.all(inputs.map((input) => input.readWhole()));
   const places = chunks.flatMap((chunk, file) => {

@@ -1,4 +1,5 @@
 // Reading corpora for the commands: the shared options, and sentences from any format.
+import { documentsIn, type FileDocument, type Header } from '../corpus/documents';
 import type { Format, PlacedSentence } from '../corpus/format';
 import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
@@ -10,7 +11,7 @@ import { Notes, type ReadContext, type Source } from '../exchange/codec';
 import { detectFormat } from '../exchange/detection';
 import { isBlank, sentenceOf, type CorpusDocument } from '../exchange/document';
 import { readCrfsuite } from '../exchange/formats/crfsuite';
-import { readChunks, type Chunk } from '../exchange/line-chunks';
+import { readChunks, sharedShape, type Chunk } from '../exchange/line-chunks';
 import type { OffsetUnit } from '../exchange/offsets';
 import { spellingFor } from '../exchange/token-rows';
 import { fileSource } from '../host/source';
@@ -36,11 +37,25 @@ export class Input {
   readonly name: string;
   readonly options: ReadContext;
   private whole?: Chunk;
+  /** Of a file that is read whole as documents: the sentence at which each starts. */
+  private readonly starts: (Header & { first: number })[] = [];
 
   /** A model fixes the label column for files of the format that it was trained on. */
   static async open(path: string, options: InputOptions, model?: ModelDesign): Promise<Input> {
     const source = fileSource(path, options.encoding);
     return new Input(source, options.from ?? (await detectFormat(source)), options, model);
+  }
+
+  /** Column files that are read together fall back on one shape, as those of a project do. */
+  static async openAll(paths: string[], options: InputOptions, model?: ModelDesign): Promise<Input[]> {
+    const inputs = await Promise.all(paths.map((path) => Input.open(path, options, model)));
+    const tables = inputs.filter(({ formatName }) => formatName === 'conll');
+    const fallback = await sharedShape(
+      tables.map(({ source }) => source),
+      contextOf(options),
+    );
+    for (const input of tables) input.options.fallback = fallback;
+    return inputs;
   }
 
   private constructor(
@@ -76,6 +91,19 @@ export class Input {
     if (this.whole) return this.whole;
     for await (const chunk of this.read(Infinity)) return (this.whole = chunk);
     throw new Error('A file always gives one chunk.');
+  }
+
+  /** The sentences of `readWhole`, by document. Only column files and CoNLL-U give a header's line. */
+  async documents(): Promise<FileDocument[]> {
+    const { lines, sentences } = await this.readWhole();
+    if (this.starts.length === 0) return documentsIn(this.formatName, lines, sentences);
+    return this.starts
+      .map(({ id, isRun, first }, index) => ({
+        id,
+        isRun,
+        sentences: sentences.slice(first, this.starts[index + 1]?.first),
+      }))
+      .filter(({ id, sentences }) => id !== undefined || sentences.length > 0);
   }
 
   /** Cuts the words of running text that has been read whole, as a model with these cuts would have. */
@@ -122,6 +150,9 @@ export class Input {
           { reason: `Not used, since a chain of labels cannot hold them: ${kind}`, remedy },
           detail,
         );
+      const { id, isRun } = document;
+      if (chunkSize === Infinity && !(isRun && this.starts.at(-1)?.isRun))
+        this.starts.push({ id, isRun, first: sentences.length });
       for (const sentence of sentencesOf(document, this.formatName !== 'tags')) sentences.push(sentence);
       if (sentences.length < chunkSize) continue;
       yield chunkOf(sentences, task);

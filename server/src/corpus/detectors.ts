@@ -1,6 +1,6 @@
 import { ColumnDetector } from './columns/column-detector';
 import { ConlluDetector } from './columns/conllu';
-import type { Detector, ReadOptions } from './format';
+import type { Detector, ReadOptions, Shape } from './format';
 import { FORMAT_INFO, WORKING_FORMATS, hasExtension } from './formats';
 import { TagsDetector } from './running/tags';
 import { textDetector } from './running/text';
@@ -21,4 +21,25 @@ export function formatOfPath(path: string): LineFormatName {
 export function formatOfLanguage(languageId: string, path: string): LineFormatName {
   if (languageId === 'plaintext' || languageId === FORMAT_INFO.text.language) return 'text';
   return WORKING_FORMATS.find((format) => FORMAT_INFO[format].language === languageId) ?? formatOfPath(path);
+}
+
+/** How surely a file has labels. Among files that are read together, the first of the clearest sets the shape. */
+export enum Clarity {
+  None,
+  /** Its last column may be a feature, and is as varied as words are. */
+  Doubtful,
+  Likely,
+  Clear,
+}
+
+export function clarityOf(detector: Detector): Clarity {
+  if (!detector.hasLabels()) return Clarity.None;
+  if (!detector.format().addLabelColumn) return Clarity.Clear;
+  return detector.hasFewKinds?.() ? Clarity.Likely : Clarity.Doubtful;
+}
+
+export function shapeByName(path: string): Shape | undefined {
+  return /\.bmes$/i.test(path)
+    ? { spelling: { task: 'spans', scheme: 'BMES', bare: false }, inputCount: 1 }
+    : undefined;
 }

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { follow, replaceItems, resolve, type Change, type Range, type Shift } from './changes';
 import { isConflictMarker } from './conflicts';
-import { createDetector, type LineFormatName } from './detectors';
+import { clarityOf, createDetector, type Clarity, type LineFormatName } from './detectors';
+import { documentsIn, type FileDocument } from './documents';
 import {
   hasError,
   splitLines,
@@ -64,7 +65,8 @@ export class FileContent {
   };
   /** The first line that is a merge conflict marker. */
   conflictLine?: number;
-  private fallback?: Shape;
+  /** `setFallback` changes it. */
+  fallback?: Shape;
   private readonly detector: Detector;
   /** The changes since `oldestVersion`, each with the version that it led to. */
   private history: { version: number; shift: Shift }[] = [];
@@ -91,6 +93,15 @@ export class FileContent {
 
   get source(): FileSource {
     return { formatName: this.formatName, options: this.options, fallback: this.fallback, text: this.lines.join('\n') };
+  }
+
+  /** It is worked out afresh from every line, so keep the result while `version` holds. */
+  get documents(): FileDocument[] {
+    return documentsIn(this.formatName, this.lines, this.sentences);
+  }
+
+  get clarity(): Clarity {
+    return clarityOf(this.detector);
   }
 
   hasLabels(): boolean {
@@ -141,12 +152,13 @@ export class FileContent {
     let mayConflict = this.conflictLine !== undefined;
     for (const change of changes) {
       const { replacement, ...shift } = resolve(this.lines, change);
+      const [from, to] = this.reachOf(shift, replacement);
       // Many changes to one sentence, as when it is accepted, share one parse.
-      if (window && (shift.start.line < window.from || shift.oldEnd.line >= window.to)) {
+      if (window && (from < window.from || to > window.to)) {
         this.close(window, removed, added);
         window = undefined;
       }
-      window ??= this.open(shift.start.line, shift.oldEnd.line + 1);
+      window ??= this.open(from, to);
       replaceItems(this.lines, shift.start.line, shift.oldEnd.line + 1, replacement);
       mayConflict ||= replacement.some(isConflictMarker);
       const growth = shift.newEnd.line - shift.oldEnd.line;
@@ -240,6 +252,14 @@ export class FileContent {
     this.conflictLine = line < 0 ? undefined : line;
   }
 
+  /** The lines that a change makes due for reading again. */
+  private reachOf({ start, oldEnd }: Shift, replacement: string[]): [from: number, to: number] {
+    const { lines, detector } = this;
+    const bears = (line: string): boolean => detector.bearsOnNeighbours?.(line) ?? false;
+    const margin = Number([lines[start.line], lines[oldEnd.line], replacement[0], replacement.at(-1)!].some(bears));
+    return [Math.max(0, start.line - margin), Math.min(lines.length, oldEnd.line + 1 + margin)];
+  }
+
   /** Widens the lines to whole sentences, and takes those out of the index and the census. */
   private open(from: number, to: number): Window {
     const { lines, detector } = this;
@@ -268,8 +288,11 @@ export class FileContent {
   }
 
   /** The first line is read differently from the rest, since it may be a header. */
-  private textOf({ line, lineCount }: PlacedSentence): string {
-    return (line === 0 ? '\n' : '') + this.lines.slice(line, line + lineCount).join('\n');
+  private textOf(sentence: PlacedSentence): string {
+    const { line, lineCount } = sentence;
+    const context = this.format.contextOf?.(this.lines, sentence);
+    const own = (line === 0 ? '\n' : '') + this.lines.slice(line, line + lineCount).join('\n');
+    return context ? `${own}\n${context}` : own;
   }
 
   private reformat(): SentenceChanges | undefined {

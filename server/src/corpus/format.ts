@@ -68,6 +68,8 @@ export interface Format extends Shape {
   locate(lines: Lines, sentence: PlacedSentence): TokenPlace[];
   /** The smallest edits that make the sentence say `next`. Broken tags inside `target` are overwritten too. */
   write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: Extent): Edit[];
+  /** What lines other than its own say about how the sentence is read. */
+  contextOf?(lines: Lines, sentence: PlacedSentence): string;
   /** The parts of a sentence's lines that are not its text, where they are inline. */
   markup?(lines: Lines, sentence: PlacedSentence): Place[];
   /** Set where the last column may be a feature. It gives the edits that add a label column after it. */
@@ -78,11 +80,15 @@ export interface Format extends Shape {
 export interface Detector {
   /** Whether no sentence can run on from this line to the next, or from the last to this. */
   isBoundary(line: string): boolean;
+  /** Whether the line changes how the one above or below it is read. */
+  bearsOnNeighbours?(line: string): boolean;
   count(lines: Lines, from: number, to: number, change: 1 | -1): void;
   /** `fallback` decides what the lines leave open. */
   format(fallback?: Shape): Format;
   /** Whether there is any label to tell the format from. */
   hasLabels(): boolean;
+  /** Where the last column may be a feature: whether its cells repeat as tags do, and words do not. */
+  hasFewKinds?(): boolean;
 }
 
 export function hasError(sentence: PlacedSentence): boolean {

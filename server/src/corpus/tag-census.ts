@@ -150,7 +150,7 @@ export class TagCensus {
   }
 
   /** A column of words has many, and is not worth a closer look after every edit. */
-  private hasFewKinds(): boolean {
+  hasFewKinds(): boolean {
     return this.counts.size < 20 + Math.sqrt(this.rows) * 2;
   }
 

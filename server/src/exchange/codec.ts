@@ -1,5 +1,5 @@
 // What each format provides: one reader and one writer.
-import { splitLines, type ReadOptions } from '../corpus/format';
+import { splitLines, type ReadOptions, type Shape } from '../corpus/format';
 import { InputError, worded, type Advice, type Cause } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import type { CorpusDocument } from './document';
@@ -20,6 +20,8 @@ export interface ChunkOptions {
 /** A file or a folder. Its methods throw an InputError. */
 export interface Source {
   readonly name: string;
+  /** Whether it can be read a second time, as a pipe cannot. */
+  isRepeatable(): boolean;
   /** The text in pieces that end at line breaks. */
   chunks(options?: ChunkOptions): AsyncIterable<string>;
   /** A file beside this one, if it exists. */
@@ -65,6 +67,8 @@ export class Notes {
 
 export interface ReadContext extends ReadOptions {
   notes: Notes;
+  /** It decides what a file's own lines leave open. */
+  fallback?: Shape;
   /** Records that may simply be untouched count as reviewed. */
   assumeReviewed?: boolean;
   offsets?: OffsetUnit;

@@ -1,5 +1,4 @@
 // What every format is read into and written from. It is what a .tags file holds, so a trip through one loses nothing.
-import { createHash } from 'node:crypto';
 import { Gap } from '../corpus/gap';
 import type { Remedy } from '../corpus/input-error';
 import {
@@ -55,6 +54,10 @@ export interface Extra {
 }
 
 export interface CorpusDocument {
+  /** Whatever the source's format. A run has neither. */
+  id?: string;
+  /** The record's other metadata. */
+  fields?: Record<string, unknown>;
   task: Task;
   tokenizer?: Tokenizer;
   cuts?: WordCuts;
@@ -78,10 +81,6 @@ export function isBlank({ text, marks, tokens }: Passage): boolean {
 
 export function textOf(passages: readonly Passage[]): string {
   return passages.map(({ text, ending }) => text + ending).join('');
-}
-
-export function digestOf(text: string): string {
-  return createHash('sha1').update(text.trimEnd()).digest('base64url').slice(0, 10);
 }
 
 /** The documents that a run stands for, or the document itself. */

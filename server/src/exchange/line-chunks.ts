@@ -1,7 +1,8 @@
 import { ColumnFormat } from '../corpus/columns/columns';
-import { createDetector, type LineFormatName } from '../corpus/detectors';
-import type { Format, PlacedSentence } from '../corpus/format';
+import { Clarity, clarityOf, createDetector, shapeByName, type LineFormatName } from '../corpus/detectors';
+import type { Detector, Format, PlacedSentence, Shape } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
+import { namedOf } from '../corpus/sentence';
 import { linesOf, type ReadContext, type Source } from './codec';
 import { Limits } from './limits';
 
@@ -13,7 +14,7 @@ export interface Chunk {
   sentences: PlacedSentence[];
 }
 
-/** The format is told from this many lines, unless the caller wants the file whole. */
+/** The format is told from this many lines if they hold clear labels, and otherwise from the whole file. */
 const SAMPLE_LINES = 20_000;
 const MOST_LINES_WITHOUT_A_BREAK = 200_000;
 
@@ -29,12 +30,17 @@ export async function* readChunks(
   let format: Format | undefined;
   let waiting: string[] = [];
   let [firstLine, boundary] = [0, 0];
-  const take = (count: number): Chunk => {
+  const tell = async (sample: string[], isWhole: boolean): Promise<Format> => {
+    detector.count(sample, 0, sample.length, 1);
+    const census =
+      isWhole || !source.isRepeatable() || isSettled(detector, sample, context)
+        ? detector
+        : await survey(source, name, context);
+    return checkFormat(census.format(context.fallback ?? shapeByName(source.name)), sample, source, context);
+  };
+  const take = async (count: number, isLast: boolean): Promise<Chunk> => {
     const lines = waiting.splice(0, count);
-    if (!format) {
-      detector.count(lines, 0, count, 1);
-      format = checkFormat(detector.format(), lines, source, context);
-    }
+    format ??= await tell(lines, isLast);
     const chunk = { format, lines, firstLine, sentences: format.parse(lines, 0, count, true) };
     for (const { spans, line } of chunk.sentences) limits.checkLabels(spans, firstLine + line);
     [firstLine, boundary] = [firstLine + count, 0];
@@ -46,11 +52,58 @@ export async function* readChunks(
     if (lines.length > 50_000) waiting = waiting.concat(lines);
     else waiting.push(...lines);
     // The sentence is past every limit, and parsing it says so.
-    if (waiting.length - boundary > MOST_LINES_WITHOUT_A_BREAK) take(waiting.length);
+    if (waiting.length - boundary > MOST_LINES_WITHOUT_A_BREAK) await take(waiting.length, true);
     // The boundary line opens the next chunk, so only the first line of a file is ever a chunk's line 0.
-    if (boundary > 0 && (format || waiting.length >= sampleLines)) yield take(boundary);
+    if (boundary > 0 && (format || waiting.length >= sampleLines)) yield take(boundary, false);
   }
-  yield take(waiting.length);
+  yield take(waiting.length, true);
+}
+
+/** The shape that column files fall back on when they are read together, as those of a project do. */
+export async function sharedShape(sources: readonly Source[], context: ReadContext): Promise<Shape | undefined> {
+  let lead: Detector | undefined;
+  for (const source of sources.length > 1 ? sources.filter((each) => each.isRepeatable()) : []) {
+    const detector = await survey(source, 'conll', context, SAMPLE_LINES);
+    if (clarityOf(detector) > (lead ? clarityOf(lead) : Clarity.None)) lead = detector;
+    if (clarityOf(detector) === Clarity.Clear) break;
+  }
+  const format = lead?.format();
+  return format && { spelling: format.spelling, inputCount: format.inputCount };
+}
+
+/** Counts a file's rows in flat memory. It stops once more than `enough` lines have shown clear labels. */
+async function survey(
+  source: Source,
+  name: LineFormatName,
+  context: ReadContext,
+  enough: number = Infinity,
+): Promise<Detector> {
+  const detector = createDetector(name, context);
+  let waiting: string[] = [];
+  for await (const { lines, firstLine } of linesOf(source)) {
+    waiting = waiting.concat(lines);
+    const isOverlong = waiting.length > MOST_LINES_WITHOUT_A_BREAK;
+    const end = isOverlong
+      ? waiting.length
+      : Math.max(
+          0,
+          waiting.findLastIndex((line) => detector.isBoundary(line)),
+        );
+    detector.count(waiting.splice(0, end), 0, end, 1);
+    if (firstLine > enough && clarityOf(detector) >= Clarity.Likely) break;
+  }
+  detector.count(waiting, 0, waiting.length, 1);
+  return detector;
+}
+
+/** Whether the rest of the file can be spared a first pass. Rows of `O` show neither a task nor a scheme. */
+function isSettled(detector: Detector, sample: string[], { labelColumn, task }: ReadContext): boolean {
+  if (labelColumn !== undefined && task) return true;
+  if (clarityOf(detector) < Clarity.Clear) return false;
+  const format = detector.format();
+  const hasSpan = (end: number): boolean =>
+    format.parse(sample, 0, end, true).some(({ spans }) => namedOf(spans).length > 0);
+  return hasSpan(Math.min(sample.length, SAMPLE_LINES / 20)) || hasSpan(sample.length);
 }
 
 function checkFormat(format: Format, lines: string[], { name }: Source, { task, labelColumn }: ReadContext): Format {

@@ -1,11 +1,11 @@
 // What the formats that give spans by offset share: checking them, choosing a chain, and writing them back.
 import { InputError, type Remedy } from '../corpus/input-error';
 import type { TextMark } from '../corpus/running/marked-text';
+import { digestOf } from '../corpus/running/source-tokens';
 import { byStart, uncovered, type Extent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';
 import { UNTOUCHED, type Notes, type ReadContext, type WriteContext } from './codec';
 import {
-  digestOf,
   isBlank,
   passagesOf,
   sentenceOf,
@@ -15,6 +15,7 @@ import {
   type Extra,
   type Mark,
 } from './document';
+import { identityOf } from './identity';
 import { Offsets, isInsideCharacter, isQuoted, tellUnit, type OffsetUnit } from './offsets';
 
 export interface SourceSpan<Raw> extends Mark {
@@ -116,7 +117,10 @@ export function readStandoff<Raw>(
     areTokensSound &&
     uncovered(tokens!, { start: 0, end: text.length }).every(({ start, end }) => text.slice(start, end).trim() === '');
   const task = context.task ?? decoded.task ?? 'spans';
+  const { id, fields } = identityOf({ format: format.name, data });
   return {
+    id,
+    fields,
     task,
     tokenizer: context.tokenizer,
     cuts: context.cuts,

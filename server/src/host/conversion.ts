@@ -1,5 +1,6 @@
 // Converts files. Output goes to a scratch folder, is read back and checked, and only then takes its place.
 import { appendFileSync, existsSync } from 'node:fs';
+import type { ReadOptions } from '../corpus/format';
 import { FORMAT_INFO, type FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
@@ -10,6 +11,7 @@ import { CODECS } from '../exchange/codecs';
 import { detectFormat } from '../exchange/detection';
 import { isBlank, type CorpusDocument } from '../exchange/document';
 import { Fingerprint, Selector, Splitter } from '../exchange/export';
+import { sharedShape } from '../exchange/line-chunks';
 import type { OffsetUnit } from '../exchange/offsets';
 import { partsOf, pathsOf } from '../exchange/parts';
 import { fileSource, textSource } from './source';
@@ -21,6 +23,8 @@ export interface ConversionInput {
   from?: FormatName;
   /** The file's text, where that may not be what is on disk. */
   text?: string;
+  /** How its project reads it. */
+  reading?: ReadOptions & Pick<ReadContext, 'fallback'>;
   /** Its documents, where the caller has begun to read them. */
   documents?: AsyncIterable<CorpusDocument>;
 }
@@ -68,13 +72,10 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     const selector = new Selector(to, includeUnreviewed, reading.notes);
     const splitter = split && new Splitter(split, conversion.seed ?? 1);
     const parts = target ? paths.map((name) => new Part(conversion, { target, name })) : [new Part(conversion)];
-    for (const { path, from, text, documents } of inputs) {
-      const file =
-        text === undefined
-          ? fileSource(path, conversion.encoding, (opened) => sources.add(opened))
-          : textSource(path, text);
+    const opened = await openAll(conversion, (path) => sources.add(path));
+    for (const { file, from, context, documents } of opened) {
       const source = target ? file : withPauses(file, () => parts[0].flush());
-      for await (const read of documents ?? CODECS[from ?? (await detectFormat(file))].read(source, reading)) {
+      for await (const read of documents ?? CODECS[from!].read(source, context)) {
         signal?.throwIfAborted();
         const document = selector.select(conversion.transform?.(read) ?? read, source.name);
         const dealt = !document ? [] : (splitter?.deal(document) ?? [[document]]);
@@ -96,6 +97,32 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   } finally {
     target?.discard();
   }
+}
+
+interface OpenInput extends Pick<ConversionInput, 'documents'> {
+  file: Source;
+  /** Only where `documents` is not given. */
+  from?: FormatName;
+  context: ReadContext;
+}
+
+async function openAll(
+  { inputs, encoding, reading }: Conversion,
+  onOpen: (path: string) => void,
+): Promise<OpenInput[]> {
+  const opened: OpenInput[] = [];
+  for (const { path, from, text, documents, reading: own } of inputs) {
+    const file = text === undefined ? fileSource(path, encoding, onOpen) : textSource(path, text);
+    const context = { ...reading, ...own };
+    opened.push(documents ? { file, context, documents } : { file, context, from: from ?? (await detectFormat(file)) });
+  }
+  const loose = opened.filter(({ from }, index) => from === 'conll' && !inputs[index].reading);
+  const fallback = await sharedShape(
+    loose.map(({ file }) => file),
+    reading,
+  );
+  for (const { context } of loose) context.fallback ??= fallback;
+  return opened;
 }
 
 function summaryOf({ sentences, leftOut }: Counts, shares: string[] | undefined): string {

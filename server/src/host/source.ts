@@ -10,6 +10,7 @@ import { STDIN, nameOf, streamText } from './text';
 export function textSource(name: string, text: string): Source {
   return {
     name,
+    isRepeatable: () => true,
     async *chunks() {
       yield refuseConflicts(text, name, 0);
     },
@@ -22,13 +23,15 @@ export function textSource(name: string, text: string): Source {
 export function fileSource(path: string, encoding?: string, onOpen?: (path: string) => void): Source {
   const kindOf = (other: string): 'file' | 'folder' | undefined => {
     try {
-      return statSync(other).isDirectory() ? 'folder' : 'file';
+      const stats = statSync(other);
+      return stats.isDirectory() ? 'folder' : stats.isFile() ? 'file' : undefined;
     } catch {
       return undefined;
     }
   };
   return {
     name: nameOf(path),
+    isRepeatable: () => path !== STDIN && kindOf(path) === 'file',
     chunks(options) {
       onOpen?.(path);
       return streamText(path, encoding, options);

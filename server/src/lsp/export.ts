@@ -51,7 +51,7 @@ export async function exportCorpus(
   return runConversion({
     inputs: members.length > 0 ? members.map(inputOf) : [{ path: source.fsPath }],
     encoding: project?.setup.file.encoding,
-    reading: { ...members[0]?.content.options, notes },
+    reading: { notes },
     to,
     output: output.fsPath,
     includeUnreviewed,
@@ -80,7 +80,8 @@ function refuseUnreadable({ host }: ServerContext, key: string, encoding: string
 
 /** An open file is exported as the editor has it, saved or not. */
 function inputOf({ key, uri, content }: MemberFile): ConversionInput {
-  return { path: URI.parse(key).fsPath, from: content.formatName, text: uri && content.source.text };
+  const reading = { ...content.options, fallback: content.fallback };
+  return { path: URI.parse(key).fsPath, from: content.formatName, text: uri && content.source.text, reading };
 }
 
 function checkTarget({ host, workspace }: ServerContext, target: URI, members: MemberFile[]): void {

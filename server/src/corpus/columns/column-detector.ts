@@ -54,6 +54,10 @@ export class ColumnDetector implements Detector {
     return this.groups[this.width()]?.labels.hasLabels() ?? false;
   }
 
+  hasFewKinds(): boolean {
+    return this.groups[this.width()]?.labels.hasFewKinds() ?? false;
+  }
+
   format(fallback?: Shape): ColumnFormat {
     const { options } = this;
     let width = this.width();

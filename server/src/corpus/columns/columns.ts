@@ -21,7 +21,9 @@ const HEADER =
   /^\ufeff?(word|token|form|text)s?([ \t]+\w+)*?[ \t]+(tag|label|pos|upos|ner|ner_tag|chunk|iob|bio)s?[ \t]*$/i;
 
 export function isDocumentMark(line: string): boolean {
-  return line.length >= 10 && (line[0] === '-' || line[0] === '\ufeff') && /^\ufeff?-DOCSTART-([ \t]|$)/i.test(line);
+  return (
+    line.length >= 10 && (line[0] === '-' || line[0] === '\ufeff') && /^\ufeff?-DOCSTART-([ \t]|id=|$)/i.test(line)
+  );
 }
 
 export function isColumnBoundary(line: string): boolean {

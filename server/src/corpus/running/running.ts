@@ -22,6 +22,8 @@ export interface Line {
   marked: MarkedText;
   place(bounds: Extent[]): Extent[];
   problem?: Omit<Problem, 'line'>;
+  /** The tokens that came with the text, which take the tokenizer's place. */
+  tokens?: Extent[];
 }
 
 export abstract class RunningFormat implements Format {
@@ -79,14 +81,14 @@ export abstract class RunningFormat implements Format {
     throw new InputError('Plain text cannot hold labels. Run "Marginalia: Start Annotating" to label a copy of it.');
   }
 
-  tokenize({ marked, problem }: Line): Tokenized {
+  tokenize({ marked, problem, tokens }: Line): Tokenized {
     // A line that cannot be used still needs one token, to carry its diagnostic.
     const isUnusable =
       marked.text.length > LONGEST_SENTENCE || (problem?.severity === 'error' && marked.text.trim() === '');
     return tokenizeMarked(
       isUnusable ? { text: '?', reviewed: false, marks: [], gaps: [] } : marked,
       this.task,
-      this.tokenizer,
+      (!isUnusable && tokens) || this.tokenizer,
       this.cuts,
     );
   }

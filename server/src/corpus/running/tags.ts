@@ -14,6 +14,7 @@ import { byStart, overlaps, type Annotation, type Extent, type Span } from '../s
 import { OUTSIDE, type Task } from '../task';
 import type { TextMark } from './marked-text';
 import { RunningFormat, type Line } from './running';
+import { dataLineOf, describesNeighbour, sourceTokensOf } from './source-tokens';
 import {
   CHECK,
   GAP_SIGNS,
@@ -35,7 +36,16 @@ export class TagsFormat extends RunningFormat {
     const from = textStart(lines, line);
     if (lines[line].startsWith(METADATA, from)) return undefined;
     const marked = parseLine(lines[line], from, this.task === 'segment');
-    return { marked, problem: marked.problem, place: (bounds) => placeInLine(bounds, marked.pieces) };
+    return {
+      marked,
+      problem: marked.problem,
+      tokens: sourceTokensOf(lines, line, marked.text),
+      place: (bounds) => placeInLine(bounds, marked.pieces),
+    };
+  }
+
+  contextOf(lines: Lines, { line }: PlacedSentence): string {
+    return dataLineOf(lines, line) ?? '';
   }
 
   markup(lines: Lines, { line }: PlacedSentence): Place[] {
@@ -143,6 +153,10 @@ export class TagsDetector implements Detector {
 
   isBoundary(): boolean {
     return true;
+  }
+
+  bearsOnNeighbours(line: string): boolean {
+    return describesNeighbour(line);
   }
 
   count(lines: Lines, from: number, to: number, change: 1 | -1): void {

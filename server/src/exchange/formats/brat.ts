@@ -1,5 +1,5 @@
 // brat standoff: a .txt file and an .ann file for each document, with offsets in code points.
-import { posix } from 'node:path';
+import { posix, relative, sep } from 'node:path';
 import { splitLines } from '../../corpus/format';
 import { InputError, type Remedy } from '../../corpus/input-error';
 import { joinLines, wholeText, type Codec, type ReadContext, type Source } from '../codec';
@@ -46,7 +46,8 @@ export const brat: Codec = {
     for (const { name } of all ?? [])
       if (/\.txt$/i.test(name) && !annotated.has(name.slice(0, -4)))
         context.notes.add('Texts skipped, since they have no .ann file', name);
-    for (const file of annotations) yield await readDocument(file, context);
+    for (const file of annotations)
+      yield { ...(await readDocument(file, context)), id: all ? pathBelow(source, file) : stemOf(file) };
   },
   writer(context) {
     const names = new Set<string>();
@@ -149,6 +150,11 @@ function encode({ spans, reviewed, isIntact, unit }: Encodable<string>, old: str
   }
   const note = reviewed !== true && written.length > 0 ? [`#0\tMarginalia ${idOf(written[0])}\tunreviewed`] : [];
   return [...written, ...others, ...note];
+}
+
+/** Without its extension, and with slashes on any system. */
+function pathBelow(folder: Source, file: Source): string {
+  return relative(folder.name, file.name).split(sep).join('/').slice(0, -'.ann'.length);
 }
 
 function stemOf({ name }: Source): string {

@@ -5,7 +5,8 @@ import { tagsOf, type Spelling } from '../../corpus/schemes';
 import { UNLABELLED } from '../../corpus/tag-census';
 import { OUTSIDE, WORD } from '../../corpus/task';
 import { wholeText, type Codec, type Source } from '../codec';
-import { isBlank } from '../document';
+import { isBlank, type CorpusDocument, type Passage } from '../document';
+import { identityOf } from '../identity';
 import { isObject, jsonRecords, listAt, parseJson, recordSink, type JsonObject } from '../json';
 import {
   RowReader,
@@ -57,6 +58,20 @@ async function readLabelList(source: Source): Promise<string[] | undefined> {
   throw new InputError('expected a list of label names', file.name);
 }
 
+/** A record with an id is a document, and the next records with that id are its further sentences. */
+function byRecord(run: CorpusDocument): CorpusDocument[] {
+  const documents: CorpusDocument[] = [];
+  for (const passage of run.passages) {
+    const { id, fields } = identityOf(passage.origin);
+    const last = documents.at(-1);
+    const passages: Passage[] = [passage];
+    if (last && last.id === id) last.passages.push(passage);
+    else documents.push(id === undefined ? { ...run, passages } : { ...run, id, fields, passages, isRun: false });
+  }
+  for (const { isRun, passages } of documents) if (!isRun) passages.at(-1)!.ending = '';
+  return documents;
+}
+
 export const hf: Codec = {
   async *read(source, context) {
     const reader = new RowReader(source, context);
@@ -101,7 +116,7 @@ export const hf: Codec = {
       if (rows.length === 0) continue;
       const content = reader.read(rows);
       const data: HfOrigin = { names, spelling: unusual(reader.spelling) };
-      yield { ...content, isRun: true, origin: (names ?? data.spelling) && { format: 'hf', data } };
+      yield* byRecord({ ...content, isRun: true, origin: (names ?? data.spelling) && { format: 'hf', data } });
     }
   },
   writer(context) {

@@ -5,6 +5,7 @@ import { InputError } from '../../corpus/input-error';
 import { UNLABELLED, cellOf, guessIn } from '../../corpus/tag-census';
 import type { Codec, WriteContext } from '../codec';
 import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from '../document';
+import { identityOf } from '../identity';
 import { jsonRecords, objectsAt, recordSink, type JsonObject } from '../json';
 import { RowReader, originIn, rowOf, spellingFor, type TokenRow } from '../token-rows';
 
@@ -36,7 +37,8 @@ export const spacy: Codec = {
       let next = 0;
       for (const { id, paragraph, sentences } of paragraphs) {
         const own = passages.slice(next, (next += sentences.length)).map((passage) => ({ ...passage, ending: '' }));
-        yield { task, passages: own, isRun: false, origin: { format: 'spacy', data: { id, cats: paragraph.cats } } };
+        const origin = { format: 'spacy', data: { id, cats: paragraph.cats } };
+        yield { ...identityOf(origin), task, passages: own, isRun: false, origin };
       }
     }
   },

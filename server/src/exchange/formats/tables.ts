@@ -1,7 +1,8 @@
 // Column files and CoNLL-U. A sentence that came from one keeps its own lines, and only its label cells are rewritten.
-import { ColumnFormat, isDocumentMark, mayBeRemark, type ColumnLayout } from '../../corpus/columns/columns';
+import { ColumnFormat, mayBeRemark, type ColumnLayout } from '../../corpus/columns/columns';
 import { ConlluFormat, UNIVERSAL_TAGS, UPOS, guessEntry } from '../../corpus/columns/conllu';
 import { TableFormat, isBlank as isBlankLine } from '../../corpus/columns/table';
+import { columnHeader, conlluHeader, headerOf } from '../../corpus/documents';
 import { applyEdits, type ReadOptions } from '../../corpus/format';
 import type { Spelling } from '../../corpus/schemes';
 import { UNLABELLED, guessIn } from '../../corpus/tag-census';
@@ -21,7 +22,6 @@ interface TableOrigin {
 const XPOS = 4;
 /** A longer document is passed on in parts, so that memory stays flat. */
 const MOST_PASSAGES = 5000;
-const NEW_DOCUMENT = /^#\s*newdoc\b/;
 const PLAIN_WORD = /^\d+\t/;
 
 /** Labels that were read and not touched since, so that their lines can be written as they are. */
@@ -44,19 +44,22 @@ async function* read(name: Name, source: Source, context: ReadContext): AsyncGen
   for await (const { format, lines, firstLine, sentences } of readChunks(source, name, context)) {
     const { spelling, labelColumn = 0 } = format;
     const layout = format instanceof ColumnFormat ? format.layout : { spelling, labelColumn };
-    hasDocuments ||= lines.some((line) => (name === 'conll' ? isDocumentMark(line) : NEW_DOCUMENT.test(line)));
-    const open = (lead: string[]): CorpusDocument => {
+    const headerIn = (some: string[]): string | undefined => some.findLast((line) => headerOf(name, line));
+    hasDocuments ||= headerIn(lines) !== undefined;
+    const open = (lead: string[], header: string | undefined = headerIn(lead)): CorpusDocument => {
+      const id = header === undefined ? document?.id : headerOf(name, header)!.id;
       if (document) finished.push(document);
       const data: TableOrigin = { layout, lead: lead.length > 0 ? lead : undefined };
       const origin = format instanceof TableFormat ? { format: name, data } : undefined;
-      return (document = { task: spelling.task, passages: [], isRun: !hasDocuments, origin });
+      return (document = { id, task: spelling.task, passages: [], isRun: !hasDocuments, origin });
     };
     const leadOf = (from: number, to: number): string[] => lines.slice(from, to).filter((line) => !isBlankLine(line));
     let done = 0;
     for (const sentence of sentences) {
       const lead = leadOf(done, sentence.line);
       const own = lines.slice(sentence.line, (done = sentence.line + sentence.lineCount));
-      const isNew = lead.length > 0 || (name === 'conllu' && own.some((line) => NEW_DOCUMENT.test(line)));
+      const header = name === 'conllu' ? headerIn(own) : undefined;
+      const isNew = lead.length > 0 || header !== undefined;
       const [tokens, ...features] = sentence.columns;
       const origin = format instanceof TableFormat ? { format: name, data: own } : undefined;
       const spaces = name === 'conllu' && origin ? spacesOf(own) : undefined;
@@ -67,7 +70,9 @@ async function* read(name: Name, source: Source, context: ReadContext): AsyncGen
       );
       passage.isIrregular = sentence.problems.length > 0;
       untouched.add(passage.marks);
-      (!document || isNew || document.passages.length >= MOST_PASSAGES ? open(lead) : document).passages.push(passage);
+      (!document || isNew || document.passages.length >= MOST_PASSAGES ? open(lead, header) : document).passages.push(
+        passage,
+      );
     }
     const tail = leadOf(done, lines.length);
     if (tail.length > 0) open(tail);
@@ -106,6 +111,8 @@ function spacesOf(lines: string[]): string[] {
 class TableWriter implements Writer {
   readonly readOptions: ReadOptions = {};
   private sentenceCount: number = 0;
+  /** After one mark, a document with none would pass for a part of the one before. */
+  private hasMarks: boolean = false;
   private isStarted: boolean = false;
 
   constructor(
@@ -120,9 +127,14 @@ class TableWriter implements Writer {
     const passages = document.passages.filter((passage) => !isBlank(passage));
     this.readOptions.labelColumn ??=
       origin?.layout.labelColumn ?? (name === 'conllu' ? this.labelColumnFor(document) : undefined);
-    const marksDocument = !origin && !document.isRun && name === 'conll' && passages.length > 1;
+    const marksDocument =
+      !origin &&
+      !document.isRun &&
+      name === 'conll' &&
+      passages.length > (document.id !== undefined || this.hasMarks ? 0 : 1);
+    this.hasMarks ||= marksDocument;
     const width = 1 + (passages[0]?.features?.length ?? 0);
-    const lead = origin?.lead ?? (marksDocument ? [`-DOCSTART-${'\tO'.repeat(width)}`] : []);
+    const lead = origin?.lead ?? (marksDocument ? [columnHeader(document.id, width)] : []);
     const blocks = lead.map((line) => [line]);
     passages.forEach((passage, index) => {
       const lines = origin && this.ownLines(passage, document, origin, spelling);
@@ -130,7 +142,7 @@ class TableWriter implements Writer {
       else if (name === 'conll') blocks.push(this.columnLines(passage, document, spelling, origin?.layout));
       else
         blocks.push([
-          ...(index === 0 && !document.isRun && !origin ? ['# newdoc'] : []),
+          ...(index === 0 && !document.isRun && !origin ? [conlluHeader(document.id)] : []),
           ...this.conlluLines(passage, document, spelling),
         ]);
     });

@@ -1,8 +1,10 @@
 // The JSON in a .tags file's metadata lines. Anyone can edit it, so its shape is checked before a writer relies on it.
 import * as z from 'zod/mini';
 import { InputError, REMEDIES } from '../../corpus/input-error';
+import { areEdges } from '../../corpus/running/source-tokens';
 import { SCHEMES } from '../../corpus/schemes';
 import type { CorpusDocument, Passage } from '../document';
+import { identityOf } from '../identity';
 import { parseJson } from '../json';
 import { OFFSET_UNITS } from '../offsets';
 
@@ -39,6 +41,7 @@ const csv = z.object({
   spelling: z.optional(spelling),
 });
 
+const FIELDS = z.object({ fields: z.optional(anyObject) });
 const DOCUMENT = [
   origin({
     conll: table,
@@ -55,15 +58,6 @@ const DOCUMENT = [
   }),
 ];
 
-/** Pairs of offsets that are in order, and never empty. */
-function areEdges(edges: unknown): boolean {
-  return (
-    Array.isArray(edges) &&
-    edges.length % 2 === 0 &&
-    edges.every((at, k) => Number.isInteger(at) && at >= (k === 0 ? 0 : edges[k - 1] + (k % 2)))
-  );
-}
-
 const SENTENCE = [
   z.object({
     digest: string,
@@ -75,16 +69,22 @@ const SENTENCE = [
   }),
 ];
 
-export function parseDocumentData(json: string, file: string, line: number): CorpusDocument['origin'] {
-  return parse(json, DOCUMENT, file, line) as CorpusDocument['origin'];
+/** `fields` is written only where the source's record does not give them. */
+export function parseDocumentData(json: string, file: string, line: number): Pick<CorpusDocument, 'origin' | 'fields'> {
+  const { fields, ...rest } = check(parseJson(json, file, line), [FIELDS], file, line) as Pick<
+    CorpusDocument,
+    'fields'
+  >;
+  const isBare = fields && Object.keys(rest).length === 0;
+  const origin = isBare ? undefined : (check(rest, DOCUMENT, file, line) as CorpusDocument['origin']);
+  return { origin, fields: fields ?? identityOf(origin).fields };
 }
 
 export function parseSentenceData(json: string, file: string, line: number): SentenceData {
-  return parse(json, SENTENCE, file, line) as SentenceData;
+  return check(parseJson(json, file, line), SENTENCE, file, line) as SentenceData;
 }
 
-function parse(json: string, schemas: z.ZodMiniType[], file: string, line: number): unknown {
-  const value = parseJson(json, file, line);
+function check(value: unknown, schemas: z.ZodMiniType[], file: string, line: number): unknown {
   if (schemas.every((schema) => schema.safeParse(value).success)) return value;
   throw new InputError('this metadata is damaged; undo the edit, or delete what follows the colon', file, line);
 }

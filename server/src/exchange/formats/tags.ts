@@ -1,93 +1,25 @@
 // .tags as a carrier for any corpus. What a line cannot say rides along in metadata lines:
 //
-//   %% document: {origin}     opens a document, whose last line has no line break
-//   %% sentences: {origin}    opens a run of paragraphs that stand alone, as at the top of a file
-//   %% sentence: {...}        the next sentence's own tokens and source lines, which hold while its text is unchanged
+//   %% document: ID     opens a document, whose last line has no line break
+//   %% sentences:       opens a run of paragraphs that stand alone, as at the top of a file
+//   %% data: {...}      the fields and origin of the header above it
+//   %% tokens: {...}    the own tokens and source lines of the sentence above it, which hold while its text is unchanged
+import { headerOf, tagsHeader } from '../../corpus/documents';
 import type { Lines } from '../../corpus/format';
-import { InputError } from '../../corpus/input-error';
 import { tokenizeMarked } from '../../corpus/running/marked-text';
-import { TagsDetector, type TagsFormat } from '../../corpus/running/tags';
-import { METADATA, parseLine, parseMetadata, renderLine } from '../../corpus/running/tags-markup';
+import { digestOf } from '../../corpus/running/source-tokens';
+import { METADATA, parseLine, renderLine } from '../../corpus/running/tags-markup';
 import type { Task } from '../../corpus/task';
-import { joinLines, linesOf, type Codec, type WriteContext, type Writer } from '../codec';
-import {
-  EMPTY_TOKEN,
-  continued,
-  digestOf,
-  passagesOf,
-  sentenceOf,
-  type CorpusDocument,
-  type Passage,
-} from '../document';
+import { joinLines, type Codec, type WriteContext, type Writer } from '../codec';
+import { EMPTY_TOKEN, passagesOf, type CorpusDocument, type Passage } from '../document';
+import { identityOf } from '../identity';
 import { stringifyJson } from '../json';
-import { parseDocumentData, parseSentenceData, type SentenceData } from './tags-metadata';
-
-const MOST_PASSAGES_IN_A_RUN = 2000;
-const NEWLINES: Record<string, string> = { lf: '\n', crlf: '\r\n' };
+import type { SentenceData } from './tags-metadata';
+import { NEWLINES, readTags } from './tags-reader';
 
 export const tags: Codec = {
   keepsAll: true,
-  async *read(source, context) {
-    const detector = new TagsDetector(context);
-    let format: TagsFormat | undefined;
-    let document: CorpusDocument | undefined;
-    let [newline, comments] = ['\n', [] as string[]];
-    let data: SentenceData | undefined;
-    for await (const { lines, firstLine } of linesOf(source)) {
-      if (!format) detector.count(lines, 0, lines.length, 1);
-      format ??= detector.format();
-      const { task, tokenizer } = format;
-      document ??= { task, tokenizer, cuts: context.cuts, passages: [], isRun: true };
-      for (const [index, text] of lines.entries()) {
-        const line = firstLine + index;
-        const read = format.readLine(lines, index);
-        if (read?.problem?.severity === 'error') throw new InputError(read.problem.message, source.name, line);
-        if (read) {
-          const { text: plain, marks, gaps, reviewed, continues } = read.marked;
-          const passage: Passage = {
-            text: plain,
-            marks: marks.map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess })),
-            gaps,
-            reviewed,
-            ending: continues ? '' : newline,
-            line,
-            comments,
-          };
-          passage.reviewed =
-            reviewed &&
-            (task === 'spans' ? !marks.some((mark) => mark.isGuess) : sentenceOf(passage, document).reviewed);
-          if (data && data.digest === digestOf(plain) && (data.tokens.at(-1) ?? 0) <= plain.length)
-            restore(passage, data);
-          else if (data) {
-            passage.formerOrigin = data.origin;
-            context.notes.add(
-              'Sentences that were edited, and so lost their source columns',
-              `${source.name}:${line + 1}`,
-            );
-          }
-          // The source's tokens may include white space, which needs no tag.
-          if (task === 'tags' && passage.tokens && reviewed) passage.reviewed = sentenceOf(passage, document).reviewed;
-          document.passages.push(passage);
-          [data, comments] = [undefined, []];
-          if (document.isRun && !continues && document.passages.length >= MOST_PASSAGES_IN_A_RUN) {
-            yield document;
-            document = { ...document, passages: [], origin: continued(document.origin) };
-          }
-          continue;
-        }
-        const { key, value = '' } = parseMetadata(text) ?? {};
-        if (key === 'document' || key === 'sentences') {
-          if (document.passages.length > 0 || document.origin) yield close(document);
-          const origin = value.startsWith('{') ? parseDocumentData(value, source.name, line) : undefined;
-          document = { task, tokenizer, cuts: context.cuts, passages: [], isRun: key === 'sentences', origin };
-          if (!origin && value !== '') comments.push(`${METADATA} ${value}`);
-        } else if (key === 'sentence' && value.startsWith('{')) data = parseSentenceData(value, source.name, line);
-        else if (key === 'newline') newline = NEWLINES[value.toLowerCase()] ?? '\n';
-        else if (key !== 'task' && key !== 'tokenizer') comments.push(text);
-      }
-    }
-    if (document) yield close({ ...document, lastComments: comments });
-  },
+  read: readTags,
   writer: (context) => new TagsWriter(context),
 };
 
@@ -99,9 +31,9 @@ export function tagsOfText(text: string, task: Task): string {
   return file;
 }
 
-/** The `%% document` lines, from `first` up to `last`, whose extras refer to text that has since changed. */
+/** The lines of documents' data, from `first` up to `last`, whose extras refer to text that has since changed. */
 export function staleDocuments(lines: Lines, first: number, last: number, isSegmentation: boolean): number[] {
-  const opens = (line: number): boolean => /^%%\s*(document|sentences)\s*:/.test(lines[line]);
+  const opens = (line: number): boolean => headerOf('tags', lines[line]) !== undefined;
   const newlineAt = (at: number): string | undefined =>
     NEWLINES[/^%%\s*newline\s*:\s*(\w+)/.exec(lines[at])?.[1] ?? ''];
   const stale: number[] = [];
@@ -109,7 +41,7 @@ export function staleDocuments(lines: Lines, first: number, last: number, isSegm
   for (let line = 0; line <= Math.min(last, lines.length - 1); line++) {
     if (!lines[line].startsWith(METADATA)) continue;
     newline = newlineAt(line) ?? newline;
-    const digest = opens(line) ? /^[^{]*\{"digest":"([\w-]+)","extras":/.exec(lines[line])?.[1] : undefined;
+    const digest = /^[^{]*\{"digest":"([\w-]+)","extras":/.exec(lines[line])?.[1];
     let end = line + 1;
     while (digest && end < lines.length && !opens(end)) end++;
     if (!digest || end <= first) continue;
@@ -122,22 +54,6 @@ export function staleDocuments(lines: Lines, first: number, last: number, isSegm
     if (digestOf(text) !== digest) stale.push(line);
   }
   return stale;
-}
-
-function restore(passage: Passage, { tokens, origin, features }: SentenceData): void {
-  passage.tokens = [];
-  for (let at = 0; at < tokens.length; at += 2) passage.tokens.push({ start: tokens[at], end: tokens[at + 1] });
-  passage.origin = origin;
-  passage.features = features;
-}
-
-function close(document: CorpusDocument): CorpusDocument {
-  const last = document.passages.at(-1);
-  if (last && !document.isRun) {
-    last.ending = '';
-    if (last.text === '') document.passages.pop();
-  }
-  return document;
 }
 
 class TagsWriter implements Writer {
@@ -156,8 +72,16 @@ class TagsWriter implements Writer {
     if (!this.isStarted && tokenizer !== 'auto') declare('tokenizer', tokenizer);
     // The keys come in this order so that `staleDocuments` need not parse them.
     const { digest, extras, unit, format, data } = document.origin ?? {};
-    const origin = document.origin ? stringifyJson({ digest, extras, unit, format, data }) : '';
-    if (!isRun || origin !== this.run) declare(isRun ? 'sentences' : 'document', origin);
+    const { fields } = document;
+    const isImplied = !fields || stringifyJson(fields) === stringifyJson(identityOf(document.origin).fields ?? {});
+    const origin =
+      document.origin || !isImplied
+        ? stringifyJson({ digest, extras, unit, format, data, fields: isImplied ? undefined : fields })
+        : '';
+    if (!isRun || origin !== this.run) {
+      lines.push(tagsHeader(document));
+      if (origin) declare('data', origin);
+    }
     this.run = isRun ? origin : undefined;
 
     passages.forEach((passage, index) => {
@@ -171,9 +95,6 @@ class TagsWriter implements Writer {
     });
     if (!isRun && passages.at(-1)?.ending) lines.push('');
     lines.push(...(document.lastComments ?? []));
-    // An editor folds imported data into the line above it, so it cannot fold the first.
-    if (!this.isStarted && parseMetadata(lines[0] ?? '')?.value.startsWith('{'))
-      lines.unshift(`${METADATA} task: ${task}`);
     this.isStarted ||= lines.length > 0;
     this.context.emit(joinLines(lines));
   }

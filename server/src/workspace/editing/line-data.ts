@@ -1,9 +1,9 @@
 // Carries a `%% sentence:` line, which holds a sentence's imported tokens and rows, through a join or a split.
 import type { Lines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
+import { digestOf } from '../../corpus/running/source-tokens';
 import { METADATA, parseMetadata } from '../../corpus/running/tags-markup';
 import type { Extent } from '../../corpus/sentence';
-import { digestOf } from '../../exchange/document';
 import { parseSentenceData, type SentenceData } from '../../exchange/formats/tags-metadata';
 import { stringifyJson } from '../../exchange/json';
 

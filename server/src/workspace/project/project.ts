@@ -1,5 +1,5 @@
 import type { Change } from '../../corpus/changes';
-import type { LineFormatName } from '../../corpus/detectors';
+import { Clarity, shapeByName, type LineFormatName } from '../../corpus/detectors';
 import { FileContent, type SentenceChanges } from '../../corpus/file-content';
 import type { PlacedSentence, ReadOptions, Shape } from '../../corpus/format';
 import { CutCensus, changedAffixes, type WordCuts } from '../../corpus/running/word-cuts';
@@ -219,7 +219,12 @@ export class Project {
     else this.conflicted.add(member);
     this.route(member, changes);
     // A file with no labels cannot take the lead from another.
-    if (!this.lead || this.lead === member || (rank(this.lead) < 2 && rank(member) > 0)) this.reshape();
+    if (
+      !this.lead ||
+      this.lead === member ||
+      (this.lead.content.clarity < Clarity.Clear && member.content.clarity > Clarity.None)
+    )
+      this.reshape();
     this.recut();
     this.onChange(this);
   }
@@ -268,11 +273,12 @@ export class Project {
   /** The training file with the clearest labels sets the shape, and files without labels follow it. */
   private reshape(): void {
     if (!this.isStarted) return;
-    if (!this.lead || this.members.get(this.lead.key) !== this.lead || rank(this.lead) < 2) {
+    if (!this.lead || this.members.get(this.lead.key) !== this.lead || this.lead.content.clarity < Clarity.Clear) {
       const members = [...this.members.values()];
       const training = members.filter((member) => member.role === 'train');
-      this.lead =
-        training.find((member) => rank(member) === 2) ?? training.find((member) => rank(member) === 1) ?? members[0];
+      const firstAt = (clarity: Clarity): MemberFile | undefined =>
+        training.find(({ content }) => content.clarity === clarity);
+      this.lead = firstAt(Clarity.Clear) ?? firstAt(Clarity.Likely) ?? firstAt(Clarity.Doubtful) ?? members[0];
     }
     if (!this.lead) return;
     const { format } = this.lead.content;
@@ -306,13 +312,4 @@ export function nameOfFile({ key }: MemberFile): string {
 
 export function describeConflict(line: number): string {
   return `Line ${line + 1} is a merge conflict marker. Resolve the conflict first.`;
-}
-
-/** 2 for a file with labels, 1 if its last column may be a feature, 0 for a file with none. */
-function rank({ content }: MemberFile): number {
-  return content.hasLabels() ? (content.ownFormat().addLabelColumn ? 1 : 2) : 0;
-}
-
-function shapeByName(key: string): Shape | undefined {
-  return /\.bmes$/i.test(key) ? { spelling: { task: 'spans', scheme: 'BMES', bare: false }, inputCount: 1 } : undefined;
 }
