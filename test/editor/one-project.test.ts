@@ -74,3 +74,18 @@ test('asks for the encoding of a misread text, and replaces its damaged working 
   expect(workbench.onDisk('in/gbk.tags')).toBe('南京\n');
   expect(settings().unlabelled).toEqual(['in/gbk.tags']);
 });
+
+test('follows a moved file while the project file has unsaved edits', async () => {
+  await workbench.openFile('marginalia.json');
+  await workbench.goTo(1, 2);
+  await workbench.page.keyboard.insertText('"scheme": "IOB2", ');
+  await workbench.page.locator('.explorer-item', { hasText: 'old.tags' }).click();
+  await workbench.showing('old.tags');
+  await workbench.page.locator('.explorer-item', { hasText: 'old.tags' }).click({ button: 'right' });
+  await workbench.page.getByRole('menuitem', { name: 'Rename' }).hover();
+  await workbench.press('Enter');
+  await workbench.page.locator('.explorer-item input').fill('new.tags');
+  await workbench.press('Enter');
+  await eventually(settings).toMatchObject({ scheme: 'IOB2', train: ['train.txt', 'new.tags'] });
+  await eventually(() => workbench.page.locator('.tab.dirty').count()).toBe(0);
+});

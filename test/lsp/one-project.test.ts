@@ -69,6 +69,12 @@ describe('the project above', () => {
     expect(await members('x/spans-2')).toEqual(['x/spans-2/b.tags train']);
   });
 
+  it('leaves the texts of a project below it alone', async () => {
+    client = await Client.start({ 'a.txt': 'Hi', 'x/marginalia.json': '{}', 'x/b.txt': 'Hi' });
+    expect((await start('')).summary).toContain('Skipped 1 file');
+    expect(await members()).toEqual(['a.tags train']);
+  });
+
   it('gains no label that its list of tags declares', async () => {
     client = await Client.start({ 'marginalia.json': '{"labels": ["O", "B-PER", "I-PER"]}', 'a.txt': 'Ada ran.' });
     await start('a.txt', { labels: ['PER', 'LOC'] });
@@ -79,7 +85,7 @@ describe('the project above', () => {
     const texts = Object.fromEntries(Array.from({ length: 21 }, (_, k) => [`t${k}.txt`, `Ada ran ${k} miles.`]));
     client = await Client.start({ ...texts, 'empty.txt': '', 'test.conll': columns('Bob/PROPN') });
     const { summary } = await start('', { task: 'tags', labels: ['NOUN'], workDoneToken: 'start' });
-    expect(summary).toBe('Wrote 21 working files. Skipped 1 file as empty or part of the project.');
+    expect(summary).toBe('Wrote 21 working files. Skipped 1 file as empty or part of a project.');
     expect(client.progress.map(({ value }) => value.percentage)).toContain(100);
     client.disk.write('later.conll', columns('Eva/PROPN'));
     await client.touch('later.conll');

@@ -27,11 +27,16 @@ export function listedFiles(rootKey: string, text: string): ListedFile[] {
     .flatMap(({ glob, at }) => {
       line += splitLines(text.slice(offset, at)).length - 1;
       offset = at;
-      const { isGlob, negated, base: name } = picomatch.scan(withSlashes(glob), { unescape: true });
-      if (isGlob || negated) return [];
-      const key = Utils.resolvePath(Utils.dirname(URI.parse(rootKey)), name).toString();
-      return { name, key, line };
+      const named = fileNamedBy(rootKey, glob);
+      return named ? { ...named, line } : [];
     });
+}
+
+/** The one file or folder that a glob names, if it has no wildcard. */
+export function fileNamedBy(rootKey: string, glob: string): Omit<ListedFile, 'line'> | undefined {
+  const { isGlob, negated, base: name } = picomatch.scan(withSlashes(glob), { unescape: true });
+  if (isGlob || negated) return undefined;
+  return { name, key: Utils.resolvePath(Utils.dirname(URI.parse(rootKey)), name).toString() };
 }
 
 /** The project file's text once a file or folder has moved. What leaves the project's folder is not followed. */

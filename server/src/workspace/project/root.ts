@@ -4,7 +4,7 @@ import { InputError, inFile } from '../../corpus/input-error';
 import { PROJECT_FILE } from '../../corpus/project-files';
 import type { Host } from '../host';
 import { folderOf, isWithinAny } from './keys';
-import { listedFiles, type ListedFile } from './listed-files';
+import { fileNamedBy, listedFiles, type ListedFile } from './listed-files';
 import { Project, type Role } from './project';
 import { parseProjectFile, salvageLabels, withLabelsOf, type ProjectFile } from './project-file';
 import { roleMatcher, searchPatterns } from './roles';
@@ -151,9 +151,17 @@ export class Root {
   }
 
   private async listMembers(): Promise<string[]> {
-    const globs = searchPatterns(this.setup.file);
+    const { train = [], unlabelled = [], test = [] } = this.setup.file;
+    // A search tries each glob on each file, so files that are listed by name are not searched for.
+    const [named, others]: string[][] = [[], []];
+    for (const glob of [train, unlabelled, test].flat()) {
+      const key = fileNamedBy(this.key, glob)?.key;
+      if (key && this.host.exists(key)) named.push(key);
+      else others.push(glob);
+    }
+    const globs = searchPatterns({ train: others });
     const keys = await this.host.list(folderOf(this.key), globs).catch((error: unknown) => this.fail(error));
-    return keys?.filter(this.roleOf).sort() ?? [];
+    return [...new Set([...named, ...(keys ?? [])])].filter(this.roleOf).sort();
   }
 
   /** One file at a time, so that requests are answered in between. */

@@ -65,8 +65,10 @@ export async function startAnnotating(
   const isFolder = text === undefined && !host.exists(uri);
   const found = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [uri];
   if (found.length === 0) throw new InputError('There is no .txt file in this folder.');
-  const sources = found.filter((each) => !workspace.rootOf(each)?.uses(each));
-  if (sources.length === 0) throw new InputError('This is part of the project already. Open it as it is.');
+  const root = workspace.rootOf(uri);
+  // A text below another project file would get a working file that is in neither project.
+  const sources = found.filter((each) => workspace.rootOf(each) === root && !root?.uses(each));
+  if (sources.length === 0) throw new InputError('This is part of a project already. Open it there.');
   const destination = await Destination.find(workspace, URI.parse(isFolder ? uri : folderOf(uri)), task);
 
   // Everything is read before anything is written, so that a bad file or a question leaves nothing half done.
@@ -150,7 +152,7 @@ function summaryOf(written: number, kept: number, skipped: number): string {
   return [
     `Wrote ${counted(written, 'working file')}.`,
     ...(kept > 0 ? [`Kept ${counted(kept, 'that was', 'that were')} there already.`] : []),
-    ...(skipped > 0 ? [`Skipped ${counted(skipped, 'file')} as empty or part of the project.`] : []),
+    ...(skipped > 0 ? [`Skipped ${counted(skipped, 'file')} as empty or part of a project.`] : []),
   ].join(' ');
 }
 
