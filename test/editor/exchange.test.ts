@@ -25,6 +25,7 @@ test('imports from the Explorer, folds the metadata, and exports unsaved work', 
     { id: 3, text: 'It rained.', entities: [], relations: [] },
   ];
   workbench.write('trip/trip.jsonl', Buffer.from(records.map((record) => JSON.stringify(record)).join('\n'), 'latin1'));
+  workbench.write('trip/marginalia.json', '{}');
   await workbench.openFile('trip/trip.jsonl');
   await page.locator('.explorer-item', { hasText: 'trip.jsonl' }).click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Import…' }).hover();
