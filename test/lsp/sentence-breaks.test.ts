@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { digestOf } from '../../server/src/corpus/running/source-tokens';
 import { succeed } from '../support/cli';
 import { columns } from '../support/files';
 import { Client, cursor } from '../support/lsp-client';
@@ -55,7 +56,7 @@ describe('.tags', () => {
     ['Split', '[Charing ‸Cross](LOC)\n', 'would cut'],
     ['Split', '%% task: segment\n南+‸京市\n', 'would cut'],
     ['Split', '✓ ‸Ada left\n', 'Put the cursor'],
-    ['Join', '%% document:\n‸a\n%% document:\nb\n', 'another document'],
+    ['Join', '%% document: 1\n‸a\n%% document: 2\nb\n', 'another document'],
     ['Join', '‸a\n\n', 'last sentence'],
     ['Join', '‸a\n[b\n', 'needs fixing'],
   ])('%s refuses %j', async (command, text, why) => expect(await run(command, 'tags', text)).toContain(why));
@@ -66,6 +67,13 @@ describe('.tags', () => {
     const joined = await run('Join', 'tags', tags.replace(/Ada left$/m, '‸$&'));
     const split = await run('Split', 'tags', joined.replace(' came', '‸$&'));
     expect(JSON.parse(convert(split, 'tags', 'jsonl'))).toMatchObject(record);
+  });
+
+  it('takes tokens from the line above, where version 0.1.0 put them', async () => {
+    const data = (text, tokens) => JSON.stringify({ digest: digestOf(text), tokens });
+    expect(await run('Split', 'tags', `%% sentence: ${data('a-b c', [0, 3, 4, 5])}\na-b ‸c\n`)).toBe(
+      `a-b \\\n%% tokens: ${data('a-b', [0, 3])}\nc\n%% tokens: ${data('c', [0, 1])}\n`,
+    );
   });
 
   it('keeps imported tokens and columns', async () => {
@@ -108,8 +116,11 @@ describe('CoNLL-U', () => {
     expect(await run('Split', 'conllu', joined.replace('2\tdo\t', '‸$&'))).toBe(apart);
   });
 
-  it('refuses to cut a multiword token or a tree', async () => {
+  it('refuses to cut a multiword token or a tree, or to cross a document', async () => {
     expect(await run('Split', 'conllu', joined.replace("3\tn't", '‸$&'))).toContain('would cut');
+    expect(await run('Join', 'conllu', `‸${row(1, 'Go')}\n# newdoc id = b\n${row(1, 'On')}`)).toContain(
+      'another document',
+    );
     const tree = `${row(1, 'Go', 'VERB', 0)}‸${row(2, 'on', 'ADP', 1)}`;
     expect(await run('Split', 'conllu', tree)).toContain('dependency tree');
   });

@@ -7,14 +7,16 @@ import type { TagsFormat } from '../../corpus/running/tags';
 import { parseMetadata, renderLine } from '../../corpus/running/tags-markup';
 import { byStart, uncovered, type Extent } from '../../corpus/sentence';
 import { OUTSIDE } from '../../corpus/task';
-import { dataAbove, dataLines, joinData, sliceData } from './line-data';
+import { NEWLINES } from '../../exchange/formats/tags-reader';
+import { dataOf, dataLines, joinData, sliceData } from './line-data';
 import { replaceLines, type LinesEdit } from './selection';
 
 export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, second: number): LinesEdit {
   const [head, tail] = [first, second].map((line) => format.readLine(lines, line)!);
   const [headTokens, tailTokens] = [head, tail].map((read) => format.tokenize(read));
-  const [headData, tailData] = [dataAbove(lines, first, head.marked.text), dataAbove(lines, second, tail.marked.text)];
-  const from = headData?.line ?? first;
+  const [headData, tailData] = [dataOf(lines, first, head.marked.text), dataOf(lines, second, tail.marked.text)];
+  const from = Math.min(first, headData?.line ?? first);
+  const to = Math.max(second, tailData?.line ?? second);
   // Comments and settings move above the joined line, and blank lines become part of it.
   const above: string[] = [];
   let newline = newlineAt(lines, from);
@@ -40,7 +42,7 @@ export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, s
   const joined = { text: text + after.text, reviewed, marks: [...before.marks, ...onBlankLines, ...moved.marks], gaps };
   const data = joinData([headData, tailData], [headTokens.bounds, tailTokens.bounds], shift);
   const rendered = renderLine(joined, format.task === 'segment', tail.marked.continues);
-  return replaceLines(lines, from, second, [...above, ...dataLines(data, joined.text), rendered]);
+  return replaceLines(lines, from, to, [...above, rendered, ...dataLines(data, joined.text)]);
 }
 
 export function splitTagsLine(format: TagsFormat, lines: Lines, line: number, token: number): LinesEdit {
@@ -53,13 +55,13 @@ export function splitTagsLine(format: TagsFormat, lines: Lines, line: number, to
   const parts = marked.text.slice(space.start, space.end).split(newlineAt(lines, line));
   const headEnd = space.start + parts[0].length;
   const tailStart = parts.length > 1 ? space.end - parts.at(-1)!.length : headEnd;
-  const data = dataAbove(lines, line, marked.text);
+  const data = dataOf(lines, line, marked.text);
   const render = (extent: Extent, continues: boolean): string[] => [
-    ...dataLines(sliceData(data, extent), marked.text.slice(extent.start, extent.end)),
     renderLine({ ...sliced(marked, extent), reviewed }, format.task === 'segment', continues),
+    ...dataLines(sliceData(data, extent), marked.text.slice(extent.start, extent.end)),
   ];
-  return replaceLines(lines, data?.line ?? line, line, [
-    ...lines.slice((data?.line ?? line) + 1, line),
+  const dataLine = data?.line ?? line;
+  return replaceLines(lines, Math.min(line, dataLine), Math.max(line, dataLine), [
     ...render({ start: 0, end: headEnd }, parts.length === 1),
     ...parts.slice(1, -1).map((text) => renderLine({ text, reviewed: false, marks: [], gaps: [] }, false)),
     ...render({ start: tailStart, end: marked.text.length }, marked.continues),
@@ -122,5 +124,5 @@ function newlineAt(lines: Lines, line: number): string {
 function declaredNewline(line: string): string | undefined {
   const metadata = parseMetadata(line);
   if (metadata?.key !== 'newline') return undefined;
-  return metadata.value.toLowerCase() === 'crlf' ? '\r\n' : '\n';
+  return NEWLINES[metadata.value.toLowerCase()] ?? '\n';
 }

@@ -1,7 +1,7 @@
-// Carries a `%% sentence:` line, which holds a sentence's imported tokens and rows, through a join or a split.
+// Carries the metadata line that holds a sentence's imported tokens and rows through a join or a split.
 import type { Lines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
-import { digestOf } from '../../corpus/running/source-tokens';
+import { dataLineOf, describesLineAbove, digestOf, tokensIn } from '../../corpus/running/source-tokens';
 import { METADATA, parseMetadata } from '../../corpus/running/tags-markup';
 import type { Extent } from '../../corpus/sentence';
 import { parseSentenceData, type SentenceData } from '../../exchange/formats/tags-metadata';
@@ -10,18 +10,16 @@ import { stringifyJson } from '../../exchange/json';
 type Data = Omit<SentenceData, 'digest'>;
 
 /** The data that holds for the text on a line, and the line on which it stands. */
-export function dataAbove(lines: Lines, textLine: number, text: string): (Data & { line: number }) | undefined {
-  for (let line = textLine - 1; lines[line]?.replace(/^\ufeff/, '').startsWith(METADATA); line--) {
-    const metadata = parseMetadata(lines[line]);
-    if (metadata?.key !== 'sentence' || !metadata.value.startsWith('{')) continue;
-    const data = parseSentenceData(metadata.value, 'this file', line);
-    return data.digest === digestOf(text) ? { ...data, line } : undefined;
-  }
-  return undefined;
+export function dataOf(lines: Lines, line: number, text: string): (Data & { line: number }) | undefined {
+  const own = dataLineOf(lines, line);
+  if (own === undefined) return undefined;
+  const dataLine = describesLineAbove(own) ? line + 1 : line - 1;
+  const data = parseSentenceData(parseMetadata(own)!.value, 'this file', dataLine);
+  return tokensIn(text, data) && { ...data, line: dataLine };
 }
 
 export function dataLines(data: Data | undefined, text: string): string[] {
-  return data ? [`${METADATA} sentence: ${stringifyJson({ digest: digestOf(text), ...data })}`] : [];
+  return data ? [`${METADATA} tokens: ${stringifyJson({ digest: digestOf(text), ...data })}`] : [];
 }
 
 /** A sentence with no data has its usual tokens. The second sentence starts at `shift`. */
@@ -59,6 +57,6 @@ function rowsOf({ origin, tokens }: Data): string[] | undefined {
   const rows = origin.data as string[];
   if (origin.format === 'conll' && 2 * rows.length === tokens.length) return rows;
   throw new InputError(
-    `This would lose the ${origin.format} data that came with the sentence. To do without it, delete the "${METADATA} sentence:" line first.`,
+    `This would lose the ${origin.format} data that came with the sentence. To do without it, delete the sentence's line of tokens first.`,
   );
 }

@@ -1,4 +1,5 @@
 // Joins two sentences, or splits one. Each is one edit, which keeps the text and every label.
+import { headerOf } from '../../corpus/documents';
 import type { FileContent } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
@@ -11,14 +12,13 @@ import { joinTagsLines, splitTagsLine } from './line-breaks';
 import { joinRows, splitRows } from './row-breaks';
 import { textOf, type Anchor, type LinesEdit } from './selection';
 
-const DOCUMENT_HEADER = /^(?:%%\s*(?:document|sentences)\s*:|-DOCSTART-(?:\s|$)|#\s*newdoc\b)/i;
-
 export function joinEdits({ content }: MemberFile, anchor: Anchor): LinesEdit[] {
   const first = sentenceAt(content, currentRange(content, anchor).start.line);
   const second = content.sentences[content.indexAfter(first.line) + 1];
   if (!second) throw new InputError('This is the last sentence, so there is none to join it with.');
   requireEditable(content, second);
-  if (content.lines.slice(first.line + 1, content.locate(second)[0].line).some((line) => DOCUMENT_HEADER.test(line)))
+  const between = content.lines.slice(first.line + first.lineCount, content.locate(second)[0].line);
+  if (between.some((line) => headerOf(content.formatName, line)))
     throw new InputError('The next sentence is in another document, so the two cannot be joined.');
   const { format, lines } = content;
   return [
