@@ -82,6 +82,7 @@ connection.onInitialize(({ capabilities, initializationOptions }): InitializeRes
       textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
       hoverProvider: true,
       foldingRangeProvider: true,
+      documentSymbolProvider: true,
       codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
       completionProvider: { triggerCharacters: [' ', '\t'] },
       inlayHintProvider: !options.decorations,

@@ -57,6 +57,7 @@ import { hover } from './hover';
 import { formatOf, importCorpus } from './import';
 import { inlayHints } from './inlay-hints';
 import { mistakeActions } from './mistakes';
+import { outline } from './outline';
 import { progressFor } from './progress';
 import { orQuestion } from './questions';
 import type { ServerContext } from './server-context';
@@ -80,6 +81,7 @@ export function answerRequests(server: ServerContext, diagnostics: Diagnostics):
 
   connection.onHover((params) => hover(server, params));
   connection.onCodeAction((params) => [...mistakeActions(server, params), ...codeActions(server, params)]);
+  connection.onDocumentSymbol((params, token) => outline(server, params, token));
   connection.onFoldingRanges((params) => foldingRanges(server, params));
   connection.onCompletion((params) => completion(server, params));
   connection.languages.inlayHint.on((params) => {
