@@ -7,6 +7,7 @@ import { isBlank, sentenceOf } from '../../server/src/exchange/document';
 import { convert } from '../../server/src/host/conversion';
 import { Notes } from '../../server/src/exchange/codec';
 import { convertFile, convertText, disk, file, lines, readDocuments, records } from '../support/conversion';
+import { joinTagsLines, splitTagsLine } from '../../server/src/workspace/editing/line-breaks';
 import { Client } from '../support/lsp-client';
 
 const open = (formatName, text) => new FileContent({ formatName, options: {}, text });
@@ -163,4 +164,19 @@ describe('a document', () => {
     const result = await convertText(edited, 'tags', format, { includeUnreviewed: true });
     expect(records(result.text).map((record) => record[key])).toEqual(left);
   });
+});
+
+it.each([
+  ['after', (text) => text],
+  ['before', (text) => text.replace(/^(.*)\n%% tokens:(.*)$/gm, '%% sentence:$2\n$1')],
+])("keeps a source's rows that stand %s their sentences through a join and a split", async (_, arrange) => {
+  const source = 'a-b. X B-PER\nleft Y O\n\nc.d, Z O\ncame W O\n\n';
+  const content = open('tags', arrange((await convertText(source, 'conll', 'tags')).text));
+  const apply = ({ line, start, endLine, end, text }) =>
+    content.apply([{ range: { start: { line, character: start }, end: { line: endLine, character: end } }, text }], 1);
+  const exported = async () => (await convertText(content.source.text, 'tags', 'conll')).text;
+  apply(joinTagsLines(content.format, content.lines, ...content.sentences.map(({ line }) => line)));
+  expect(await exported()).toBe(source.replace('\n\n', '\n'));
+  apply(splitTagsLine(content.format, content.lines, content.sentences[0].line, 2));
+  expect(await exported()).toBe(source);
 });

@@ -45,7 +45,8 @@ export class TagsFormat extends RunningFormat {
   }
 
   contextOf(lines: Lines, { line }: PlacedSentence): string {
-    return dataLineOf(lines, line) ?? '';
+    const data = dataLineOf(lines, line);
+    return data === undefined ? '' : lines[data];
   }
 
   markup(lines: Lines, { line }: PlacedSentence): Place[] {

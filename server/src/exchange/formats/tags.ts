@@ -89,9 +89,9 @@ class TagsWriter implements Writer {
       if (ending !== '' && ending !== this.newline)
         declare('newline', (this.newline = ending) === '\n' ? 'lf' : 'crlf');
       lines.push(...comments);
-      const own = this.dataOf(passage, document);
-      if (own) declare('sentence', stringifyJson(own));
       lines.push(renderLine(passage, task === 'segment', ending === '' && (isRun || index < passages.length - 1)));
+      const own = this.dataOf(passage, document);
+      if (own) declare('tokens', stringifyJson(own));
     });
     if (!isRun && passages.at(-1)?.ending) lines.push('');
     lines.push(...(document.lastComments ?? []));
