@@ -2,13 +2,13 @@
 import type { Tokenizer } from './running/tokenizer';
 import type { WordCuts } from './running/word-cuts';
 import type { Scheme, Spelling } from './schemes';
-import type { Annotation, Extent, Sentence } from './sentence';
+import type { Annotation, Sentence, TextExtent, TokenExtent } from './sentence';
 import type { Task } from './task';
 
 export type Lines = readonly string[];
 
 /** UTF-16 offsets within one line. Lines count from 0. */
-export interface Place extends Extent {
+export interface Place extends TextExtent {
   line: number;
 }
 
@@ -67,7 +67,7 @@ export interface Format extends Shape {
   parse(lines: Lines, from: number, to: number, isPassing?: boolean): PlacedSentence[];
   locate(lines: Lines, sentence: PlacedSentence): TokenPlace[];
   /** The smallest edits that make the sentence say `next`. Broken tags inside `target` are overwritten too. */
-  write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: Extent): Edit[];
+  write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: TokenExtent): Edit[];
   /** What lines other than its own say about how the sentence is read. */
   contextOf?(lines: Lines, sentence: PlacedSentence): string;
   /** The parts of a sentence's lines that are not its text, where they are inline. */

@@ -1,13 +1,29 @@
 import { isLabel, type Gap } from './gap';
 import { OUTSIDE } from './task';
 
-/** Tokens from `start` up to, but not including, `end`. */
+/** From `start` up to, but not including, `end`. Where the unit is known, use one of the types below. */
 export interface Extent {
   start: number;
   end: number;
 }
 
-export interface Span extends Extent {
+declare const UNIT: unique symbol;
+
+/** The key exists only for the compiler, which then refuses an extent in another unit. */
+export interface ExtentIn<Unit> extends Extent {
+  readonly [UNIT]?: Unit;
+}
+
+export type TokenExtent = ExtentIn<'tokens'>;
+/** In UTF-16 units, as strings count. */
+export type TextExtent = ExtentIn<'utf-16'>;
+/** As another tool's file counts, which is mostly in code points. Only `Offsets` converts it. */
+export type SourceExtent = ExtentIn<'source'>;
+
+/** The same thing, measured in another unit. */
+export type Remeasured<T, To extends Extent> = Omit<T, typeof UNIT> & To;
+
+export interface Span extends TokenExtent {
   label: string;
 }
 
@@ -59,7 +75,7 @@ export function tokenCount(sentences: readonly SentenceText[]): number {
   return sentences.reduce((tokens, sentence) => tokens + lengthOf(sentence), 0);
 }
 
-export function wholeOf(sentence: SentenceText): Extent {
+export function wholeOf(sentence: SentenceText): TokenExtent {
   return { start: 0, end: lengthOf(sentence) };
 }
 
@@ -68,11 +84,11 @@ export function namedOf<T extends Span>(spans: readonly T[]): T[] {
   return spans.filter(({ label }) => label !== OUTSIDE);
 }
 
-export function overlaps(a: Extent, b: Extent): boolean {
+export function overlaps<Unit>(a: ExtentIn<Unit>, b: ExtentIn<NoInfer<Unit>>): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
-export function contains(extent: Extent, token: number): boolean {
+export function contains(extent: TokenExtent, token: number): boolean {
   return extent.start <= token && token < extent.end;
 }
 
@@ -80,12 +96,12 @@ export function byStart(a: Extent, b: Extent): number {
   return a.start - b.start;
 }
 
-export function coveredTokens(spans: readonly Extent[]): number {
+export function coveredTokens(spans: readonly TokenExtent[]): number {
   return spans.reduce((count, span) => count + span.end - span.start, 0);
 }
 
 /** The runs of `within` that no span covers. The spans are in order. */
-export function uncovered(spans: readonly Extent[], within: Extent): Extent[] {
+export function uncovered<Unit>(spans: readonly ExtentIn<Unit>[], within: ExtentIn<NoInfer<Unit>>): ExtentIn<Unit>[] {
   const runs: Extent[] = [];
   let start = within.start;
   for (const span of spans) {
@@ -98,7 +114,7 @@ export function uncovered(spans: readonly Extent[], within: Extent): Extent[] {
 }
 
 /** Adds `O` spans for the tokens of `within` that have no span. The spans are in order. */
-export function withOutside(spans: readonly Span[], within: Extent): Span[] {
+export function withOutside(spans: readonly Span[], within: TokenExtent): Span[] {
   const runs = uncovered(spans, within);
   const all = new Array<Span>(spans.length + runs.length);
   for (let at = 0, run = 0; at < all.length; at++) {
@@ -109,7 +125,7 @@ export function withOutside(spans: readonly Span[], within: Extent): Span[] {
 }
 
 /** Takes out every span that overlaps the extent, whole. `O` is a fact about single tokens, so it is only trimmed. */
-export function without(spans: readonly Span[], extent: Extent): Span[] {
+export function without(spans: readonly Span[], extent: TokenExtent): Span[] {
   return spans.flatMap((span) => {
     if (!overlaps(span, extent)) return [span];
     return span.label === OUTSIDE ? uncovered([extent], span).map(outside) : [];

@@ -11,7 +11,7 @@ import {
 import { sentenceEnds } from '../corpus/running/sentence-ends';
 import type { Tokenizer } from '../corpus/running/tokenizer';
 import type { WordCuts } from '../corpus/running/word-cuts';
-import { byStart, type Annotation, type Extent } from '../corpus/sentence';
+import { byStart, type Annotation, type TextExtent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';
 import type { OffsetUnit } from './offsets';
 
@@ -35,7 +35,7 @@ export interface Passage extends MarkedText {
   /** Its line in the source, from 0. */
   line: number;
   /** The source's own tokens, and its feature columns. */
-  tokens?: Extent[];
+  tokens?: TextExtent[];
   features?: string[][];
   /** Its tags break their scheme, so they cannot be written again from its spans. */
   isIrregular?: boolean;
@@ -118,7 +118,7 @@ export function sentenceOf(
 
 /** The labels of a passage's tokens, by character offset. */
 export function labelsAt(
-  bounds: readonly Extent[],
+  bounds: readonly TextExtent[],
   { spans, guesses, reviewed }: Annotation,
   task: Task,
 ): Omit<MarkedText, 'text'> {
@@ -163,8 +163,8 @@ interface SpanText {
   /** In order, and free of overlaps. */
   marks: TextMark[];
   /** All of it, none of it, or these parts. */
-  reviewed: boolean | Extent[];
-  tokens?: Extent[];
+  reviewed: boolean | TextExtent[];
+  tokens?: TextExtent[];
 }
 
 /** Splits a text into sentences, but never inside a span or a token. */
@@ -210,7 +210,7 @@ function shifted({ start, end, label, isGuess, confidence }: Mark, by: number): 
   return { start: start + by, end: end + by, label, isGuess, confidence };
 }
 
-function gapsOf(words: readonly TextMark[], bounds: readonly Extent[], reviewed: boolean): GapMark[] {
+function gapsOf(words: readonly TextMark[], bounds: readonly TextExtent[], reviewed: boolean): GapMark[] {
   const gaps: GapMark[] = [];
   for (let k = 1, next = 0; k < bounds.length; k++) {
     const at = bounds[k].start;

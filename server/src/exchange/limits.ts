@@ -18,7 +18,7 @@ export class Limits {
     if (count > most) throw new InputError(`this sentence is past the limit of ${most} ${unit}`, this.file, line);
   }
 
-  checkLabels(spans: readonly Span[], line: number): void {
+  checkLabels(spans: readonly Pick<Span, 'label'>[], line: number): void {
     for (const { label } of spans) {
       if (this.labels.has(label)) continue;
       const fail = (reason: string): InputError => new InputError(reason, this.file, line);

@@ -1,5 +1,5 @@
 // Offsets inside are UTF-16. Most tools count code points, which differ after an emoji or a rare Han character.
-import type { Extent } from '../corpus/sentence';
+import type { Extent, Remeasured, SourceExtent, TextExtent } from '../corpus/sentence';
 
 export const OFFSET_UNITS = ['code-points', 'utf-16'] as const;
 
@@ -16,14 +16,23 @@ export class Offsets {
       unit === 'utf-16' || text.search(PAIR) < 0 ? [] : Array.from(text.matchAll(PAIR), (match) => match.index);
   }
 
-  read<T extends Extent>(extent: T): T {
+  read<T extends SourceExtent>(extent: T): Remeasured<T, TextExtent> {
     const convert = (offset: number): number => offset + this.countWhile((index) => this.pairs[index] - index < offset);
-    return this.pairs.length === 0 ? extent : { ...extent, start: convert(extent.start), end: convert(extent.end) };
+    return this.converted(extent, convert);
   }
 
-  write<T extends Extent>(extent: T): T {
+  write<T extends TextExtent>(extent: T): Remeasured<T, SourceExtent> {
     const convert = (offset: number): number => offset - this.countWhile((index) => this.pairs[index] < offset);
-    return this.pairs.length === 0 ? extent : { ...extent, start: convert(extent.start), end: convert(extent.end) };
+    return this.converted(extent, convert);
+  }
+
+  private converted<T extends Extent, To extends Extent>(
+    extent: T,
+    convert: (offset: number) => number,
+  ): Remeasured<T, To> {
+    const result: Extent =
+      this.pairs.length === 0 ? extent : { ...extent, start: convert(extent.start), end: convert(extent.end) };
+    return result as Remeasured<T, To>;
   }
 
   private countWhile(isBefore: (index: number) => boolean): number {
@@ -41,7 +50,11 @@ export class Offsets {
  * Tools and their versions disagree on the unit. So the other one is taken if only it makes the spans match the text
  * that they quote or, where they quote none, only it puts every span on the edges of words.
  */
-export function tellUnit(text: string, spans: readonly (Extent & { quote?: string })[], usual: OffsetUnit): OffsetUnit {
+export function tellUnit(
+  text: string,
+  spans: readonly (SourceExtent & { quote?: string })[],
+  usual: OffsetUnit,
+): OffsetUnit {
   if (text.search(PAIR) < 0) return usual;
   const isInsideWord = (at: number): boolean =>
     isInsideCharacter(text, at) || /^[A-Za-z\d]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));

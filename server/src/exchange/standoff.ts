@@ -2,7 +2,7 @@
 import { InputError, type Remedy } from '../corpus/input-error';
 import type { TextMark } from '../corpus/running/marked-text';
 import { digestOf } from '../corpus/running/source-tokens';
-import { byStart, uncovered, type Extent } from '../corpus/sentence';
+import { byStart, uncovered, type Remeasured, type SourceExtent, type TextExtent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';
 import { UNTOUCHED, type Notes, type ReadContext, type WriteContext } from './codec';
 import {
@@ -18,7 +18,7 @@ import {
 import { identityOf } from './identity';
 import { Offsets, isInsideCharacter, isQuoted, tellUnit, type OffsetUnit } from './offsets';
 
-export interface SourceSpan<Raw> extends Mark {
+export interface SourceSpan<Raw> extends Remeasured<Mark, SourceExtent> {
   /** The text that the source says it covers. */
   quote?: string;
   /** The span as the source wrote it. */
@@ -29,14 +29,17 @@ export interface SourceSpan<Raw> extends Mark {
   lostTo?: number;
 }
 
+/** A source's span, with its offsets in UTF-16. */
+export type TextSpan<Raw> = Remeasured<SourceSpan<Raw>, TextExtent>;
+
 /** One record. Offsets are in the source's unit. */
 export interface Decoded<Raw> {
   text: string;
   spans: SourceSpan<Raw>[];
   /** Undefined where the record may simply be untouched. */
-  reviewed: boolean | Extent[] | undefined;
+  reviewed: boolean | SourceExtent[] | undefined;
   extras?: Extra[];
-  tokens?: Extent[];
+  tokens?: SourceExtent[];
   task?: Task;
 }
 
@@ -45,7 +48,7 @@ export interface Encodable<Raw> {
   text: string;
   /** With their `raw` form if they are the source's own. Its extras are among them while the text is unchanged. */
   spans: (SourceSpan<Raw> & { quote: string })[];
-  reviewed: boolean | Extent[];
+  reviewed: boolean | SourceExtent[];
   unit: OffsetUnit;
   task: Task;
   /** The text is the one that the source's offsets refer to. */
@@ -53,7 +56,7 @@ export interface Encodable<Raw> {
   /** Nothing has changed since the source was read. */
   isSame: boolean;
   isPredicted: boolean;
-  tokens(): (Extent & { text: string })[];
+  tokens(): (SourceExtent & { text: string })[];
 }
 
 export interface Standoff {
@@ -228,10 +231,10 @@ export function failInMetadata(reason: string): never {
 
 /** Every copy has one shape. A spread that adds a key takes many times as long. */
 function copyOf<Raw, Quote extends string | undefined>(
-  { start, end, isGuess, confidence, raw, extra, lostTo }: SourceSpan<Raw>,
+  { start, end, isGuess, confidence, raw, extra, lostTo }: TextSpan<Raw>,
   label: string,
   quote: Quote,
-): SourceSpan<Raw> & { quote: Quote } {
+): TextSpan<Raw> & { quote: Quote } {
   return { start, end, label, isGuess, confidence, quote, raw, extra, lostTo };
 }
 
@@ -245,10 +248,10 @@ function describe({ label, start, end }: TextMark, text: string): string {
 
 /** A span whose edges are as they were keeps its source form, and so its id, whatever its label is now. A new guess never does. */
 function merge<Raw>(
-  own: SourceSpan<Raw>[],
+  own: TextSpan<Raw>[],
   marks: Mark[],
   { isPredicted }: CorpusDocument,
-): { spans: SourceSpan<Raw>[]; isChanged: boolean } {
+): { spans: TextSpan<Raw>[]; isChanged: boolean } {
   const fresh = new Map(marks.map((mark) => [mark.start, mark]));
   const now = own.map((span) => {
     const mark = span.extra ? undefined : fresh.get(span.start);
@@ -284,7 +287,7 @@ function resolve<Raw>(
   { text, spans: given }: Decoded<Raw>,
   offsets: Offsets,
   fail: (reason: string, remedy?: Remedy) => never,
-): SourceSpan<Raw>[] {
+): TextSpan<Raw>[] {
   const spans = given.map((span) => copyOf(offsets.read(span), span.label.trim(), span.quote));
   const areApart = spans.every((span, k) => k === 0 || spans[k - 1].end <= span.start);
   /** For each character, one more than the index of the span that holds it. */

@@ -1,12 +1,13 @@
 // A sentence of running text with its labels by character offset, which is what the running formats have in common.
 import { Gap } from '../gap';
 import { wordsOf } from '../gaps';
-import { byStart, withOutside, type Extent, type Sentence, type Span } from '../sentence';
+import { byStart, withOutside, type Sentence, type Span, type TextExtent, type TokenExtent } from '../sentence';
 import type { Task } from '../task';
 import { splitAt, tokenize, type Tokenizer } from './tokenizer';
 import { cutsIn, type WordCuts } from './word-cuts';
 
-export interface TextMark extends Span {
+export interface TextMark extends TextExtent {
+  label: string;
   isGuess: boolean;
 }
 
@@ -24,16 +25,16 @@ export interface MarkedText {
 }
 
 export interface Tokenized extends Sentence {
-  bounds: Extent[];
+  bounds: TextExtent[];
   /** The tokens of each mark. A mark on nothing but white space has none. */
-  markExtents: Extent[];
+  markExtents: TokenExtent[];
 }
 
 /** `tokens` is a tokenizer, or the tokens themselves. A mark that starts or ends inside a token splits it. */
 export function tokenizeMarked(
   { text, marks, gaps: gapMarks, reviewed: isChecked }: MarkedText,
   task: Task,
-  tokens: Tokenizer | Extent[],
+  tokens: Tokenizer | TextExtent[],
   cuts?: WordCuts,
 ): Tokenized {
   const words = typeof tokens === 'string' ? tokenize(text, task === 'segment' ? 'characters' : tokens) : tokens;
@@ -48,7 +49,7 @@ export function tokenizeMarked(
       gapMarks.map(({ at }) => at),
     );
   let markExtents = tokensUnder(marks, bounds);
-  const isAligned = ({ start, end }: Extent, index: number): boolean =>
+  const isAligned = ({ start, end }: TokenExtent, index: number): boolean =>
     start < end &&
     (task !== 'tags' || end === start + 1) &&
     bounds[start].start === marks[index].start &&
@@ -96,13 +97,13 @@ export function tokenizeMarked(
   return { columns, spans: all, guesses, reviewed, pieces, bounds, markExtents };
 }
 
-function piecesAmong(tokens: Extent[], words: Extent[]): number[] {
+function piecesAmong(tokens: TextExtent[], words: TextExtent[]): number[] {
   const starts = new Set(words.map(({ start }) => start));
   return tokens.flatMap(({ start }, k) => (starts.has(start) ? [] : k));
 }
 
 /** For each mark, the tokens that start inside it. */
-function tokensUnder(marks: TextMark[], bounds: Extent[]): Extent[] {
+function tokensUnder(marks: TextMark[], bounds: TextExtent[]): TokenExtent[] {
   let token = 0;
   return marks.map((mark) => {
     while (token < bounds.length && bounds[token].start < mark.start) token++;
@@ -113,7 +114,7 @@ function tokensUnder(marks: TextMark[], bounds: Extent[]): Extent[] {
 }
 
 /** Where every token has a tag, a mark is one token whatever it holds. */
-function oneTokenEach(bounds: Extent[], marks: TextMark[]): Extent[] {
+function oneTokenEach(bounds: TextExtent[], marks: TextMark[]): TextExtent[] {
   let next = 0;
   const unmarked = bounds.filter(({ start }) => {
     while (next < marks.length && marks[next].end <= start) next++;

@@ -1,7 +1,7 @@
 // The tokens that a sentence of a .tags file had in its source. They hold while its text is unchanged.
 import { createHash } from 'node:crypto';
 import type { Lines } from '../format';
-import type { Extent } from '../sentence';
+import type { TextExtent } from '../sentence';
 
 /** `%% tokens:` follows its sentence, so that it folds into it. `%% sentence:` says the same of the next line. */
 const OF_LINE_ABOVE = /^%%\s*tokens\s*:\s*\{/i;
@@ -27,7 +27,7 @@ export function dataLineOf(lines: Lines, line: number): number | undefined {
   return line > 0 && OF_LINE_BELOW.test(lines[line - 1]) ? line - 1 : undefined;
 }
 
-export function sourceTokensOf(lines: Lines, line: number, text: string): Extent[] | undefined {
+export function sourceTokensOf(lines: Lines, line: number, text: string): TextExtent[] | undefined {
   const data = dataLineOf(lines, line);
   const head = data === undefined ? null : HEAD.exec(lines[data]);
   const edges = head?.[2].match(/\d+/g)?.map(Number);
@@ -35,9 +35,12 @@ export function sourceTokensOf(lines: Lines, line: number, text: string): Extent
 }
 
 /** Undefined if the data is that of another text. */
-export function tokensIn(text: string, { digest, tokens }: { digest: string; tokens: number[] }): Extent[] | undefined {
+export function tokensIn(
+  text: string,
+  { digest, tokens }: { digest: string; tokens: number[] },
+): TextExtent[] | undefined {
   if (digest !== digestOf(text) || (tokens.at(-1) ?? 0) > text.length) return undefined;
-  const bounds: Extent[] = [];
+  const bounds: TextExtent[] = [];
   for (let at = 0; at < tokens.length; at += 2) bounds.push({ start: tokens[at], end: tokens[at + 1] });
   return bounds;
 }

@@ -1,7 +1,7 @@
 // The markup of one line of a .tags file. docs/formats.md describes it.
 import { isConflictMarker } from '../conflicts';
 import { Gap } from '../gap';
-import type { Extent } from '../sentence';
+import type { TextExtent } from '../sentence';
 import type { GapMark, MarkedText, TextMark } from './marked-text';
 
 export const CHECK = '✓';
@@ -9,7 +9,7 @@ export const METADATA = '%%';
 export const GAP_SIGNS: Partial<Record<Gap, string>> = { [Gap.Boundary]: '|', [Gap.Join]: '+', [Gap.Guess]: '|?' };
 
 /** A stretch of the line that is not text as it stands. An escape stands for `length` units of text; markup for none. */
-export interface Piece extends Extent {
+export interface Piece extends TextExtent {
   /** The offset in the text at which it stands. */
   at: number;
   length: number;
@@ -22,7 +22,7 @@ export interface ParsedLine extends MarkedText {
   /** The text has no line break after this line. */
   continues: boolean;
   pieces: Piece[];
-  problem?: Extent & { message: string; severity: 'error' | 'warning' };
+  problem?: TextExtent & { message: string; severity: 'error' | 'warning' };
 }
 
 const ESCAPE = String.raw`\\(?:u\{[0-9a-fA-F]{1,4}\}|[ \t]*$|.)`;
@@ -36,7 +36,7 @@ const GAP_SIGN = new RegExp(String.raw`[\\|+${CHECK}]`, 'g');
 /** Reads on past any problem, so that the line still has its text. */
 export function parseLine(line: string, from: number, isSegmentation: boolean): ParsedLine {
   const parsed: ParsedLine = { text: '', reviewed: false, marks: [], gaps: [], continues: false, pieces: [] };
-  const fail = ({ start, end }: Extent, message: string, severity: 'error' | 'warning' = 'error'): void => {
+  const fail = ({ start, end }: TextExtent, message: string, severity: 'error' | 'warning' = 'error'): void => {
     if (parsed.problem?.severity !== 'error') parsed.problem = { start, end, message, severity };
   };
   const finder = isSegmentation ? GAP_SIGN : SPAN_SIGN;
@@ -112,7 +112,7 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
 }
 
 /** Turns offsets in the text, which must not decrease, into offsets in the line. An extent leaves out the markup around it. */
-export function placeInLine(extents: readonly Extent[], pieces: readonly Piece[]): Extent[] {
+export function placeInLine(extents: readonly TextExtent[], pieces: readonly Piece[]): TextExtent[] {
   let [next, shift] = [0, 0];
   const place = (offset: number, isStart: boolean): number => {
     for (; next < pieces.length; next++) {

@@ -10,9 +10,8 @@ import {
   type ReadOptions,
 } from '../format';
 import { Gap } from '../gap';
-import { byStart, overlaps, type Annotation, type Extent, type Span } from '../sentence';
+import { byStart, overlaps, type Annotation, type Span, type TextExtent, type TokenExtent } from '../sentence';
 import { OUTSIDE, type Task } from '../task';
-import type { TextMark } from './marked-text';
 import { RunningFormat, type Line } from './running';
 import { dataLineOf, describesNeighbour, sourceTokensOf } from './source-tokens';
 import {
@@ -29,7 +28,8 @@ import { TOKENIZERS, type Tokenizer } from './tokenizer';
 
 const TASKS: Task[] = ['spans', 'tags', 'segment'];
 
-type Change = Extent & { text: string };
+type TokenMark = Span & { isGuess: boolean };
+type Change = TextExtent & { text: string };
 
 export class TagsFormat extends RunningFormat {
   readLine(lines: Lines, line: number): (Line & { marked: ParsedLine }) | undefined {
@@ -60,7 +60,7 @@ export class TagsFormat extends RunningFormat {
     }));
   }
 
-  override write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: Extent): Edit[] {
+  override write(lines: Lines, sentence: PlacedSentence, next: Annotation, target: TokenExtent): Edit[] {
     const { line } = sentence;
     const read = this.readLine(lines, line)!;
     const { marked } = read;
@@ -86,7 +86,12 @@ export class TagsFormat extends RunningFormat {
   }
 
   /** A ✓ stands for the line's `O` labels. When it goes they go too, except those that were written or just asked for. */
-  private marksOf(sentence: PlacedSentence, next: Annotation, target: Extent, written: Extent[]): TextMark[] {
+  private marksOf(
+    sentence: PlacedSentence,
+    next: Annotation,
+    target: TokenExtent,
+    written: TokenExtent[],
+  ): TokenMark[] {
     const isWritten = (span: Span): boolean =>
       this.task === 'tags' ||
       span.label !== OUTSIDE ||
@@ -102,7 +107,12 @@ export class TagsFormat extends RunningFormat {
 }
 
 /** A mark whose tokens stay the same keeps its exact edges. */
-function markChanges({ marks }: ParsedLine, extents: Extent[], places: Extent[], wanted: TextMark[]): Change[] {
+function markChanges(
+  { marks }: ParsedLine,
+  extents: TokenExtent[],
+  places: TextExtent[],
+  wanted: TokenMark[],
+): Change[] {
   const fresh = new Map(wanted.map((mark) => [`${mark.start} ${mark.end}`, mark]));
   const changes = marks.flatMap(({ open, close, label, isGuess }, index): Change[] => {
     const { start, end } = extents[index];
@@ -122,8 +132,8 @@ function markChanges({ marks }: ParsedLine, extents: Extent[], places: Extent[],
 function gapChanges(
   line: string,
   parsed: ParsedLine,
-  places: Extent[],
-  bounds: Extent[],
+  places: TextExtent[],
+  bounds: TextExtent[],
   { gaps, reviewed }: Annotation,
 ): Change[] {
   const signs = new Map(parsed.gaps.map(({ at, sign }) => [at, sign]));

@@ -13,6 +13,7 @@ import {
   type Encodable,
   type SourceSpan,
   type Standoff,
+  type TextSpan,
 } from '../standoff';
 import { originIn, withoutSpaces } from '../token-rows';
 
@@ -83,7 +84,7 @@ async function readDocument(file: Source, context: ReadContext): Promise<CorpusD
   // brat counts a byte-order mark as text, but an editor may have added one since.
   const { text, spans } = decoded;
   const offsets = new Offsets(text, FORMAT.unit);
-  const fits = ({ start, end, quote }: SourceSpan<string>): boolean =>
+  const fits = ({ start, end, quote }: TextSpan<string>): boolean =>
     quote === undefined || isQuoted(text.slice(start, end), quote);
   if (text[0] === '\ufeff' && !spans.every((span) => fits(offsets.read(span))))
     decoded = decode(text.slice(1), lines, file.name);
