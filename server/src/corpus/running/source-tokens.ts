@@ -22,14 +22,14 @@ export function describesNeighbour(line: string): boolean {
 }
 
 /** The metadata line that belongs to a line of text. */
-export function dataLineOf(lines: Lines, line: number): number | undefined {
-  if (line + 1 < lines.length && OF_LINE_ABOVE.test(lines[line + 1])) return line + 1;
-  return line > 0 && OF_LINE_BELOW.test(lines[line - 1]) ? line - 1 : undefined;
+export function dataLineOf(lines: Lines, line: number): string | undefined {
+  if (line + 1 < lines.length && OF_LINE_ABOVE.test(lines[line + 1])) return lines[line + 1];
+  return line > 0 && OF_LINE_BELOW.test(lines[line - 1]) ? lines[line - 1] : undefined;
 }
 
 export function sourceTokensOf(lines: Lines, line: number, text: string): TextExtent[] | undefined {
   const data = dataLineOf(lines, line);
-  const head = data === undefined ? null : HEAD.exec(lines[data]);
+  const head = data === undefined ? null : HEAD.exec(data);
   const edges = head?.[2].match(/\d+/g)?.map(Number);
   return head && areEdges(edges) ? tokensIn(text, { digest: head[1], tokens: edges }) : undefined;
 }

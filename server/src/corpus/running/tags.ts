@@ -45,8 +45,7 @@ export class TagsFormat extends RunningFormat {
   }
 
   contextOf(lines: Lines, { line }: PlacedSentence): string {
-    const data = dataLineOf(lines, line);
-    return data === undefined ? '' : lines[data];
+    return dataLineOf(lines, line) ?? '';
   }
 
   markup(lines: Lines, { line }: PlacedSentence): Place[] {
