@@ -2,6 +2,7 @@
 import { formatOfPath } from '../../server/src/corpus/detectors';
 import { FileContent } from '../../server/src/corpus/file-content';
 import { evaluate } from '../../server/src/evaluation/evaluation';
+import { documentKeys } from '../../server/src/evaluation/folds';
 import { designFor } from '../../server/src/tagger/model/design';
 import { train } from '../../server/src/tagger/train/training';
 import { readCorpus } from '../support/files';
@@ -25,10 +26,12 @@ const MOST_UNLABELLED_SENTENCES = 2000;
 
 /** Pairs of the dashboard's evaluations, before and after a doubling, by both of its methods. */
 export function doublingsOf({ path, dev, task }) {
-  const { sentences, format } = read(path, task);
+  const { sentences, format, documents } = read(path, task);
   const cut = dev ? sentences.length : sentences.length - Math.min(MOST_DEV_SENTENCES, sentences.length >> 2);
   const pool = sentences.slice(0, cut);
-  const rest = dev ? read(dev, task).sentences : sentences.slice(cut);
+  const devFile = dev && read(dev, task);
+  const rest = devFile?.sentences ?? sentences.slice(cut);
+  const keys = documentKeys([...documents, ...(devFile?.documents ?? [])]);
   const test = rest.filter((_, index) => index % Math.ceil(rest.length / MOST_DEV_SENTENCES) === 0);
   const shape = designFor(format);
 
@@ -42,9 +45,7 @@ export function doublingsOf({ path, dev, task }) {
     for (let size = FIRST_SIZE; size <= Math.min(last, text.length); size *= 2) {
       const labelled = text.slice(0, size);
       const design = designOf(labelled, { ...shape, profile });
-      steps.push(
-        [[], test].map((testFiles) => evaluate(labelled, testFiles, new Map(), { design }, noExcerpt, () => {})),
-      );
+      steps.push([[], test].map((testFiles) => evaluate(labelled, testFiles, keys, { design }, noExcerpt, () => {})));
     }
     return steps
       .slice(1)

@@ -7,7 +7,8 @@ import { documentKeys, sampleOf, splitFolds } from '../../server/src/evaluation/
 const upTo = (count) => [...Array(count).keys()];
 const sentence = (text) => ({ columns: [text.split(' ')] });
 const documentsOf = (count, length = 6) => upTo(count).map((d) => upTo(length).map((s) => sentence(`d${d} s${s}`)));
-const split = (documents) => splitFolds(documents.flat(), documentKeys(documents), 5);
+const keysOf = (documents) => documentKeys(documents.map((sentences) => ({ sentences })));
+const split = (documents) => splitFolds(documents.flat(), keysOf(documents), 5);
 const foldOf = ({ folds }, text) => folds.findIndex(({ heldOut }) => heldOut.some((each) => textKey(each) === text));
 
 describe('a dealer', () => {
@@ -50,7 +51,7 @@ describe('folds', () => {
     const documents = documentsOf(40);
     const partly = splitFolds(
       documents.map((each) => each[3]),
-      documentKeys(documents),
+      keysOf(documents),
       5,
     );
     expect(homes(split(documentsOf(90).reverse()))).toEqual(homes(split(documents)));
@@ -88,7 +89,7 @@ describe('folds', () => {
 
 it('samples whole documents for the learning curve', () => {
   const documents = documentsOf(40);
-  const sample = sampleOf(documents.flat(), documentKeys(documents), 30);
+  const sample = sampleOf(documents.flat(), keysOf(documents), 30);
   expect([sample.length, new Set(sample.map(({ columns }) => columns[0][0])).size]).toEqual([30, 5]);
 });
 

@@ -10,7 +10,14 @@ import type { ModelDesign } from '../tagger/model/design';
 import { train } from '../tagger/train/training';
 import { Input } from './input';
 import { print, printJson, say, withProgress } from './terminal';
-import { labelsIn, prepareTraining, readGold, trainOptionsOf, type ModelArguments } from './training-data';
+import {
+  documentKeysOf,
+  labelsIn,
+  prepareTraining,
+  readGold,
+  trainOptionsOf,
+  type ModelArguments,
+} from './training-data';
 
 export interface TuneArguments extends Omit<ModelArguments, 'c1' | 'c2'> {
   c1: number[];
@@ -27,7 +34,7 @@ const DEALT: Record<Dealt, string> = {
 /** Cross-validates every pair of c1 and c2. */
 export async function runTune(paths: string[], options: TuneArguments): Promise<void> {
   const { sentences, design, inputs } = await prepareTraining(paths, options);
-  const { folds, dealt } = splitFolds(sentences.filter(isLabelled), new Map(), options.folds);
+  const { folds, dealt } = splitFolds(sentences.filter(isLabelled), await documentKeysOf(inputs), options.folds);
   if (folds.length === 0)
     throw new InputError('cross-validation needs at least two different labelled sentences', inputs[0].name);
   // The settings are only comparable under one optimiser.

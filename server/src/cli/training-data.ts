@@ -2,6 +2,7 @@
 import { InputError, inFile } from '../corpus/input-error';
 import { learnCuts } from '../corpus/running/word-cuts';
 import { isLabelled, type Sentence } from '../corpus/sentence';
+import { documentKeys, type UnitKeys } from '../evaluation/folds';
 import { readWordFile } from '../host/files';
 import { readText } from '../host/text';
 import { threadOptions } from '../host/threads';
@@ -54,6 +55,10 @@ export async function prepareTraining(
   const design = { ...found, ...designFor(found, features) };
   if (options.startStop === false) design.lacksStartAndStop = true;
   return { sentences, design, inputs };
+}
+
+export async function documentKeysOf(inputs: Input[]): Promise<UnitKeys> {
+  return documentKeys((await Promise.all(inputs.map((input) => input.documents()))).flat());
 }
 
 /** The labels that a model would learn from these sentences. */

@@ -31,9 +31,9 @@ const LEAST_RUNS_IN_A_FOLD = 4;
 const LEAST_TRAINING_SHARE = 0.25;
 
 /** Give each document whole, with its unlabelled sentences, so that labelling does not change its key. */
-export function documentKeys(documents: readonly (readonly SentenceText[])[]): UnitKeys {
+export function documentKeys(documents: readonly { isRun?: boolean; sentences: readonly SentenceText[] }[]): UnitKeys {
   const keys = new Map<SentenceText, string>();
-  for (const sentences of documents) {
+  for (const { sentences } of documents.filter(({ isRun }) => !isRun)) {
     const key = unitKey(sentences.map(textKey));
     for (const sentence of sentences) keys.set(sentence, key);
   }

@@ -3,7 +3,7 @@ import { FileContent, type FileSource } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
 import { audit, type Finding } from '../../evaluation/audit';
 import { evaluate, type Excerpter } from '../../evaluation/evaluation';
-import type { Recipe } from '../../evaluation/folds';
+import { documentKeys, type Recipe } from '../../evaluation/folds';
 import type { Evaluation } from '../../evaluation/report';
 import { excerptOf } from '../editing/excerpts';
 import { isTrainable } from './refit';
@@ -41,10 +41,12 @@ export function runAnalysis(job: AnalysisJob, onProgress: (done: number) => void
       return home.content.sentences;
     });
   const training = read(job.training).filter(isTrainable);
-  if (job.kind === 'audit') return audit(training, job, onProgress);
+  const test = job.kind === 'report' ? read(job.test) : [];
+  const documents = documentKeys([...new Set(homes.values())].flatMap(({ content }) => content.documents));
+  if (job.kind === 'audit') return audit(training, { ...job, documents }, onProgress);
   const excerpt: Excerpter = (sentence, extent) => {
     const { uri, content } = homes.get(sentence)!;
     return excerptOf(uri, content, sentence, extent);
   };
-  return evaluate(training, read(job.test), new Map(), job, excerpt, onProgress);
+  return evaluate(training, test, documents, job, excerpt, onProgress);
 }
