@@ -8,6 +8,7 @@ import { convert } from '../../server/src/host/conversion';
 import { Notes } from '../../server/src/exchange/codec';
 import { convertFile, convertText, disk, file, lines, readDocuments, records } from '../support/conversion';
 import { joinTagsLines, splitTagsLine } from '../../server/src/workspace/editing/line-breaks';
+import { succeed } from '../support/cli';
 import { Client } from '../support/lsp-client';
 
 const open = (formatName, text) => new FileContent({ formatName, options: {}, text });
@@ -80,8 +81,8 @@ describe('the editor, export and the command line', () => {
     expect(
       await convert({ inputs, to: 'jsonl', output: disk.path('both'), reading: { notes: new Notes() } }),
     ).toMatchObject({ summary });
-    const [todo] = await Input.openAll(paths, {});
-    expect((await todo.readWhole()).sentences.flatMap(({ spans }) => spans)).toEqual([]);
+    const trained = JSON.parse(succeed(['train', ...paths, '-o', disk.path('lemmas.crf'), '--json']));
+    expect(trained).toMatchObject({ sentences: 10, labels: ['NOUN', 'VERB'] });
   });
 
   it("follow edits to the lines that hold a source's tokens", async () => {

@@ -7,7 +7,7 @@ import { roleMatcher } from '../../server/src/workspace/project/roles';
 it.each(WORKING_FORMATS)('the manifest, detection and folders agree on %s', (format) => {
   const { language, extensions } = FORMAT_INFO[format];
   const declared = manifest.contributes.languages.find(({ id }) => id === language);
-  expect(extensions).toEqual(expect.arrayContaining(declared.extensions));
+  expect(declared.extensions).toEqual(extensions);
   expect(formatOfLanguage(language, 'a.txt')).toBe(format);
   const roleOf = roleMatcher('file:///p/marginalia.json', { train: ['data'] });
   for (const extension of extensions) {

@@ -41,7 +41,7 @@ export async function prepareTraining(
   options: Omit<ModelArguments, 'c1' | 'c2'>,
   model?: ModelDesign,
 ): Promise<{ sentences: Sentence[]; design: ModelDesign; inputs: Input[] }> {
-  const inputs = await Promise.all(paths.map((path) => Input.open(path, options, model)));
+  const inputs = await Input.openAll(paths, options, model);
   const { sentences, design: found } = await readTrainingSet(inputs);
   const features: Features = { fromData: found.features.fromData };
   if (options.template !== undefined) {

@@ -38,7 +38,18 @@ export function withSlashes(glob: string): string {
 
 function matcher(globs: string[], inFolders: string): (path: string) => boolean {
   const ignore = globs.filter((glob) => glob.startsWith('!')).flatMap((glob) => patternsOf(glob.slice(1), '**'));
-  return picomatch(included(globs, inFolders), { ignore });
+  // A project may list thousands of files by name, so names are looked up, not tried in turn.
+  const [names, wild] = [new Set<string>(), [] as string[]];
+  for (const glob of globs) {
+    const { isGlob, negated, base } = picomatch.scan(withSlashes(glob), { unescape: true });
+    if (isGlob || negated || /^\.\.?(\/|$)|^$/.test(base)) wild.push(glob);
+    else names.add(posix.join(base, '.'));
+  }
+  const [isWild, isIgnored, isInFolder] = [included(wild, inFolders), ignore, inFolders].map((each) => picomatch(each));
+  const isNamed = (path: string): boolean =>
+    names.has(path) ||
+    [...path.matchAll(/\//g)].some(({ index }) => names.has(path.slice(0, index)) && isInFolder(path.slice(index + 1)));
+  return (path) => (isNamed(path) || isWild(path)) && !isIgnored(path);
 }
 
 function included(globs: string[], inFolders: string): string[] {

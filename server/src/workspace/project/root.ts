@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatOfPath } from '../../corpus/detectors';
 import { InputError, inFile } from '../../corpus/input-error';
-import { PROJECT_FILE } from '../../corpus/project-files';
+import { PROJECT_FILE, SETTING_ADVICE } from '../../corpus/project-files';
 import type { Host } from '../host';
 import { folderOf, isWithinAny } from './keys';
 import { fileNamedBy, listedFiles, type ListedFile } from './listed-files';
@@ -116,7 +116,7 @@ export class Root {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       project.remove(key);
-      project.unreadable.set(key, error.message);
+      project.unreadable.set(key, error.withAdvice(SETTING_ADVICE).message);
       project.announce();
     }
   }
