@@ -9,7 +9,7 @@ import { STDIN } from '../host/text';
 import { Confirmations } from '../workspace';
 import { Input, type InputOptions } from './input';
 import { plain, print, printJson, say, withProgress } from './terminal';
-import { readTrainingSet } from './training-data';
+import { documentKeysOf, readTrainingSet } from './training-data';
 
 export async function runAudit(paths: string[], options: InputOptions & { json?: boolean }): Promise<void> {
   const inputs = await Input.openAll(paths, options);
@@ -19,7 +19,8 @@ export async function runAudit(paths: string[], options: InputOptions & { json?:
     const confirmations = confirmationsFor(paths[file]);
     return chunk.sentences.map((sentence) => ({ file: inputs[file].name, chunk, sentence, confirmations }));
   });
-  const findings = await withProgress('Auditing', (onProgress) => audit(sentences, { design }, onProgress));
+  const documents = await documentKeysOf(inputs);
+  const findings = await withProgress('Auditing', (onProgress) => audit(sentences, { design, documents }, onProgress));
   const mistakes = findings.flatMap((finding) => {
     const { file, chunk, sentence, confirmations } = places[finding.index];
     if (confirmations.some((each) => each.has(sentence, finding))) return [];

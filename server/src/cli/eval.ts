@@ -1,9 +1,10 @@
 import type { TableFormat } from '../corpus/columns/table';
 import { InputError, inFile } from '../corpus/input-error';
-import { asWritten, readTags, spellTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
-import { lengthOf, type Sentence, type Span } from '../corpus/sentence';
+import { asWritten, readTags, type Scheme, type Spelling, type TagProblem } from '../corpus/schemes';
+import { lengthOf, type Span } from '../corpus/sentence';
 import { UNLABELLED, guessIn } from '../corpus/tag-census';
 import { OUTSIDE } from '../corpus/task';
+import { asEntities, entitySpelling } from '../evaluation/entities';
 import { Scorer, type Report, type Score } from '../evaluation/scoring';
 import { spellingOf } from '../exchange/token-rows';
 import { loadModel } from '../host/files';
@@ -36,12 +37,10 @@ async function scoreModel(tagger: Tagger, input: Input, { task }: EvalArguments)
   const { spelling } = tagger.design;
   let scorer: Scorer | undefined;
   let entities: Spelling | undefined;
-  /** Plain tags as the entities that they spell, if they do. */
-  const read = (spans: Span[], length: number): Span[] =>
-    entities ? readTags(spellTags(spans, length, spelling), entities) : spans;
+  const read = (spans: Span[], length: number): Span[] => asEntities(spans, length, entities);
   let duplicates = 0;
   for await (const { format, sentences } of input.read()) {
-    if (!scorer && !task) entities = entitySpelling(tagger, sentences);
+    if (!scorer && !task) entities = entitySpelling(spelling, tagger.tally, sentences);
     scorer ??= new Scorer((entities ?? spelling).task);
     for (const [index, spans] of inFile(input.name, () => tagger.tag(sentences)).entries()) {
       const sentence = sentences[index];
@@ -58,18 +57,6 @@ async function scoreModel(tagger: Tagger, input: Input, { task }: EvalArguments)
     throw new InputError(reason, input.name);
   }
   return report;
-}
-
-/** A model may have learned `PER` or `PER-B`, and `O`, as plain tags. Scoring those as tags would count `O` as a find. */
-function entitySpelling({ design: { spelling }, tally }: Tagger, sentences: Sentence[]): Spelling | undefined {
-  if (spelling.task !== 'tags' || !tally.labels.has(OUTSIDE)) return undefined;
-  // The model's own tags join the gold ones, since a small test file shows too little.
-  const cellsOf = (sentence: Sentence): string[] =>
-    spellTags(sentence.spans, lengthOf(sentence), spelling).map((tag) => tag ?? UNLABELLED);
-  const rows = [...sentences.map(cellsOf), [...tally.labels.keys()]].map((cells) => ({ cells }));
-  const isMostlyOutside = tally.labels.get(OUTSIDE)! * 2 > tally.spanTokens;
-  const found = spellingOf(rows, { task: isMostlyOutside ? 'spans' : undefined });
-  return found.scheme === 'IO' || found.suffixed ? found : undefined;
 }
 
 /** Gold and guess are the last two columns. Tags are compared as they are written, as conlleval does. */

@@ -46,7 +46,7 @@ export function replaceItems<T>(items: T[], from: number, to: number, replacemen
 }
 
 /** Positions past the end of a line or of the text mean that end. */
-export function clamp(lines: Lines, { line, character }: Position): Position {
+function clamp(lines: Lines, { line, character }: Position): Position {
   if (line >= lines.length) return { line: lines.length - 1, character: lines[lines.length - 1].length };
   return { line, character: Math.min(character, lines[line].length) };
 }

@@ -111,7 +111,7 @@ const FILE_ERRORS: Record<string, string> = {
   ERR_FS_FILE_TOO_LARGE: 'the file is too large to read at once; split it',
 };
 
-export function describeFileError(error: unknown, path: string): unknown {
+function describeFileError(error: unknown, path: string): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   return code === undefined ? error : new InputError(FILE_ERRORS[code] ?? message, nameOf(path));
 }

@@ -177,7 +177,7 @@ export function withLabelsOf(unsaved: ProjectFile, saved: ProjectFile): ProjectF
   return { ...saved, labels: unsaved.labels, wordLists };
 }
 
-export function nameOfLabel(label: string | DeclaredLabel): string {
+function nameOfLabel(label: string | DeclaredLabel): string {
   return typeof label === 'string' ? label : label.name;
 }
 
