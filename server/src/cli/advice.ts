@@ -9,4 +9,6 @@ export const OPTION_ADVICE: Advice = {
   spansTask: ' (labels with --task spans)',
   scheme: '; leave out --scheme',
   output: ', so it needs -o',
+  textField: '; name the one that holds the text with --text-field',
+  idField: '; name the one that holds the id with --id-field',
 };

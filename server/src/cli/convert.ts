@@ -4,8 +4,10 @@ import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import { Notes } from '../exchange/codec';
+import { resolveFormat } from '../exchange/detection';
 import type { OffsetUnit } from '../exchange/offsets';
-import { convert } from '../host/conversion';
+import { convert, type ConversionInput } from '../host/conversion';
+import { fileSource } from '../host/source';
 import { STDIN } from '../host/text';
 import { OPTION_ADVICE } from './advice';
 import { contextOf, type InputOptions } from './input';
@@ -39,10 +41,14 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
       process.exit(1);
     });
   }
+  const reading = contextOf(options, notes);
+  const inputs: ConversionInput[] = [];
+  for (const path of paths)
+    inputs.push({ path, from: await resolveFormat(fileSource(path, options.encoding), from, reading) });
   const { summary, leftOut } = await convert({
     ...options,
-    inputs: paths.map((path) => ({ path, from })),
-    reading: contextOf(options, notes),
+    inputs,
+    reading,
     output: output === STDIN ? print : output,
   });
   notes.lines.forEach(say);

@@ -8,7 +8,7 @@ import { withCuts, type WordCuts } from '../corpus/running/word-cuts';
 import { lengthOf } from '../corpus/sentence';
 import type { Task } from '../corpus/task';
 import { Notes, type ReadContext, type Source } from '../exchange/codec';
-import { detectFormat } from '../exchange/detection';
+import { resolveFormat } from '../exchange/detection';
 import { isBlank, sentenceOf, type CorpusDocument } from '../exchange/document';
 import { readCrfsuite } from '../exchange/formats/crfsuite';
 import { readChunks, sharedShape, type Chunk } from '../exchange/line-chunks';
@@ -22,6 +22,8 @@ import { say } from './terminal';
 export interface InputOptions {
   from?: FormatName | 'crfsuite';
   encoding?: string;
+  textField?: string[];
+  idField?: string;
   /** From 1, as are `featureColumns`. */
   labelColumn?: number;
   featureColumns?: number[];
@@ -43,7 +45,9 @@ export class Input {
   /** A model fixes the label column for files of the format that it was trained on. */
   static async open(path: string, options: InputOptions, model?: ModelDesign): Promise<Input> {
     const source = fileSource(path, options.encoding);
-    return new Input(source, options.from ?? (await detectFormat(source)), options, model);
+    const { from } = options;
+    const format = from === 'crfsuite' ? from : await resolveFormat(source, from, contextOf(options));
+    return new Input(source, format, options, model);
   }
 
   /** Column files that are read together fall back on one shape, as those of a project do. */
@@ -163,7 +167,7 @@ export class Input {
 }
 
 export function contextOf(
-  { labelColumn, featureColumns, task, tokenizer, assumeReviewed, offsets }: InputOptions,
+  { labelColumn, featureColumns, task, tokenizer, assumeReviewed, offsets, textField, idField }: InputOptions,
   notes: Notes = new Notes(undefined, OPTION_ADVICE),
 ): ReadContext {
   return {
@@ -173,6 +177,8 @@ export function contextOf(
     tokenizer,
     assumeReviewed,
     offsets,
+    textFields: textField,
+    idField,
     notes,
   };
 }

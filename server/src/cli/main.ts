@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { FORMATS } from '../corpus/formats';
+import { FORMATS, INPUT_FORMATS } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { TOKENIZERS } from '../corpus/running/tokenizer';
 import { SCHEMES } from '../corpus/schemes';
@@ -57,11 +57,13 @@ function corpusCommand(name: string, description: string): Command {
     .optionsGroup('Input:')
     .addOption(
       new Option('--from <format>', 'the input format (default: by extension, else conll)').choices([
-        ...FORMATS,
+        ...INPUT_FORMATS,
         'crfsuite',
       ]),
     )
     .option('--encoding <name>', 'the input encoding (default: utf-8)')
+    .option('--text-field <name,...>', 'where a row or a record holds its text (default: text)', (text) => text.split(','))
+    .option('--id-field <name>', 'where it holds its id (default: id)')
     .option('--label-column <n>', 'the column that holds the label, from 1', wholeNumber(1))
     .option('--feature-columns <n,...>', 'CoNLL-U columns to use besides FORM', (text) =>
       text.split(',').map(wholeNumber(1)),

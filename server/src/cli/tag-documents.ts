@@ -1,5 +1,5 @@
 // `tag` from any format to any other.
-import type { FormatName } from '../corpus/formats';
+import { FORMAT_INFO, type FormatName } from '../corpus/formats';
 import { InputError, inFile } from '../corpus/input-error';
 import type { Task } from '../corpus/task';
 import { counted } from '../corpus/wording';
@@ -27,6 +27,8 @@ const MARKINGS: Record<FormatName, Marking> = {
   brat: 'none',
   text: 'none',
   segmented: 'none',
+  prose: 'none',
+  rows: 'none',
 };
 
 /** Other programs read these as a tagger's plain answer, so their guesses are marked only on request. */
@@ -71,7 +73,8 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
 function usualOutput(from: FormatName, task: Task, { markGuesses }: TagArguments): FormatName {
   if (task === 'segment' && markGuesses) return 'tags';
   if (task === 'segment' && ['text', 'conllu', 'word-tag'].includes(from)) return 'segmented';
-  return from === 'text' ? (task === 'tags' ? 'conll' : 'tags') : from === 'brat' ? 'jsonl' : from;
+  if (from === 'text') return task === 'tags' ? 'conll' : 'tags';
+  return from === 'brat' || FORMAT_INFO[from].isInputOnly ? 'jsonl' : from;
 }
 
 function markingFor(to: FormatName, task: Task, { markGuesses }: TagArguments): Marking {

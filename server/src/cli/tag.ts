@@ -19,5 +19,5 @@ export async function runTag(path: string, options: TagArguments): Promise<void>
   else if (isTable || formatName === 'crfsuite') {
     for await (const chunk of input.read()) await print(inFile(input.name, () => tagChunk(tagger, chunk, options)));
   } else await (await import('./tag-documents')).tagDocuments(path, input, tagger, options);
-  if (options.keepLabels) input.showWarnings();
+  if (options.keepLabels || formatName === 'prose' || formatName === 'rows' || options.textField) input.showWarnings();
 }

@@ -8,8 +8,11 @@ export interface FormatInfo {
   /** The editor's language, for a format that is opened as it is. */
   language?: string;
   isFolder?: boolean;
+  /** It holds texts as they arrive, so nothing is exported to it. */
+  isInputOnly?: boolean;
 }
 
+const MARKDOWN = ['.md', '.markdown'];
 const JSON_LINES = ['.jsonl', '.ndjson'];
 
 // prettier-ignore
@@ -17,7 +20,7 @@ const TABLE = {
   conll: { title: 'Columns', description: 'CoNLL: one token a line', extensions: ['.conll', '.iob', '.iob2', '.bio', '.bmes'], language: 'conll' },
   conllu: { title: 'CoNLL-U', description: 'Universal Dependencies', extensions: ['.conllu'], language: 'conllu' },
   tags: { title: 'Marginalia Tags', description: '[Bob](PER) drank coffee.', extensions: ['.tags'], language: 'marginalia-tags' },
-  text: { title: 'Plain text', description: 'No labels', extensions: ['.txt'], language: 'marginalia-text' },
+  text: { title: 'Plain text', description: 'No labels; each line break ends a sentence', extensions: ['.txt'], language: 'marginalia-text' },
   segmented: { title: 'Segmented text', description: 'Spaces between words', extensions: ['.txt'] },
   'word-tag': { title: 'word/tag text', description: 'Bob/PROPN drank/VERB', extensions: ['.txt'] },
   csv: { title: 'CSV', description: 'One token a row, with a sentence column', extensions: ['.csv'] },
@@ -28,18 +31,26 @@ const TABLE = {
   'label-studio': { title: 'Label Studio', description: 'JSON', extensions: ['.json'] },
   hf: { title: 'Hugging Face', description: 'JSON Lines with tokens and ner_tags', extensions: JSON_LINES },
   spacy: { title: 'spaCy', description: 'JSON for "spacy convert"', extensions: ['.json'] },
+  prose: { title: 'Prose', description: 'A .txt or .md file is one document', extensions: ['.txt', ...MARKDOWN], isInputOnly: true },
+  rows: { title: 'Table of texts', description: 'CSV or TSV with one text a row', extensions: ['.csv', '.tsv'], isInputOnly: true },
 } satisfies Record<string, FormatInfo>;
 
 export type FormatName = keyof typeof TABLE;
 
 export const FORMAT_INFO: Record<FormatName, FormatInfo> = TABLE;
-export const FORMATS = Object.keys(TABLE) as FormatName[];
+export const INPUT_FORMATS = Object.keys(TABLE) as FormatName[];
+/** Those that are written as well as read. */
+export const FORMATS = INPUT_FORMATS.filter((format) => !FORMAT_INFO[format].isInputOnly);
 
 /** The formats that labels are edited in. */
 export const WORKING_FORMATS = ['tags', 'conll', 'conllu'] as const;
 
 export function hasExtension(path: string, format: FormatName): boolean {
   return FORMAT_INFO[format].extensions.some((extension) => path.toLowerCase().endsWith(extension));
+}
+
+export function isMarkdown(path: string): boolean {
+  return MARKDOWN.some((extension) => path.toLowerCase().endsWith(extension));
 }
 
 /** What the name of an export ends in. */

@@ -8,6 +8,8 @@ export const REMEDIES = [
   'spansTask',
   'scheme',
   'output',
+  'textField',
+  'idField',
 ] as const;
 
 export type Remedy = (typeof REMEDIES)[number];

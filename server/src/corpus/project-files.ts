@@ -16,4 +16,6 @@ export const SETTING_ADVICE: Advice = {
   spansTask: '',
   scheme: '',
   output: '',
+  textField: '',
+  idField: '',
 };

@@ -1,6 +1,6 @@
 // What each format provides: one reader and one writer.
 import { splitLines, type ReadOptions, type Shape } from '../corpus/format';
-import { InputError, worded, type Advice, type Cause } from '../corpus/input-error';
+import { InputError, worded, type Advice, type Cause, type Remedy } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import type { CorpusDocument } from './document';
 import type { OffsetUnit } from './offsets';
@@ -28,6 +28,23 @@ export interface Source {
   sibling(name: string): Source | undefined;
   /** For a folder, the files in it and below it. */
   files(): Promise<Source[]> | undefined;
+  /** Its JSON records, where they are not to be taken from the text as it stands. */
+  readonly records?: AsyncIterable<JsonRecord[]>;
+}
+
+export interface JsonRecord {
+  record: Record<string, unknown>;
+  /** Its line, or 0 in a file that is one JSON value. */
+  line: number;
+  /** Throws an error that says where the record is. */
+  fail(reason: string, remedy?: Remedy): never;
+}
+
+export interface FieldNames {
+  /** Where a record holds its text. Several are joined by a blank line. */
+  textFields?: string[];
+  /** Where it holds its id. An empty name means that it has none. */
+  idField?: string;
 }
 
 export const UNTOUCHED: Cause = {
@@ -65,7 +82,7 @@ export class Notes {
   }
 }
 
-export interface ReadContext extends ReadOptions {
+export interface ReadContext extends ReadOptions, FieldNames {
   notes: Notes;
   /** It decides what a file's own lines leave open. */
   fallback?: Shape;

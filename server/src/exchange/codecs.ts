@@ -7,12 +7,15 @@ import { hf } from './formats/hf';
 import { jsonl } from './formats/jsonl';
 import { labelStudio } from './formats/label-studio';
 import { prodigy } from './formats/prodigy';
+import { prose } from './formats/prose';
+import { rows } from './formats/rows';
 import { segmented, text } from './formats/running';
 import { spacy } from './formats/spacy';
 import { conll, conllu } from './formats/tables';
 import { tags } from './formats/tags';
 import { wordTag } from './formats/word-tag';
 import { withLimits } from './limits';
+import { withNamedFields } from './named-fields';
 
 const UNLIMITED: Record<FormatName, Codec> = {
   conll,
@@ -23,12 +26,14 @@ const UNLIMITED: Record<FormatName, Codec> = {
   'word-tag': wordTag,
   csv,
   brat,
-  jsonl,
-  doccano,
-  prodigy,
+  jsonl: withNamedFields(jsonl),
+  doccano: withNamedFields(doccano),
+  prodigy: withNamedFields(prodigy),
   'label-studio': labelStudio,
   hf,
   spacy,
+  prose,
+  rows,
 };
 
 export const CODECS = Object.fromEntries(

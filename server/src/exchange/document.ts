@@ -2,6 +2,8 @@
 import { Gap } from '../corpus/gap';
 import type { Remedy } from '../corpus/input-error';
 import {
+  offeredText,
+  skippedIn,
   tokenizeMarked,
   type GapMark,
   type MarkedText,
@@ -75,8 +77,9 @@ export interface CorpusDocument {
 /** Stands in the text for a token that is empty. */
 export const EMPTY_TOKEN = '␀';
 
-export function isBlank({ text, marks, tokens }: Passage): boolean {
-  return marks.length === 0 && !tokens?.length && text.trim() === '';
+/** It has nothing to label. */
+export function isBlank(passage: Passage): boolean {
+  return passage.marks.length === 0 && !passage.tokens?.length && offeredText(passage).trim() === '';
 }
 
 export function textOf(passages: readonly Passage[]): string {
@@ -165,13 +168,18 @@ interface SpanText {
   /** All of it, none of it, or these parts. */
   reviewed: boolean | TextExtent[];
   tokens?: TextExtent[];
+  /** Where the sentences end, if the text is not plain prose. */
+  ends?: number[];
+  /** In order. None reaches past its sentence. */
+  skipped?: TextExtent[];
 }
 
 /** Splits a text into sentences, but never inside a span or a token. */
-export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Task, line: number): Passage[] {
+export function passagesOf({ text, marks, reviewed, tokens, ends, skipped }: SpanText, task: Task, line: number): Passage[] {
   const passages: Passage[] = [];
   let [start, nextMark, nextToken, firstMark, firstToken] = [0, 0, 0, 0, 0];
-  for (const end of sentenceEnds(text)) {
+  let nextSkipped = 0;
+  for (const end of ends ?? sentenceEnds(text)) {
     const ending = text[end - 1] !== '\n' ? '' : text[end - 2] === '\r' ? '\r\n' : '\n';
     while (nextMark < marks.length && marks[nextMark].start < end) nextMark++;
     while (tokens && nextToken < tokens.length && tokens[nextToken].start < end) nextToken++;
@@ -188,6 +196,10 @@ export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Ta
       marks: own,
       gaps: [],
     };
+    const firstSkipped = nextSkipped;
+    while (skipped && skipped[nextSkipped]?.start < end) nextSkipped++;
+    if (nextSkipped > firstSkipped)
+      passage.skipped = skippedIn(skipped!.slice(firstSkipped, nextSkipped), { start, end: stop });
     if (tokens)
       passage.tokens = tokens
         .slice(firstToken, nextToken)
@@ -204,6 +216,20 @@ export function passagesOf({ text, marks, reviewed, tokens }: SpanText, task: Ta
     [start, firstMark, firstToken] = [end, nextMark, nextToken];
   }
   return passages;
+}
+
+/** Gives each passage of a text its own line. */
+export function numbered(passages: Passage[], firstLine: number): Passage[] {
+  let line = firstLine;
+  for (const passage of passages) {
+    passage.line = line;
+    line += lineBreaksIn(passage);
+  }
+  return passages;
+}
+
+export function lineBreaksIn({ text, ending }: Passage): number {
+  return (text + ending).split('\n').length - 1;
 }
 
 function shifted({ start, end, label, isGuess, confidence }: Mark, by: number): Mark {

@@ -2,8 +2,9 @@
 import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json';
 import { splitLines } from '../corpus/format';
 import { InputError, type Remedy } from '../corpus/input-error';
-import { LARGEST_WHOLE_FILE_MB, linesOf, type Source, type WriteContext } from './codec';
+import { LARGEST_WHOLE_FILE_MB, linesOf, type JsonRecord, type Source, type WriteContext } from './codec';
 
+export type { JsonRecord };
 export type JsonObject = Record<string, unknown>;
 
 /** Set once any long number has been read, since the exact writer is slower. */
@@ -32,16 +33,9 @@ export function stringifyJson(value: unknown): string {
   return hasLongNumbers ? stringify(value)! : JSON.stringify(value);
 }
 
-export interface JsonRecord {
-  record: JsonObject;
-  /** Its line, or 0 in a file that is one JSON value. */
-  line: number;
-  /** Throws an error that says where the record is. */
-  fail(reason: string, remedy?: Remedy): never;
-}
-
 /** The objects of a file with one on each line, or of a file that is one array or one object. */
 export async function* jsonRecords(source: Source, isEager: boolean = false): AsyncGenerator<JsonRecord[]> {
+  if (source.records) return yield* source.records;
   const wrap = (value: unknown, line: number, place: string): JsonRecord => {
     const fail = (reason: string, remedy?: Remedy): never => {
       throw new InputError(place + reason, source.name, place ? undefined : line, remedy);

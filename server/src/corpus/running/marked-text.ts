@@ -22,6 +22,8 @@ export interface MarkedText {
   reviewed: boolean;
   marks: TextMark[];
   gaps: GapMark[];
+  /** Text that has no tokens, such as the code in Markdown. */
+  skipped?: TextExtent[];
 }
 
 export interface Tokenized extends Sentence {
@@ -32,12 +34,13 @@ export interface Tokenized extends Sentence {
 
 /** `tokens` is a tokenizer, or the tokens themselves. A mark that starts or ends inside a token splits it. */
 export function tokenizeMarked(
-  { text, marks, gaps: gapMarks, reviewed: isChecked }: MarkedText,
+  marked: MarkedText,
   task: Task,
   tokens: Tokenizer | TextExtent[],
   cuts?: WordCuts,
 ): Tokenized {
-  const words = typeof tokens === 'string' ? tokenize(text, task === 'segment' ? 'characters' : tokens) : tokens;
+  const { text, marks, gaps: gapMarks, reviewed: isChecked } = marked;
+  const words = typeof tokens === 'string' ? tokenize(offeredText(marked), task === 'segment' ? 'characters' : tokens) : tokens;
   let bounds = words;
   if (cuts && task === 'spans' && words !== tokens) {
     const offsets = words.flatMap(({ start, end }) => cutsIn(text.slice(start, end), cuts).map((at) => start + at));
@@ -95,6 +98,24 @@ export function tokenizeMarked(
   const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
 
   return { columns, spans: all, guesses, reviewed, pieces, bounds, markExtents };
+}
+
+/** The text with spaces in the place of what is skipped. */
+export function offeredText({ text, skipped }: Pick<MarkedText, 'text' | 'skipped'>): string {
+  if (!skipped) return text;
+  let offered = '';
+  for (const { start, end } of skipped) offered += text.slice(offered.length, start) + ' '.repeat(end - start);
+  return offered + text.slice(offered.length);
+}
+
+/** What is skipped in a part of a text, counted from that part's start. */
+export function skippedIn(skipped: readonly TextExtent[], part: TextExtent): TextExtent[] {
+  return skipped
+    .map(({ start, end }) => ({
+      start: Math.max(start, part.start) - part.start,
+      end: Math.min(end, part.end) - part.start,
+    }))
+    .filter(({ start, end }) => start < end);
 }
 
 function piecesAmong(tokens: TextExtent[], words: TextExtent[]): number[] {

@@ -6,6 +6,8 @@ import type { GapMark, MarkedText, TextMark } from './marked-text';
 
 export const CHECK = '✓';
 export const METADATA = '%%';
+const SKIP_OPEN = '\\{';
+const SKIP_CLOSE = '\\}';
 export const GAP_SIGNS: Partial<Record<Gap, string>> = { [Gap.Boundary]: '|', [Gap.Join]: '+', [Gap.Guess]: '|?' };
 
 /** A stretch of the line that is not text as it stands. An escape stands for `length` units of text; markup for none. */
@@ -33,6 +35,8 @@ const GAP_MARKUP = new RegExp(String.raw`${ESCAPE}|\|\??|\+|${CHECK}`, 'sy');
 const SPAN_SIGN = new RegExp(String.raw`[\\[\]${CHECK}]`, 'g');
 const GAP_SIGN = new RegExp(String.raw`[\\|+${CHECK}]`, 'g');
 
+const UNCLOSED_SKIP = `this ${SKIP_OPEN} is never closed; end the skipped text with ${SKIP_CLOSE}`;
+
 /** Reads on past any problem, so that the line still has its text. */
 export function parseLine(line: string, from: number, isSegmentation: boolean): ParsedLine {
   const parsed: ParsedLine = { text: '', reviewed: false, marks: [], gaps: [], continues: false, pieces: [] };
@@ -43,6 +47,7 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
   const pattern = isSegmentation ? GAP_MARKUP : SPAN_MARKUP;
   let done = (finder.lastIndex = from);
   let open: Piece | undefined;
+  let skip: Piece | undefined;
   if (from > 0) parsed.pieces.push({ start: 0, end: from, at: 0, length: 0 });
   while (finder.test(line)) {
     const index = (pattern.lastIndex = finder.lastIndex - 1);
@@ -63,6 +68,13 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
       if (line[piece.end] === ' ') piece.end++;
       parsed.reviewed = true;
       parsed.check = piece;
+    } else if (line.startsWith(SKIP_OPEN, index)) {
+      if (skip) fail(skip, UNCLOSED_SKIP);
+      skip = piece;
+    } else if (line.startsWith(SKIP_CLOSE, index)) {
+      if (skip) (parsed.skipped ??= []).push({ start: skip.at, end: piece.at });
+      else fail(piece, `this ${SKIP_CLOSE} has no ${SKIP_OPEN} before it; write a backslash as \\\\`);
+      skip = undefined;
     } else if (sign === '\\') {
       const escape = line.slice(index, end);
       const character = end === line.length && escape.trim() === '\\' ? '' : unescape(escape);
@@ -107,6 +119,7 @@ export function parseLine(line: string, from: number, isSegmentation: boolean): 
     done = finder.lastIndex = piece.end;
   }
   if (open) fail(open, 'this [ is never closed; write a bracket that is text as \\[');
+  if (skip) fail(skip, UNCLOSED_SKIP);
   parsed.text += line.slice(done);
   return parsed;
 }
@@ -131,7 +144,7 @@ export function closingOf({ label, isGuess }: Pick<TextMark, 'label' | 'isGuess'
 }
 
 export function renderLine(
-  { text, reviewed, marks, gaps }: MarkedText,
+  { text, reviewed, marks, gaps, skipped }: MarkedText,
   isSegmentation: boolean,
   continues: boolean = false,
 ): string {
@@ -140,10 +153,18 @@ export function renderLine(
   const isPlain = text.search(specials) < 0 && !/[\ud800-\udbff]/.test(text);
   let line = reviewed ? `${CHECK} ` : '';
   let done = 0;
-  const add = (at: number, sign: string): void => {
+  const append = (at: number, sign: string): void => {
     const piece = isPlain ? text.slice(done, at) : text.slice(done, at).replace(specials, escapeCharacter);
     line += (isSegmentation && piece[0] === '?' && done > 0 ? '\\' : '') + piece + sign;
     done = at;
+  };
+  const edges = skipped?.flatMap(({ start, end }) => (start < end ? [start, end] : [])) ?? [];
+  let edge = 0;
+  // Where signs meet, skipped text closes first and opens last.
+  const add = (at: number, sign: string): void => {
+    for (; edge < edges.length && edges[edge] < at + (edge % 2); edge++)
+      append(edges[edge], edge % 2 === 0 ? SKIP_OPEN : SKIP_CLOSE);
+    append(at, sign);
   };
   for (const { at, gap } of isSegmentation ? gaps : [])
     if (!reviewed || gap !== Gap.Join) add(at, GAP_SIGNS[gap] ?? '');

@@ -51,7 +51,7 @@ export class TagsFormat extends RunningFormat {
   markup(lines: Lines, { line }: PlacedSentence): Place[] {
     // Of an escape such as \[, only the backslash is markup.
     const isSimple = (start: number, end: number): boolean =>
-      end - start === 2 && /^\\[^nr]/.test(lines[line].slice(start, end));
+      end - start === 2 && /^\\[^nr{}]/.test(lines[line].slice(start, end));
     return this.readLine(lines, line)!.marked.pieces.map(({ start, end }) => ({
       line,
       start,

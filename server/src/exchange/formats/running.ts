@@ -1,8 +1,9 @@
 // Plain and space-segmented text.
 import { Gap } from '../../corpus/gap';
+import { sentenceEndsByLine } from '../../corpus/running/sentence-ends';
 import { SegmentedFormat } from '../../corpus/running/text';
 import { linesOf, type Codec } from '../codec';
-import { passagesOf, sentenceOf, textOf, type CorpusDocument, type Passage } from '../document';
+import { lineBreaksIn, numbered, passagesOf, sentenceOf, textOf, type CorpusDocument, type Passage } from '../document';
 
 export const text: Codec = {
   keepsAll: true,
@@ -10,9 +11,9 @@ export const text: Codec = {
   async *read(source, { task = 'spans', tokenizer, cuts }) {
     let line = 0;
     for await (const chunk of source.chunks()) {
-      const passages = passagesOf({ text: chunk, marks: [], reviewed: false }, task, line);
-      for (const passage of passages)
-        [passage.line, line] = [line, line + (passage.text + passage.ending).split('\n').length - 1];
+      const passages = passagesOf({ text: chunk, marks: [], reviewed: false, ends: sentenceEndsByLine(chunk) }, task, 0);
+      const last = numbered(passages, line).at(-1);
+      if (last) line = last.line + lineBreaksIn(last);
       yield { task, tokenizer, cuts, passages, isRun: true };
     }
   },

@@ -63,7 +63,7 @@ class TagsReader {
 
   private readText(text: string, line: number): void {
     const { task } = this.settings;
-    const { text: plain, marks, gaps, reviewed, continues, problem } = parseLine(text, 0, task === 'segment');
+    const { text: plain, marks, gaps, skipped, reviewed, continues, problem } = parseLine(text, 0, task === 'segment');
     if (problem?.severity === 'error') throw new InputError(problem.message, this.file, line);
     const { isRun, passages, origin } = this.document;
     if (isRun && passages.length >= MOST_PASSAGES_IN_A_RUN && passages.at(-1)!.ending !== '') {
@@ -74,6 +74,7 @@ class TagsReader {
       text: plain,
       marks: marks.map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess })),
       gaps,
+      skipped,
       reviewed,
       ending: continues ? '' : this.newline,
       line,

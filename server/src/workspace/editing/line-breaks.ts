@@ -2,7 +2,7 @@
 import { textStart, type Lines } from '../../corpus/format';
 import { Gap } from '../../corpus/gap';
 import { InputError } from '../../corpus/input-error';
-import type { MarkedText, TextMark } from '../../corpus/running/marked-text';
+import { skippedIn, type MarkedText, type TextMark } from '../../corpus/running/marked-text';
 import type { TagsFormat } from '../../corpus/running/tags';
 import { parseMetadata, renderLine } from '../../corpus/running/tags-markup';
 import { byStart, uncovered, type Extent } from '../../corpus/sentence';
@@ -22,9 +22,11 @@ export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, s
   let newline = newlineAt(lines, from);
   let text = '';
   const onBlankLines: TextMark[] = [];
+  const skipped: Extent[] = [];
   for (let line = from; line < second; line++) {
     const marked = format.readLine(lines, line)?.marked;
     if (marked && line > first) onBlankLines.push(...shifted(marked, text.length).marks);
+    if (marked) skipped.push(...shifted(marked, text.length).skipped!);
     if (marked) text += marked.text + (marked.continues ? '' : newline);
     else if (line !== headData?.line && line !== tailData?.line) above.push(lines[line].slice(textStart(lines, line)));
     newline = declaredNewline(lines[line]) ?? newline;
@@ -39,7 +41,8 @@ export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, s
     ...(isTight ? [{ at: shift, gap: Gap.Boundary }] : []),
     ...moved.gaps.filter(({ at }) => at > shift),
   ];
-  const joined = { text: text + after.text, reviewed, marks: [...before.marks, ...onBlankLines, ...moved.marks], gaps };
+  const marks = [...before.marks, ...onBlankLines, ...moved.marks];
+  const joined = { text: text + after.text, reviewed, marks, gaps, skipped: [...skipped, ...moved.skipped!] };
   const data = joinData([headData, tailData], [headTokens.bounds, tailTokens.bounds], shift);
   const rendered = renderLine(joined, format.task === 'segment', tail.marked.continues);
   return replaceLines(lines, from, to, [...above, rendered, ...dataLines(data, joined.text)]);
@@ -69,8 +72,13 @@ export function splitTagsLine(format: TagsFormat, lines: Lines, line: number, to
 }
 
 /** The white space before a token, less any that a label takes in. */
-function spaceBefore({ marks }: MarkedText, bounds: Extent[], token: number): Extent {
+function spaceBefore({ marks, skipped = [] }: MarkedText, bounds: Extent[], token: number): Extent {
   const space = { start: bounds[token - 1].end, end: bounds[token].start };
+  // Skipped text that touches the token goes with it, and any other stays behind.
+  for (const { start, end } of skipped.toReversed()) {
+    if (end === space.end) space.end = start;
+    else if (end < space.end) space.start = Math.max(space.start, end);
+  }
   for (const { start, end, label } of marks) {
     if (label === OUTSIDE) continue;
     if (end <= space.end) space.start = Math.max(space.start, end);
@@ -103,14 +111,16 @@ function shifted(marked: MarkedText, by: number): MarkedText {
     ...marked,
     marks: marked.marks.map((mark) => ({ ...mark, start: mark.start + by, end: mark.end + by })),
     gaps: marked.gaps.map(({ at, gap }) => ({ at: at + by, gap })),
+    skipped: (marked.skipped ?? []).map(({ start, end }) => ({ start: start + by, end: end + by })),
   };
 }
 
-function sliced({ text, marks, gaps, reviewed }: MarkedText, { start, end }: Extent): MarkedText {
+function sliced({ text, marks, gaps, reviewed, skipped = [] }: MarkedText, { start, end }: Extent): MarkedText {
   const clipped = marks.map((mark) => ({ ...mark, start: Math.max(mark.start, start), end: Math.min(mark.end, end) }));
   const inside = gaps.filter(({ at }) => start < at && at < end);
   const kept = clipped.filter((mark) => mark.start < mark.end);
-  return shifted({ text: text.slice(start, end), reviewed, marks: kept, gaps: inside }, -start);
+  const part = shifted({ text: text.slice(start, end), reviewed, marks: kept, gaps: inside }, -start);
+  return { ...part, skipped: skippedIn(skipped, { start, end }) };
 }
 
 function newlineAt(lines: Lines, line: number): string {
