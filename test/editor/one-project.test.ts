@@ -71,7 +71,7 @@ test('asks for the encoding of a misread text, and replaces its damaged working 
   await workbench.screenshot('project-damaged');
   await workbench.press('Enter');
   await workbench.annotating();
-  expect(workbench.onDisk('in/gbk.tags')).toBe('南京\n');
+  expect(workbench.onDisk('in/gbk.tags')).toBe('%% document: gbk.txt\n南京\n\n');
   expect(settings().unlabelled).toEqual(['in/gbk.tags']);
 });
 

@@ -277,12 +277,14 @@ describe('project commands', () => {
     const begin = (task, labels) =>
       client.connection.sendRequest('marginalia/start', { uri: client.uri('notes (1).txt'), task, labels });
     await begin('spans', ['PER']);
-    expect(client.disk.read('notes (1).tags')).toBe('Bob ran. \\\n%% newline: crlf\nAda \\[sic\\] sat.\n\nEnd\n');
+    expect(client.disk.read('notes (1).tags')).toBe(
+      '%% document: notes (1).txt\nBob ran. \\\n%% newline: crlf\nAda \\[sic\\] sat.\n\nEnd\n\n',
+    );
     client.disk.write('notes (1).tags', '✓ [Bob](PER) ran.\n');
     expect((await begin('spans', ['LOC'])).files[0].existed).toBe(true);
     await begin('tags', ['NOUN']);
     expect(['notes (1).txt', 'notes (1).tags'].map(client.disk.read)).toEqual([source, '✓ [Bob](PER) ran.\n']);
-    expect(client.disk.read('tags/notes (1).conll')).toMatch(/^Bob\t_\nran\t_\n\.\t_\n\nAda/);
+    expect(client.disk.read('tags/notes (1).tags')).toMatch(/^%% task: tags\n%% document: notes \(1\).txt\nBob ran/);
     const { labels, files } = await client.connection.sendRequest('marginalia/overview', { uri: client.uri('') });
     expect([labels.map(({ name, count }) => name + count), files.length]).toEqual([['PER1', 'LOC0'], 1]);
   });
@@ -303,7 +305,7 @@ describe('project commands', () => {
       'texts/a.txt': Buffer.from('Zoë ran.\n', 'latin1'),
     });
     await client.connection.sendRequest('marginalia/start', { uri: client.uri(''), task: 'spans', labels: ['PER'] });
-    expect(client.disk.read('spans/texts/a.tags')).toBe('Zoë ran.\n');
+    expect(client.disk.read('spans/texts/a.tags')).toBe('%% document: texts/a.txt\nZoë ran.\n\n');
     expect(JSON.parse(client.disk.read('spans/marginalia.json')).encoding).toBeUndefined();
     expect(client.disk.read('marginalia.json')).toBe('{"encoding": "latin1"}');
   });

@@ -55,7 +55,7 @@ describe('the project above', () => {
     expect(client.disk.read('marginalia.json')).toBe(json);
     expect(await members('bank/spans')).toEqual(['bank/spans/b.tags train', 'bank/spans/c.tags train']);
     await start('bank/c.txt', { task: 'tags', labels: [] });
-    expect(await members()).toEqual([`${name} train`, 'bank/c.conll train']);
+    expect(await members()).toEqual([`${name} train`, 'bank/c.tags train']);
   });
 
   it('neither loses files to a project in a subfolder, nor takes in its files', async () => {
@@ -85,7 +85,9 @@ describe('the project above', () => {
     const texts = Object.fromEntries(Array.from({ length: 21 }, (_, k) => [`t${k}.txt`, `Ada ran ${k} miles.`]));
     client = await Client.start({ ...texts, 'empty.txt': '', 'test.conll': columns('Bob/PROPN') });
     const { summary } = await start('', { task: 'tags', labels: ['NOUN'], workDoneToken: 'start' });
-    expect(summary).toBe('Wrote 21 working files. Skipped 1 file as empty or part of a project.');
+    expect(summary).toBe(
+      'Wrote 21 working files. Skipped 1 file as empty or part of a project. Skipped 1 file as hidden, or not .txt or .md.',
+    );
     expect(client.progress.map(({ value }) => value.percentage)).toContain(100);
     client.disk.write('later.conll', columns('Eva/PROPN'));
     await client.touch('later.conll');
@@ -206,7 +208,10 @@ describe('starting on text that is not UTF-8', () => {
     client = await Client.start({ 'a.txt': 'Zoë ran.\n', 'b.txt': Buffer.from('Zoë sat.\n', 'latin1') });
     expect((await start('')).question).toContain('b.txt');
     await start('', { encoding: 'windows-1252' });
-    expect(['a.tags', 'b.tags'].map(client.disk.read)).toEqual(['Zoë ran.\n', 'Zoë sat.\n']);
+    expect(['a.tags', 'b.tags'].map(client.disk.read)).toEqual([
+      '%% document: a.txt\nZoë ran.\n\n',
+      '%% document: b.txt\nZoë sat.\n\n',
+    ]);
   });
 
   it('offers to replace a damaged working file, unless that holds labels', async () => {
@@ -214,7 +219,7 @@ describe('starting on text that is not UTF-8', () => {
     client = await Client.start({ 'a.txt': text, 'a.tags': 'Zo\ufffd ran.\n', 'b.txt': text, 'b.tags': labelled });
     expect(await start('', { encoding: 'latin1' })).toMatchObject({ needs: 'replace' });
     const { notes } = await start('', { encoding: 'latin1', replace: true });
-    expect(['a.tags', 'b.tags'].map(client.disk.read)).toEqual(['Zoë ran.\n', labelled]);
+    expect(['a.tags', 'b.tags'].map(client.disk.read)).toEqual(['%% document: a.txt\nZoë ran.\n\n', labelled]);
     expect(notes).toEqual([expect.stringContaining('b.tags was kept')]);
   });
 });

@@ -8,7 +8,7 @@ import { sentenceEnds } from '../../server/src/corpus/running/sentence-ends';
 import { TOKENIZERS, tokenize } from '../../server/src/corpus/running/tokenizer';
 import { Notes } from '../../server/src/exchange/codec';
 import { textOf } from '../../server/src/exchange/document';
-import { tags, tagsOfText } from '../../server/src/exchange/formats/tags';
+import { tags, tagsOf } from '../../server/src/exchange/formats/tags';
 
 const read = (text) => new FileContent({ formatName: 'tags', options: {}, text });
 const tokens = (text) =>
@@ -144,7 +144,9 @@ describe('.tags', () => {
       fc.boolean(),
       fc.array(command, { maxLength: 8 }),
       async (text, isSegmentation, commands) => {
-        const lines = tagsOfText(text, isSegmentation ? 'segment' : 'spans').split('\n');
+        const task = isSegmentation ? 'segment' : 'spans';
+        const passages = passagesOf({ text, marks: [], reviewed: false }, task, 0);
+        const lines = tagsOf([{ task, passages, isRun: true }]).split('\n');
         expect(await textOfLines(lines)).toBe(text);
         for (const { kind, at, label, ...place } of commands) {
           const { format, sentences } = read(lines.join('\n'));

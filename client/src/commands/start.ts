@@ -1,9 +1,11 @@
 // "Start Annotating": from raw text to a working file that is open in annotation mode.
-import { Uri, window, workspace, type QuickPickItem } from 'vscode';
+import { Uri, commands, window, workspace, type QuickPickItem } from 'vscode';
 import {
+  DETECT_FORMAT,
   OVERVIEW,
   START,
   breakLinks,
+  holdsRecords,
   type LabelInfo,
   type StartParams,
   type StartResult,
@@ -13,12 +15,14 @@ import type { AnnotationMode } from '../annotator/mode';
 import { holdsLabels } from '../connection/documents';
 import type { Server } from '../connection/server';
 import { converse } from '../exchange/conversation';
-import { pickSource } from '../exchange/files';
+import { isFolder, pickSource } from '../exchange/files';
 import { escapeIcons, say } from '../views/text';
 
 type Source = Pick<StartParams, 'text' | 'isSelection'> & { uri: Uri };
 
 const TITLE = 'Start Annotating';
+
+const EXTENSIONS = ['txt', 'md', 'markdown', 'csv', 'tsv', 'json', 'jsonl', 'ndjson'];
 
 const TASKS: (QuickPickItem & { task: Task })[] = [
   {
@@ -54,22 +58,28 @@ export async function startAnnotating(server: Server, mode: AnnotationMode, targ
   const uri =
     target instanceof Uri
       ? target
-      : (editor?.document.uri ?? (await pickSource(TITLE, 'of .txt files', { Text: ['txt'] })));
+      : (editor?.document.uri ?? (await pickSource(TITLE, 'of .txt or .md files', { Texts: EXTENSIONS })));
   if (!uri) return;
   const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   if (document && holdsLabels(document)) return mode.enter(uri);
+  const isOnFolder = !document && (await isFolder(uri));
+  // Starting afresh on its texts would leave their labels behind.
+  if (isOnFolder && (await server.request(DETECT_FORMAT, { uri: uri.toString() })) === 'brat')
+    return commands.executeCommand('marginalia.import', uri);
   const selection = editor?.document === document && !editor?.selection.isEmpty ? editor?.selection : undefined;
   const text = document?.getText(selection);
   // The server reads a file that the editor has misread from disk, and asks for its encoding.
-  const isMisread = uri.scheme === 'file' && !selection && !document?.isDirty && text?.includes('\ufffd');
-  const source: Source = { uri, text: isMisread ? undefined : text, isSelection: selection !== undefined };
+  // It reads records from there too, since the editor changes the line breaks in their cells.
+  const isSaved = uri.scheme === 'file' && !selection && !document?.isDirty;
+  const isFromDisk = isSaved && (holdsRecords(uri.path) || text?.includes('\ufffd'));
+  const source: Source = { uri, text: isFromDisk ? undefined : text, isSelection: selection !== undefined };
 
   const project = await server.request(OVERVIEW, { uri: uri.toString() });
   const task = await askTask(project?.task);
   const labels = task && (await askLabels(task, task === project?.task ? project.labels : []));
   const named = labels && (await withFileName(source));
   if (!named) return;
-  const params = { ...named, uri: named.uri.toString(), task, labels };
+  const params = { ...named, uri: named.uri.toString(), task, labels, askFields: true };
   const result = await converse<StartParams, StartResult>('start', TITLE, params, (next, job) =>
     server.requestWithProgress(START, next, job),
   );
@@ -78,7 +88,7 @@ export async function startAnnotating(server: Server, mode: AnnotationMode, targ
   const first = files.find(({ existed }) => !existed) ?? files[0];
   await mode.enter(Uri.parse(first.uri));
   if (notes.length > 0) void window.showWarningMessage(breakLinks(notes.join(' ')));
-  else if (files.length > 1) say(summary);
+  else if (files.length > 1 || isOnFolder) say(summary);
   else if (first.existed) say('This text already has a working file, which was left as it is.');
 }
 

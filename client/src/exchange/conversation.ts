@@ -4,6 +4,7 @@ import type { ConversionResult, Question } from '../../../server/src/protocol';
 import { withProgress } from '../connection/progress';
 import type { Job } from '../connection/server';
 import { say } from '../views/text';
+import { pickId, pickText } from './field-picker';
 
 const ACTIVITIES = { import: 'Importing', export: 'Exporting', start: 'Starting' };
 
@@ -28,7 +29,7 @@ const ENCODINGS = Object.entries({
 }).map(([encoding, description]) => ({ label: encoding, description, answer: { encoding } }));
 
 /** An item without an answer gives up. */
-const ANSWERS: Record<Question['needs'], (QuickPickItem & { answer?: object })[]> = {
+const ANSWERS: Record<Exclude<Question['needs'], 'textFields' | 'idField'>, (QuickPickItem & { answer?: object })[]> = {
   encoding: ENCODINGS,
   assumeReviewed: [
     {
@@ -68,7 +69,13 @@ export async function converse<Params, Result extends { files: unknown[] } = Con
   await withProgress(ACTIVITIES[kind], async (job) => (reply = await send(params, job)));
   if (!reply) return void say(`The ${kind} was cancelled.`);
   if (!('needs' in reply)) return reply;
-  const options = { title, placeHolder: reply.question, matchOnDescription: true, ignoreFocusOut: true };
-  const answer = (await window.showQuickPick(ANSWERS[reply.needs], options))?.answer;
+  const answer = await ask(title, reply);
   return answer && converse(kind, title, { ...params, ...answer }, send);
+}
+
+async function ask(title: string, { needs, question, fields = [] }: Question): Promise<object | undefined> {
+  const options = { title, placeHolder: question, matchOnDescription: true, ignoreFocusOut: true };
+  if (needs === 'textFields') return pickText(fields, options);
+  if (needs === 'idField') return pickId(fields, options);
+  return (await window.showQuickPick(ANSWERS[needs], options))?.answer;
 }

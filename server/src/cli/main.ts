@@ -62,7 +62,9 @@ function corpusCommand(name: string, description: string): Command {
       ]),
     )
     .option('--encoding <name>', 'the input encoding (default: utf-8)')
-    .option('--text-field <name,...>', 'where a row or a record holds its text (default: text)', (text) => text.split(','))
+    .option('--text-field <name,...>', 'where a row or a record holds its text (default: text)', (text) =>
+      text.split(','),
+    )
     .option('--id-field <name>', 'where it holds its id (default: id)')
     .option('--label-column <n>', 'the column that holds the label, from 1', wholeNumber(1))
     .option('--feature-columns <n,...>', 'CoNLL-U columns to use besides FORM', (text) =>

@@ -45,8 +45,16 @@ export const FORMATS = INPUT_FORMATS.filter((format) => !FORMAT_INFO[format].isI
 /** The formats that labels are edited in. */
 export const WORKING_FORMATS = ['tags', 'conll', 'conllu'] as const;
 
+/** The formats that hold tokens, and not the text between them. */
+export const TOKEN_FORMATS: FormatName[] = ['conll', 'conllu', 'segmented', 'word-tag', 'csv', 'hf', 'spacy'];
+
 export function hasExtension(path: string, format: FormatName): boolean {
   return FORMAT_INFO[format].extensions.some((extension) => path.toLowerCase().endsWith(extension));
+}
+
+/** Whether it is a table or a JSON file. */
+export function holdsRecords(path: string): boolean {
+  return (['rows', 'jsonl', 'label-studio'] as const).some((format) => hasExtension(path, format));
 }
 
 export function isMarkdown(path: string): boolean {

@@ -1,4 +1,5 @@
 // What each format provides: one reader and one writer.
+import { refuseConflicts } from '../corpus/conflicts';
 import { splitLines, type ReadOptions, type Shape } from '../corpus/format';
 import { InputError, worded, type Advice, type Cause, type Remedy } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
@@ -121,6 +122,19 @@ export interface Codec {
   keepsPredictionsApart?: boolean;
   /** Whether a person has given a verdict on the record, which would pass to any guess that was put in it. */
   isAnswered?(document: CorpusDocument): boolean;
+}
+
+/** A file as an editor has it. */
+export function textSource(name: string, text: string): Source {
+  return {
+    name,
+    isRepeatable: () => true,
+    async *chunks() {
+      yield refuseConflicts(text, name, 0);
+    },
+    sibling: () => undefined,
+    files: () => undefined,
+  };
 }
 
 export async function wholeText(source: Source, options?: ChunkOptions): Promise<string> {

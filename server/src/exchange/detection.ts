@@ -22,7 +22,11 @@ const JSON_KEYS: [RegExp, FormatName][] = [
 ];
 
 /** The format to read a file in. `from` is the user's word, in which `csv` covers tokens and texts. */
-export async function resolveFormat(source: Source, from: FormatName | undefined, names: FieldNames): Promise<FormatName> {
+export async function resolveFormat(
+  source: Source,
+  from: FormatName | undefined,
+  names: FieldNames,
+): Promise<FormatName> {
   const isTable = from ? from === 'csv' : hasExtension(source.name, 'rows');
   if (isTable && (names.textFields || names.idField)) return 'rows';
   if (from === 'csv' && source.isRepeatable()) return tableFormat(source);
@@ -89,7 +93,8 @@ function hasTextCells(lines: string[]): boolean {
 /** A table of tokens has a column for the sentence, and one for the token that holds no longer text. */
 async function tableFormat(source: Source): Promise<FormatName> {
   const lines = await linesIn(source);
-  const namesIn = (line: string): string[] => line.split(/[,;\t|]/).map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
+  const namesIn = (line: string): string[] =>
+    line.split(/[,;\t|]/).map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
   const header = lines
     .slice(0, MANY_ROWS * 2)
     .map(namesIn)

@@ -82,6 +82,13 @@ export function isBlank(passage: Passage): boolean {
   return passage.marks.length === 0 && !passage.tokens?.length && offeredText(passage).trim() === '';
 }
 
+/** The document as a format of tokens holds it, with no trace of the text that is skipped. */
+export function withoutSkipped(document: CorpusDocument): CorpusDocument {
+  if (!document.passages.some(({ skipped }) => skipped)) return document;
+  const passages = document.passages.map((passage) => ({ ...passage, text: offeredText(passage), skipped: undefined }));
+  return { ...document, passages };
+}
+
 export function textOf(passages: readonly Passage[]): string {
   return passages.map(({ text, ending }) => text + ending).join('');
 }
@@ -175,7 +182,11 @@ interface SpanText {
 }
 
 /** Splits a text into sentences, but never inside a span or a token. */
-export function passagesOf({ text, marks, reviewed, tokens, ends, skipped }: SpanText, task: Task, line: number): Passage[] {
+export function passagesOf(
+  { text, marks, reviewed, tokens, ends, skipped }: SpanText,
+  task: Task,
+  line: number,
+): Passage[] {
   const passages: Passage[] = [];
   let [start, nextMark, nextToken, firstMark, firstToken] = [0, 0, 0, 0, 0];
   let nextSkipped = 0;

@@ -1,23 +1,11 @@
 import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { refuseConflicts } from '../corpus/conflicts';
 import type { Source } from '../exchange/codec';
 import { reachable } from './confinement';
 import { STDIN, nameOf, streamText } from './text';
 
-/** A file as an editor has it. */
-export function textSource(name: string, text: string): Source {
-  return {
-    name,
-    isRepeatable: () => true,
-    async *chunks() {
-      yield refuseConflicts(text, name, 0);
-    },
-    sibling: () => undefined,
-    files: () => undefined,
-  };
-}
+export { textSource } from '../exchange/codec';
 
 /** `onOpen` hears of every file that is read, so that none of them is written over. */
 export function fileSource(path: string, encoding?: string, onOpen?: (path: string) => void): Source {

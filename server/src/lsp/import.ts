@@ -6,12 +6,12 @@ import type { Task } from '../corpus/task';
 import { counted } from '../corpus/wording';
 import { UNTOUCHED, type ReadContext } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
-import { guessFormat } from '../exchange/detection';
+import { guessFormat, resolveFormat } from '../exchange/detection';
 import { isBlank, type CorpusDocument } from '../exchange/document';
 import { fileSource } from '../host/source';
 import { EncodingError } from '../host/text';
 import type { ConversionResult, ImportParams } from '../protocol/exchange';
-import { Destination, Unanswered } from '../workspace';
+import { Destination, Unanswered, confirmFields } from '../workspace';
 import { createNotes, runConversion } from './exchange';
 import type { ServerContext } from './server-context';
 
@@ -31,17 +31,26 @@ export async function formatOf(uri: string): Promise<FormatName> {
 
 export async function importCorpus(
   { host, workspace }: ServerContext,
-  { uri, from, encoding, assumeReviewed, role: answer, again }: ImportParams,
+  params: ImportParams,
   signal: AbortSignal,
 ): Promise<ConversionResult> {
+  const { uri, encoding, assumeReviewed, role: answer, again, textFields, idField } = params;
   const source = URI.parse(uri);
   const root = workspace.rootOf(source.toString());
   // A copy would be learned twice or, if this is a test file, learned from.
   if (root?.roleOf(source.toString())) throw new InputError('This file is in the project already. Open it as it is.');
-  const column = from === 'conll' || from === 'conllu' ? root?.setup.file.labelColumn : undefined;
-  const reading: ReadContext = { notes: createNotes(), assumeReviewed, labelColumn: column && column - 1 };
   const opened = new Set<string>();
   const file = fileSource(source.fsPath, encoding, (path) => opened.add(path));
+  const from = await resolveFormat(file, params.from, params);
+  await confirmFields(file, from, params);
+  const column = from === 'conll' || from === 'conllu' ? root?.setup.file.labelColumn : undefined;
+  const reading: ReadContext = {
+    notes: createNotes(),
+    assumeReviewed,
+    labelColumn: column && column - 1,
+    textFields,
+    idField,
+  };
   const reader = untilQuestion(CODECS[from].read(file, reading), reading, signal);
   try {
     const { task, documents } = await findTask(reader);

@@ -11,7 +11,7 @@ export async function orQuestion<Result>(
   try {
     return await work;
   } catch (error) {
-    if (error instanceof Unanswered) return { needs: error.needs, question: error.message };
+    if (error instanceof Unanswered) return { needs: error.needs, question: error.message, fields: error.fields };
     if (!(error instanceof EncodingError)) throw error;
     const name = error.file ? basename(error.file) : 'This';
     return { needs: 'encoding', question: `${name} is not ${encoding} text. Which encoding is it in?` };

@@ -1,8 +1,8 @@
 // The parameters and answers of import and export.
 import type { FormatName } from '../corpus/formats';
-import type { ListedRole, Unanswered } from '../workspace';
+import type { FieldChoice, FieldParams, ListedRole, Unanswered } from '../workspace';
 
-export interface ImportParams {
+export interface ImportParams extends FieldParams {
   uri: string;
   from: FormatName;
   encoding?: string;
@@ -18,6 +18,8 @@ export interface ImportParams {
 export interface Question {
   needs: 'encoding' | Unanswered['needs'];
   question: string;
+  /** For `textFields` and `idField`, the choices, with the likeliest first. */
+  fields?: FieldChoice[];
 }
 
 export interface ExportParams {

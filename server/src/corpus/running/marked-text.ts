@@ -40,7 +40,8 @@ export function tokenizeMarked(
   cuts?: WordCuts,
 ): Tokenized {
   const { text, marks, gaps: gapMarks, reviewed: isChecked } = marked;
-  const words = typeof tokens === 'string' ? tokenize(offeredText(marked), task === 'segment' ? 'characters' : tokens) : tokens;
+  const words =
+    typeof tokens === 'string' ? tokenize(offeredText(marked), task === 'segment' ? 'characters' : tokens) : tokens;
   let bounds = words;
   if (cuts && task === 'spans' && words !== tokens) {
     const offsets = words.flatMap(({ start, end }) => cutsIn(text.slice(start, end), cuts).map((at) => start + at));

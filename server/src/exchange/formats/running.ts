@@ -11,7 +11,11 @@ export const text: Codec = {
   async *read(source, { task = 'spans', tokenizer, cuts }) {
     let line = 0;
     for await (const chunk of source.chunks()) {
-      const passages = passagesOf({ text: chunk, marks: [], reviewed: false, ends: sentenceEndsByLine(chunk) }, task, 0);
+      const passages = passagesOf(
+        { text: chunk, marks: [], reviewed: false, ends: sentenceEndsByLine(chunk) },
+        task,
+        0,
+      );
       const last = numbered(passages, line).at(-1);
       if (last) line = last.line + lineBreaksIn(last);
       yield { task, tokenizer, cuts, passages, isRun: true };

@@ -9,9 +9,8 @@ import type { Lines } from '../../corpus/format';
 import { tokenizeMarked } from '../../corpus/running/marked-text';
 import { digestOf } from '../../corpus/running/source-tokens';
 import { METADATA, parseLine, renderLine } from '../../corpus/running/tags-markup';
-import type { Task } from '../../corpus/task';
 import { joinLines, type Codec, type WriteContext, type Writer } from '../codec';
-import { EMPTY_TOKEN, passagesOf, type CorpusDocument, type Passage } from '../document';
+import { EMPTY_TOKEN, type CorpusDocument, type Passage } from '../document';
 import { identityOf } from '../identity';
 import { stringifyJson } from '../json';
 import type { SentenceData } from './tags-metadata';
@@ -23,11 +22,11 @@ export const tags: Codec = {
   writer: (context) => new TagsWriter(context),
 };
 
-/** A .tags file that holds this text, one sentence a line. */
-export function tagsOfText(text: string, task: Task): string {
+/** A .tags file that holds these documents. */
+export function tagsOf(documents: CorpusDocument[]): string {
   let file = '';
-  const passages = passagesOf({ text, marks: [], reviewed: false }, task, 0);
-  new TagsWriter({ emit: (part) => (file += part) }).write({ task, passages, isRun: true });
+  const writer = new TagsWriter({ emit: (part) => (file += part) });
+  for (const document of documents) writer.write(document);
   return file;
 }
 

@@ -1,24 +1,27 @@
 // "Start Annotating": working copies of text files, and the project file that ties them together.
+import { posix } from 'node:path';
 import { URI, Utils } from 'vscode-uri';
 import { formatOfPath } from '../../corpus/detectors';
 import { FileContent } from '../../corpus/file-content';
 import { splitLines } from '../../corpus/format';
+import { FORMAT_INFO, hasExtension } from '../../corpus/formats';
 import { InputError } from '../../corpus/input-error';
 import { cleanLabel } from '../../corpus/label-name';
-import { sentenceEnds } from '../../corpus/running/sentence-ends';
-import { tokenize } from '../../corpus/running/tokenizer';
 import { OUTSIDE, type Task } from '../../corpus/task';
 import { counted } from '../../corpus/wording';
-import { tagsOfText } from '../../exchange/formats/tags';
+import { Notes, UNTOUCHED } from '../../exchange/codec';
+import { reasonToSkip } from '../../exchange/formats/prose';
 import { Destination, type ListedRole } from './destination';
+import type { FieldParams } from './field-questions';
 import { folderOf, keyOf } from './keys';
-import { declaredLabels, type ProjectFile } from './project-file';
+import { declaredLabels } from './project-file';
 import { Unanswered } from './questions';
 import { isMisread, mendEditorText, readSource } from './source-text';
+import { workingText } from './working-text';
 import { Workspace } from './workspace';
 
-export interface StartParams {
-  /** A text file, or a folder of .txt files. An untitled document is given a file name by the client. */
+export interface StartParams extends FieldParams {
+  /** A file of prose or records, or a folder of .txt and .md files. An untitled document is given a file name by the client. */
   uri: string;
   /** The editor's text for that file, or the selected part of it. Without it, the file is read from disk. */
   text?: string;
@@ -63,20 +66,25 @@ export async function startAnnotating(
   const uri = keyOf(params.uri);
   const labels = cleanLabels(params);
   const isFolder = text === undefined && !host.exists(uri);
-  const found = isFolder ? (await host.list(uri, ['**/*.[tT][xX][tT]'])).sort() : [uri];
-  if (found.length === 0) throw new InputError('There is no .txt file in this folder.');
+  const folder = isFolder ? uri : folderOf(uri);
+  const pathOf = (file: string): string => posix.relative(URI.parse(folder).path, URI.parse(file).path);
+  const all = isFolder ? (await host.list(uri, ['**', '**/.*'])).sort() : [uri];
+  const found = all.filter((file) => !isFolder || !reasonToSkip(pathOf(file)));
+  if (found.length === 0) throw new InputError('There is no .txt or .md file in this folder.');
   const root = workspace.rootOf(uri);
   // A text below another project file would get a working file that is in neither project.
   const sources = found.filter((each) => workspace.rootOf(each) === root && !root?.uses(each));
   if (sources.length === 0) throw new InputError('This is part of a project already. Open it there.');
-  const destination = await Destination.find(workspace, URI.parse(isFolder ? uri : folderOf(uri)), task);
+  const destination = await Destination.find(workspace, URI.parse(folder), task);
 
   // Everything is read before anything is written, so that a bad file or a question leaves nothing half done.
   const planned: WorkingFile[] = [];
+  const notes = new Notes(0);
   for (const source of sources) {
     await new Promise(setImmediate);
     signal.throwIfAborted();
-    planned.push(planFile(workspace, destination, source, params));
+    const convert = (decoded: string): Promise<string> => workingText(pathOf(source), decoded, params, notes);
+    planned.push(await planFile(workspace, destination, source, params, convert));
     report(planned.length / sources.length);
   }
   const files = planned.filter(({ content }) => content !== '');
@@ -97,15 +105,18 @@ export async function startAnnotating(
   if (!isSelection) destination.recordSources([...written].map(({ source }) => source).filter(host.exists));
   await destination.register(listed, labels);
   const kept = files.filter((file) => !written.has(file));
+  const others = all.filter((file) => isFolder && reasonToSkip(pathOf(file)) && !isOwnFile(file));
   return {
     files: files.map((file) => ({ uri: file.uri, existed: !written.has(file) })),
-    summary: summaryOf(written.size, kept.length, found.length - files.length),
+    summary: summaryOf(written.size, kept.length, found.length - files.length, others.length),
     notes: kept
       .filter(({ state }) => state !== 'sound')
       .map(
         (file) =>
           `${nameOf(file)} was kept, but has damaged characters. Move it away and start again for a fresh copy.`,
-      ),
+      )
+      // Records with no spans are what is expected here.
+      .concat(notes.lines.filter((line) => !line.startsWith(UNTOUCHED.reason)).map((line) => `${line}.`)),
   };
 }
 
@@ -116,19 +127,45 @@ function cleanLabels({ task, labels }: StartParams): string[] {
     .filter((label) => task === 'tags' || label !== OUTSIDE);
 }
 
-function planFile(workspace: Workspace, destination: Destination, source: string, params: StartParams): WorkingFile {
+function isOwnFile(uri: string): boolean {
+  return hasExtension(uri, 'tags') || /\/\.?marginalia[^/]*\.jsonl?$/.test(uri);
+}
+
+/** Of a.txt, a.md and a.csv side by side, the later ones keep their extension in their working file's name. */
+function workingFileOf({ host }: Workspace, destination: Destination, source: string, task: Task): string {
+  const extension = posix.extname(source);
+  const order = (['prose', 'rows', 'jsonl', 'label-studio'] as const).flatMap((name) => FORMAT_INFO[name].extensions);
+  const rivals = order.slice(0, Math.max(0, order.indexOf(extension.toLowerCase())));
+  const hasRival = rivals.some((rival) => host.exists(source.slice(0, -extension.length) + rival));
+  const suffix = hasRival ? extension : '';
+  // Tags may have been worked on in columns.
+  const columns = destination.workingFile(source, 'conll', suffix);
+  const isInColumns = task === 'tags' && host.exists(columns) && !isMisread(textOnDisk(host, columns));
+  return isInColumns ? columns : destination.workingFile(source, 'tags', suffix);
+}
+
+function textOnDisk(host: Workspace['host'], uri: string): string {
+  return new TextDecoder().decode(host.readBytes(uri));
+}
+
+async function planFile(
+  workspace: Workspace,
+  destination: Destination,
+  source: string,
+  params: StartParams,
+  convert: (text: string) => Promise<string>,
+): Promise<WorkingFile> {
   const { host } = workspace;
   const { text, task, isSelection } = params;
-  const extension = task === 'tags' ? 'conll' : 'tags';
   const uri = isSelection
-    ? destination.newWorkingFile(source, extension, '-selection')
-    : destination.workingFile(source, extension);
-  const earlier = host.exists(uri) ? new TextDecoder().decode(host.readBytes(uri)) : undefined;
+    ? destination.newWorkingFile(source, 'tags', '-selection')
+    : workingFileOf(workspace, destination, source, task);
+  const earlier = host.exists(uri) ? textOnDisk(host, uri) : undefined;
   if (earlier !== undefined && !isMisread(earlier)) return { source, uri, state: 'sound' };
   const encodings = { usual: workspace.rootOf(source)?.setup.file.encoding, answered: params.encoding };
   const decoded =
     text === undefined ? readSource(host, source, encodings) : mendEditorText(host, source, text, encodings);
-  const content = workingText(decoded, task, destination.settings);
+  const content = await convert(decoded);
   if (earlier === undefined) return { source, uri, state: 'new', content };
   if (isMisread(content)) return { source, uri, state: 'sound' };
   return { source, uri, state: holdsWork(workspace, uri, earlier) ? 'spoilt' : 'damaged', content };
@@ -148,24 +185,11 @@ function nameOf({ uri }: WorkingFile): string {
   return Utils.basename(URI.parse(uri));
 }
 
-function summaryOf(written: number, kept: number, skipped: number): string {
+function summaryOf(written: number, kept: number, skipped: number, others: number): string {
   return [
     `Wrote ${counted(written, 'working file')}.`,
     ...(kept > 0 ? [`Kept ${counted(kept, 'that was', 'that were')} there already.`] : []),
     ...(skipped > 0 ? [`Skipped ${counted(skipped, 'file')} as empty or part of a project.`] : []),
+    ...(others > 0 ? [`Skipped ${counted(others, 'file')} as hidden, or not .txt or .md.`] : []),
   ].join(' ');
-}
-
-function workingText(text: string, task: Task, file: ProjectFile): string {
-  if (text.trim() === '') return '';
-  if (task !== 'tags') return tagsOfText(text, task);
-  return sentenceEnds(text)
-    .map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end))
-    .map((sentence) =>
-      tokenize(sentence, file.tokenizer ?? 'auto')
-        .map(({ start, end }) => `${sentence.slice(start, end).trim()}\t_\n`)
-        .join(''),
-    )
-    .filter((rows) => rows !== '')
-    .join('\n');
 }
