@@ -1,5 +1,8 @@
 // Texts as they arrive: prose, Markdown, tables and JSON records.
 import { afterAll, describe, expect, it } from 'vitest';
+import { Notes, textSource } from '../../server/src/exchange/codec';
+import { textOf } from '../../server/src/exchange/document';
+import { tags } from '../../server/src/exchange/formats/tags';
 import { marginalia, succeed } from '../support/cli';
 import { columns, scratch, visits } from '../support/files';
 
@@ -25,12 +28,20 @@ const run = (name, text, ...options) => {
   if (text !== undefined) disk.write(name, text);
   return marginalia(['convert', disk.path(name), '--to', 'jsonl', '--include-unreviewed', ...options]);
 };
-const read = (...args) => parsed(run(...args).stdout).map(({ id, text }) => [id, text]);
+/** What a working file made from it holds. */
+const documents = async (name, text, ...options) => {
+  const source = textSource('a.tags', run(name, text, ...options, '--to', 'tags').stdout);
+  const found = [];
+  for await (const { id, fields, passages } of tags.read(source, { notes: new Notes() }))
+    found.push({ id, text: textOf(passages), ...fields });
+  return found;
+};
+const read = async (...args) => (await documents(...args)).map(({ id, text }) => [id, text]);
 
 describe('prose', () => {
-  it('is one document a file, and what is skipped is counted', () => {
-    const { stdout, stderr } = run('in');
-    expect(parsed(stdout)).toMatchObject([
+  it('is one document a file, and what is skipped is counted', async () => {
+    const { stderr } = run('in');
+    expect(await documents('in')).toMatchObject([
       { id: 'a.txt', text: WRAPPED },
       { id: 'sub/b.md', text: MARKDOWN },
     ]);
@@ -42,9 +53,9 @@ describe('prose', () => {
     expect(run('in/a.txt', undefined, '--from', 'text').stderr).toContain('Wrote 4 sentences');
   });
 
-  it('keeps the marks of Markdown through a working file, with no tokens', () => {
+  it('keeps the marks of Markdown through a working file, with no tokens', async () => {
     succeed(['convert', disk.path('in/sub/b.md'), '--to', 'tags', '-o', disk.path('b.tags')]);
-    expect(read('b.tags')).toEqual([['b.md', MARKDOWN]]);
+    expect(await read('b.tags')).toEqual([['b.md', MARKDOWN]]);
     succeed(['convert', disk.path('b.tags'), '--to', 'conll', '--include-unreviewed', '-o', disk.path('b.conll')]);
     expect(disk.read('b.conll').match(/^[^-\s]\S*/gm)).toEqual(['Trip', 'Ada', 'went', 'to', 'Oslo', 'by', '.']);
   });
@@ -66,28 +77,29 @@ describe('a table of texts', () => {
       '\ufeffMy notes;\r\n\r\nID;Text\r\n007;"Ada, ""A""\nleft."\r\n;\r\n12345678901234567890;Bob came to us.\r\n',
     ],
     ['a.tsv', 'id\ttext\n007\t"Ada, ""A""\nleft."\n12345678901234567890\tBob came to us.\n'],
-  ])('is read from %s: %j', (name, text) => {
-    expect(read(name, text)).toEqual([
+  ])('is read from %s: %j', async (name, text) => {
+    expect(await read(name, text)).toEqual([
       ['007', 'Ada, "A"\nleft.'],
       ['12345678901234567890', 'Bob came to us.'],
     ]);
   });
 
-  it('keeps the quotation marks of a TSV that quotes nothing', () => {
-    expect(read('q.tsv', 'id\ttext\n1\t"No," she said to him.\n')).toEqual([['1', '"No," she said to him.']]);
+  it('keeps the quotation marks of a TSV that quotes nothing', async () => {
+    expect(await read('q.tsv', 'id\ttext\n1\t"No," she said to him.\n')).toEqual([['1', '"No," she said to him.']]);
   });
 
-  it('is told from a table of tokens', () => {
-    expect(read('s.csv', 'sentence_id,text\n1,Ada went to Oslo.\n', '--id-field', 'sentence_id')).toEqual([
+  it('is told from a table of tokens', async () => {
+    expect(await read('s.csv', 'sentence_id,text\n1,Ada went to Oslo.\n', '--id-field', 'sentence_id')).toEqual([
       ['1', 'Ada went to Oslo.'],
     ]);
-    expect(run('s.csv').stdout).toContain('"sentence_id":"1"');
+    expect(await documents('s.csv')).toMatchObject([{ sentence_id: '1' }]);
   });
 
-  it('joins the named fields, keeps the others, and counts faults', () => {
+  it('joins the named fields, keeps the others, and counts faults', async () => {
     const table = 'key,title,body,year\na,Hi,Ada left.,1999\nb,,,2000\na,,Bob came.,\n,,Eva ran.,\n';
-    const { stdout, stderr } = run('b.csv', table, '--text-field', 'title,body', '--id-field', 'key');
-    expect(parsed(stdout)).toMatchObject([
+    const args = ['b.csv', table, '--text-field', 'title,body', '--id-field', 'key'];
+    const { stderr } = run(...args);
+    expect(await documents(...args)).toMatchObject([
       { id: 'a', text: 'Hi\n\nAda left.', year: '1999' },
       { id: 'a' },
       { text: 'Eva ran.' },

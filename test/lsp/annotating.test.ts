@@ -155,7 +155,7 @@ describe('keys', () => {
 it('starts no sentence with a stray dot or a closing quotation mark', async () => {
   client = await Client.start({ 'a.txt': 'He erred. .. And left. "\nDone.\n' });
   await client.connection.sendRequest(START, { uri: client.uri('a.txt'), task: 'spans', labels: [] });
-  expect(client.open('a.tags').text).toBe('He erred. .. \\\nAnd left. "\nDone.\n');
+  expect(client.open('a.tags').text).toBe('%% document: a.txt\nHe erred. .. \\\nAnd left. "\nDone.\n\n');
 });
 
 describe('the sentence under the cursor', () => {
