@@ -6,9 +6,8 @@ import { Gap } from '../../server/src/corpus/gap';
 import { accept, setGap, setLabel } from '../../server/src/corpus/labelling';
 import { sentenceEnds } from '../../server/src/corpus/running/sentence-ends';
 import { TOKENIZERS, tokenize } from '../../server/src/corpus/running/tokenizer';
-import { passagesOf } from '../../server/src/exchange/document';
 import { Notes } from '../../server/src/exchange/codec';
-import { textOf } from '../../server/src/exchange/document';
+import { passagesOf, textOf } from '../../server/src/exchange/document';
 import { tags, tagsOf } from '../../server/src/exchange/formats/tags';
 
 const read = (text) => new FileContent({ formatName: 'tags', options: {}, text });

@@ -7,7 +7,6 @@ import { joinTagsLines, splitTagsLine } from '../../server/src/workspace/editing
 
 const format = new TagsFormat('spans', 'auto');
 const parse = (lines) => format.parse(lines, 0, lines.length);
-const shown = (edit) => JSON.parse(JSON.stringify(edit).match(/"(?:text|newText)":("(?:[^"\\]|\\.)*")/)[1]);
 
 it('has no tokens, and alone is no sentence', () => {
   expect(parse(['\\{a: b\\}', 'See \\{*\\}Ada\\{*\\}.']).map(({ columns }) => columns[0])).toEqual([
@@ -29,6 +28,6 @@ it.each(['a \\{b', 'a\\} b', '\\{a \\{b\\}'])('is an error in %s', (line) => {
 
 it('survives a join and a split', () => {
   const joined = 'One\\{*\\}\\n\\{---\\}\\n\\{*\\}Two';
-  expect(shown(joinTagsLines(format, ['One\\{*\\}', '\\{---\\}', '\\{*\\}Two'], 0, 2))).toContain(joined);
-  expect(shown(splitTagsLine(format, [joined], 0, 1))).toContain('One\\{*\\}\\n\\{---\\}\n\\{*\\}Two');
+  expect(joinTagsLines(format, ['One\\{*\\}', '\\{---\\}', '\\{*\\}Two'], 0, 2).text).toBe(joined);
+  expect(splitTagsLine(format, [joined], 0, 1).text).toBe('One\\{*\\}\\n\\{---\\}\n\\{*\\}Two');
 });
