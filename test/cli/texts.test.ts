@@ -69,6 +69,15 @@ describe('prose', () => {
   });
 });
 
+it('answers every record that `tag` is sent, and counts the rows that it skips', () => {
+  succeed(['train', disk.path('visits.conll'), '-o', disk.path('e.crf')]);
+  disk.write('e.jsonl', '{"text": ""}\n{"text": "Ada left."}\n');
+  disk.write('e.csv', 'id,text\n1,\n2,Ada left.\n');
+  const tag = (name) => marginalia(['tag', '-m', disk.path('e.crf'), disk.path(name)]);
+  expect([parsed(tag('e.jsonl').stdout).length, tag('e.jsonl').stderr]).toEqual([2, '']);
+  expect(tag('e.csv').stderr).toContain('no text: 1');
+});
+
 describe('a table of texts', () => {
   it.each([
     ['a.csv', 'id,text\n007,"Ada, ""A""\nleft."\n12345678901234567890,Bob came to us.'],

@@ -53,7 +53,7 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
   await convert({
     inputs: [{ path, from }],
     encoding: options.encoding,
-    reading: input.options,
+    reading: { ...input.options, keepsEmptyRecords: true },
     to,
     output: print,
     scheme: task === 'tags' || to === 'spacy' || (to === from && keepLabels) ? undefined : scheme,

@@ -2,7 +2,7 @@ import { InputError, inFile } from '../corpus/input-error';
 import { loadModel } from '../host/files';
 import { Input } from './input';
 import { tagChunk, type TagArguments } from './tag-chunk';
-import { print } from './terminal';
+import { print, say } from './terminal';
 
 export async function runTag(path: string, options: TagArguments): Promise<void> {
   const { to, threads = 1 } = options;
@@ -19,5 +19,6 @@ export async function runTag(path: string, options: TagArguments): Promise<void>
   else if (isTable || formatName === 'crfsuite') {
     for await (const chunk of input.read()) await print(inFile(input.name, () => tagChunk(tagger, chunk, options)));
   } else await (await import('./tag-documents')).tagDocuments(path, input, tagger, options);
-  if (options.keepLabels || formatName === 'prose' || formatName === 'rows' || options.textField) input.showWarnings();
+  if (options.keepLabels) input.showWarnings();
+  else input.options.notes.skipped.forEach(say);
 }

@@ -56,6 +56,7 @@ export const UNTOUCHED: Cause = {
 /** Things that the user should hear about, counted by kind. */
 export class Notes {
   private readonly kinds: Map<string, { count: number; examples: string[] }> = new Map();
+  private readonly skips: Set<string> = new Set();
 
   constructor(
     private readonly mostExamples: number = 5,
@@ -70,16 +71,32 @@ export class Notes {
     if (example !== undefined && entry.examples.length < this.mostExamples) entry.examples.push(example);
   }
 
+  /** Of input that has no part in the result. */
+  skip(kind: string, example: string): void {
+    this.skips.add(kind);
+    this.add(kind, example);
+  }
+
   count(cause: Cause): number {
     return this.kinds.get(worded(cause, this.advice))?.count ?? 0;
   }
 
   get lines(): string[] {
-    return [...this.kinds].flatMap(([kind, { count, examples }]) => [
-      `${kind}: ${count}`,
-      ...examples.map((example) => `  ${example}`),
-      ...(examples.length > 0 && count > examples.length ? [`  and ${count - examples.length} more`] : []),
-    ]);
+    return this.linesFor(() => true);
+  }
+
+  get skipped(): string[] {
+    return this.linesFor((kind) => this.skips.has(kind));
+  }
+
+  private linesFor(isWanted: (kind: string) => boolean): string[] {
+    return [...this.kinds]
+      .filter(([kind]) => isWanted(kind))
+      .flatMap(([kind, { count, examples }]) => [
+        `${kind}: ${count}`,
+        ...examples.map((example) => `  ${example}`),
+        ...(examples.length > 0 && count > examples.length ? [`  and ${count - examples.length} more`] : []),
+      ]);
   }
 }
 
@@ -89,6 +106,8 @@ export interface ReadContext extends ReadOptions, FieldNames {
   fallback?: Shape;
   /** Records that may simply be untouched count as reviewed. */
   assumeReviewed?: boolean;
+  /** A JSON record whose `text` is empty is read, since its sender expects an answer to each. */
+  keepsEmptyRecords?: boolean;
   offsets?: OffsetUnit;
 }
 

@@ -79,15 +79,19 @@ function isClearlyProse(lines: string[]): boolean {
 
 /** Whether it is more than a token. */
 function isText(cell: string): boolean {
-  return /\S +\S+ +\S|\p{Lo}{8}/u.test(cell);
+  return /\S\p{Zs}+\S+\p{Zs}+\S|\p{Lo}{8}/u.test(cell);
 }
 
 /** A .tsv file may also hold one token a line. */
 function hasTextCells(lines: string[]): boolean {
   const rows = lines.filter((line) => !line.startsWith('#')).map((line) => line.split('\t'));
   const texts = rows.filter((cells) => cells.some(isText));
-  const isNamed = rows[0]?.some((cell) => /^"?text"?$/i.test(cell.trim())) && texts.length > 0;
-  return (isNamed || texts.length * 2 >= rows.length) && texts.length > 0 && rows.some((cells) => cells.length > 1);
+  const isNamed = lines.slice(0, MANY_ROWS).some((line) => /(^|[\t,;])\s*"?text"?\s*($|[\t,;])/i.test(line));
+  if (texts.length === 0) return false;
+  return (
+    (isNamed && texts.length * 10 >= rows.length) ||
+    (texts.length * 2 >= rows.length && rows.some((cells) => cells.length > 1))
+  );
 }
 
 /** A table of tokens has a column for the sentence, and one for the token that holds no longer text. */

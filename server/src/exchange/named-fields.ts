@@ -18,7 +18,10 @@ async function* renamed(source: Source, context: ReadContext): AsyncGenerator<Js
   const reader = new FieldReader(source, context);
   const isNamed = context.textFields !== undefined || context.idField !== undefined;
   const isReady = (record: JsonObject): boolean =>
-    isAnnotated(record) || (typeof record.text === 'string' && record.text.trim() !== '' && !hasOtherId(record));
+    isAnnotated(record) ||
+    (typeof record.text === 'string' &&
+      (context.keepsEmptyRecords || record.text.trim() !== '') &&
+      !hasOtherId(record));
   for await (const records of jsonRecords(source, true)) {
     yield records.flatMap((place) => {
       if (isNamed || !isReady(place.record)) return rename(place, reader, context);

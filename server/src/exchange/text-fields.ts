@@ -48,7 +48,7 @@ export class FieldReader {
     const where = `${this.source.name}:${line + 1}`;
     const textKeys = this.textNames.flatMap((name) => keyFor(name, keys) ?? []);
     const parts = textKeys.map((key) => textIn(record, key, fail)).filter((part) => part.trim() !== '');
-    if (parts.length === 0) return void this.context.notes.add('Records skipped, since they have no text', where);
+    if (parts.length === 0) return void this.context.notes.skip('Records skipped, since they have no text', where);
     const idKey = this.idName === '' ? undefined : keyFor(this.idName, keys);
     const id = idKey === undefined ? undefined : asId(record[idKey]);
     if (idKey !== undefined || this.context.idField) this.noteId(id, where);

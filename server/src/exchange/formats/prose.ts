@@ -14,7 +14,7 @@ export const prose: Codec = {
   async *read(source, context) {
     for (const { file, id } of await textsIn(source, context)) {
       const text = await wholeText(file);
-      if (text.trim() === '') context.notes.add('Files skipped as empty', file.name);
+      if (text.trim() === '') context.notes.skip('Files skipped as empty', file.name);
       else yield await proseDocument(id, text, context);
     }
   },
@@ -45,7 +45,7 @@ async function textsIn(source: Source, { notes }: ReadContext): Promise<{ file: 
   for (const file of entries.filter((entry) => entry.isRepeatable())) {
     const id = relative(source.name, file.name).replaceAll(sep, '/');
     const reason = reasonToSkip(id);
-    if (reason) notes.add(reason, file.name);
+    if (reason) notes.skip(reason, file.name);
     else texts.push({ file, id });
   }
   if (texts.length === 0) throw new InputError('there is no .txt, .md or .ann file in this folder', source.name);

@@ -4,7 +4,7 @@ import { URI, Utils } from 'vscode-uri';
 import { formatOfPath } from '../../corpus/detectors';
 import { FileContent } from '../../corpus/file-content';
 import { splitLines } from '../../corpus/format';
-import { FORMAT_INFO, hasExtension } from '../../corpus/formats';
+import { FORMAT_INFO, hasExtension, holdsRecords } from '../../corpus/formats';
 import { InputError } from '../../corpus/input-error';
 import { cleanLabel } from '../../corpus/label-name';
 import { OUTSIDE, type Task } from '../../corpus/task';
@@ -32,7 +32,7 @@ export interface StartParams extends FieldParams {
   encoding?: string;
   /** Whether to make damaged working files that have no labels again. It is asked for if there are any. */
   replace?: boolean;
-  /** It is asked for if a text's working file is there, outside the project, and looks like test data. */
+  /** It is asked for if records, or a working file outside the project, look like test data. */
   role?: ListedRole;
 }
 
@@ -96,7 +96,9 @@ export async function startAnnotating(
   }
   const listed = files.map((file): { uri: string; role: ListedRole } => {
     const isStranger = file.state === 'sound' && !destination.isListed(file.uri);
-    const isInDoubt = isStranger && destination.looksHeldOut(file.uri);
+    // Records may bring labels with them.
+    const isNewData = file.state === 'new' && holdsRecords(file.source) && !isSelection;
+    const isInDoubt = (isStranger || isNewData) && destination.looksHeldOut(file.uri);
     return { uri: file.uri, role: isInDoubt ? destination.chooseRole(file.uri, params.role, file.uri) : 'train' };
   });
 
