@@ -76,42 +76,43 @@ describe('from raw text to 20 reviewed sentences, by keys alone', () => {
   }
 
   test('English entities', async () => {
+    const news = (lines: string[]) => file('%% document: news.txt', ...lines, '');
     const source = file(...ENGLISH.map(withoutMarkup));
     await workbench.openFile('english/news.txt', source);
     await start(['What do you want to mark?'], ['Which labels?']);
-    expect(await review(ENGLISH, 1, keysForEntities)).toBeGreaterThan(2);
-    await expectSaved('english/news.tags', file(...checked(ENGLISH)));
+    expect(await review(ENGLISH, 2, keysForEntities)).toBeGreaterThan(2);
+    await expectSaved('english/news.tags', news(checked(ENGLISH)));
     expect(workbench.onDisk('english/news.txt')).toBe(source);
 
     await workbench.press('ControlOrMeta+z');
-    await see(20, expect.not.stringContaining('✓'));
-    await see(19, `✓ ${ENGLISH[18]}`);
+    await see(21, expect.not.stringContaining('✓'));
+    await see(20, `✓ ${ENGLISH[18]}`);
     await workbench.press('ControlOrMeta+Shift+z');
-    await see(20, `✓ ${ENGLISH[19]}`);
+    await see(21, `✓ ${ENGLISH[19]}`);
     const steps = 100;
     await workbench.burst(...Array(steps).fill('ControlOrMeta+z'));
-    await expectSaved('english/news.tags', source);
+    await expectSaved('english/news.tags', news(ENGLISH.map(withoutMarkup)));
     await workbench.burst(...Array(steps).fill('ControlOrMeta+y'));
-    await expectSaved('english/news.tags', file(...checked(ENGLISH)));
+    await expectSaved('english/news.tags', news(checked(ENGLISH)));
 
     await workbench.openFile('english/news.txt');
     await start(['What do you want to mark?'], ['Which labels?', 'This project’s labels: PER ORG LOC']);
-    expect(workbench.onDisk('english/news.tags')).toBe(file(...checked(ENGLISH)));
+    expect(workbench.onDisk('english/news.tags')).toBe(news(checked(ENGLISH)));
   });
 
   test('Chinese words', async () => {
-    const header = '%% task: segment';
+    const header = '%% task: segment\n%% document: city.txt';
     await workbench.openFile('chinese/city.txt', file(...CHINESE.map(withoutMarkup)));
     await start(['What do you want to mark?', 'segmentation']);
-    expect(await review(CHINESE, 2, keysForWords)).toBeGreaterThan(2);
-    await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE)));
+    expect(await review(CHINESE, 3, keysForWords)).toBeGreaterThan(2);
+    await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE), ''));
 
     await workbench.press('ControlOrMeta+z');
-    await see(21, expect.not.stringContaining('✓'));
-    await see(20, `✓ ${CHINESE[18]}`);
+    await see(22, expect.not.stringContaining('✓'));
+    await see(21, `✓ ${CHINESE[18]}`);
     await workbench.press('ControlOrMeta+Shift+z');
-    await see(21, `✓ ${CHINESE[19]}`);
-    await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE)));
+    await see(22, `✓ ${CHINESE[19]}`);
+    await expectSaved('chinese/city.tags', file(header, ...checked(CHINESE), ''));
   });
 });
 
@@ -402,8 +403,8 @@ describe('commands', () => {
       ['with spaces or commas', 'N, V'],
       ['Choose a folder'],
     );
-    await workbench.press('1', 'ArrowDown', '2');
-    await expectSaved('untitled.conll', 'Bob\tN\ndrank\tV\n');
+    await workbench.press('1', 'ArrowRight', '2');
+    await expectSaved('untitled.tags', file('%% task: tags', '%% document: untitled', '[Bob](N) [drank](V)'));
     await workbench.page.locator('.tab', { hasText: 'Skip this' }).click();
     await workbench.palette('View: Revert and Close Editor');
   });
