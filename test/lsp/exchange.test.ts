@@ -233,7 +233,19 @@ describe('export', () => {
     client = await Client.start({ ...project(), 'a.tags': people });
     await exportTo('', 'out/x.conll', 'conll', { split: [60, 20, 20] });
     const count = (part) => client.disk.read(`out/x.${part}.conll`).match(/Ada/g).length;
-    expect(['train', 'dev', 'test'].map(count)).toEqual([6, 2, 2]);
+    expect(['train', 'dev', 'test'].map(count)).toEqual([4, 4, 2]);
+  });
+
+  it('numbers the labels of a test set as those of the training set, in any folder', async () => {
+    client = await Client.start({
+      ...project({ test: 't.tags' }),
+      'a.tags': people,
+      't.tags': '✓ [Rome](LOC) fell.\n',
+    });
+    await exportTo('', 'one/train.jsonl', 'hf');
+    await exportTo('t.tags', 'two/test.jsonl', 'hf');
+    for (const folder of ['one', 'two'])
+      expect(JSON.parse(client.disk.read(`${folder}/labels.json`))).toEqual(['O', 'B-LOC', 'I-LOC', 'B-PER', 'I-PER']);
   });
 
   it('asks before it replaces the parts of a split, and says when an earlier part is left over', async () => {

@@ -46,6 +46,7 @@ const SAMPLE =
 
 const inMemory = (text, name = 'in.ann') => ({
   name,
+  isRepeatable: () => true,
   chunks: async function* () {
     if (text !== '') yield text;
   },

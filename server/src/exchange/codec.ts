@@ -5,6 +5,7 @@ import { InputError, worded, type Advice, type Cause, type Remedy } from '../cor
 import type { Scheme } from '../corpus/schemes';
 import type { CorpusDocument } from './document';
 import type { OffsetUnit } from './offsets';
+import type { SharedShape } from './shared-shape';
 
 /** The most that is held in memory at once, in megabytes: a line of most formats, and a file that is read whole. */
 export const LONGEST_LINE_MB = 32;
@@ -77,6 +78,19 @@ export class Notes {
     this.add(kind, example);
   }
 
+  /** Empty notes that are worded and limited as these are. */
+  fresh(): Notes {
+    return new Notes(this.mostExamples, this.advice);
+  }
+
+  addAll(other: Notes): void {
+    for (const kind of other.skips) this.skips.add(kind);
+    for (const [kind, { count, examples }] of other.kinds) {
+      this.add(kind, undefined, count);
+      for (const example of examples) this.add(kind, example, 0);
+    }
+  }
+
   count(cause: Cause): number {
     return this.kinds.get(worded(cause, this.advice))?.count ?? 0;
   }
@@ -115,6 +129,8 @@ export interface WriteContext {
   notes: Notes;
   scheme?: Scheme;
   offsets?: OffsetUnit;
+  /** Where the output is one part of an export, or is being written again. */
+  shape?: SharedShape;
   /** Adds to the output. */
   emit(text: string): void;
   /** Writes a whole file: inside the output if that is a folder, and otherwise beside it. */
@@ -131,6 +147,8 @@ export interface Writer {
 export interface Codec {
   read(source: Source, context: ReadContext): AsyncIterable<CorpusDocument>;
   writer(context: WriteContext): Writer;
+  /** Learns from each document that is read, whether or not it is written. */
+  survey?(document: CorpusDocument, shape: SharedShape): void;
   /** It is a working file or holds no labels, so unreviewed text belongs in it. */
   keepsAll?: boolean;
   /** Whether it can hold this task's labels. By default it can. */

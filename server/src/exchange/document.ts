@@ -46,6 +46,8 @@ export interface Passage extends MarkedText {
   origin?: Origin;
   /** The origin that it had before its text was edited. Its id still holds, but nothing about its tokens does. */
   formerOrigin?: Origin;
+  /** What an export has left out just before it, which its offsets still count. */
+  leftOut?: Passage[];
 }
 
 /** An annotation that a chain of labels cannot hold. It lives on in the origin. */
@@ -66,6 +68,8 @@ export interface CorpusDocument {
   passages: Passage[];
   /** The source marks no documents here, so each paragraph stands alone. */
   isRun: boolean;
+  /** It is a further part of the document before, which was too long to hold. */
+  isContinued?: boolean;
   /** `digest` is that of the text that the origin's offsets refer to, and `unit` is theirs if it is unusual. */
   origin?: Origin & { digest?: string; unit?: OffsetUnit; extras?: Extra[] };
   /** A model has just made its guesses, which even a format with no mark of its own for them must keep. */

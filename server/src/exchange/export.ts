@@ -4,7 +4,6 @@ import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { caseTwins } from '../corpus/schemes';
 import { OUTSIDE, type Task } from '../corpus/task';
-import { Random } from '../crf/random';
 import type { Notes } from './codec';
 import { CODECS } from './codecs';
 import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from './document';
@@ -33,6 +32,7 @@ export class Selector {
       );
     }
     const isWanted = this.includeUnreviewed || codec.keepsAll;
+    const reviewedOnly = document.id !== undefined || document.fields ? reviewedInPlace : reviewedTogether;
     const passages =
       isWanted && !codec.readsAsReviewed?.(document) ? document.passages : reviewedOnly(document.passages);
     const kept = passages.filter((passage) => !isBlank(passage));
@@ -72,8 +72,23 @@ export class Selector {
   }
 }
 
+/** For a document that can be traced to its source. Each sentence that stays knows what went before it. */
+function reviewedInPlace(passages: Passage[]): Passage[] {
+  const kept: Passage[] = [];
+  let leftOut: Passage[] = [];
+  for (const passage of passages) {
+    if (isBlank(passage) ? leftOut.length > 0 : !passage.reviewed) leftOut.push(passage);
+    else if (leftOut.length === 0) kept.push(passage);
+    else {
+      kept.push({ ...passage, leftOut });
+      leftOut = [];
+    }
+  }
+  return kept;
+}
+
 /** A sentence that goes takes its blank lines with it, and leaves its line break to the sentence before. */
-function reviewedOnly(passages: Passage[]): Passage[] {
+function reviewedTogether(passages: Passage[]): Passage[] {
   const kept: Passage[] = [];
   let isKeeping = true;
   for (const passage of passages) {
@@ -82,41 +97,6 @@ function reviewedOnly(passages: Passage[]): Passage[] {
     else if (kept.at(-1)?.ending === '') kept.push({ ...kept.pop()!, ending: passage.ending });
   }
   return kept;
-}
-
-/** Deals whole documents into parts. Each goes where the shortfall is largest, give or take a seeded nudge. */
-export class Splitter {
-  private readonly counts: number[];
-  private readonly random: Random;
-
-  constructor(
-    private readonly shares: number[],
-    seed: number,
-  ) {
-    this.counts = shares.map(() => 0);
-    this.random = new Random(seed);
-  }
-
-  deal(document: CorpusDocument): CorpusDocument[][] {
-    const { shares, counts } = this;
-    const parts: CorpusDocument[][] = shares.map(() => []);
-    const total = shares.reduce((sum, share) => sum + share);
-    for (const unit of unitsOf(document)) {
-      // A mark that closes the last document is not a document itself.
-      if (unit.passages.length === 0 && unit.origin?.digest === undefined) continue;
-      const dealt = counts.reduce((sum, count) => sum + count, 1);
-      const needs = shares.map((share, part) =>
-        share === 0 ? -Infinity : (share / total) * dealt - counts[part] + this.random.below(1000) / 1000,
-      );
-      const part = needs.indexOf(Math.max(...needs));
-      counts[part]++;
-      const passages = unit.passages.map((passage, index) =>
-        index === unit.passages.length - 1 ? { ...passage, ending: '\n' } : passage,
-      );
-      parts[part].push(document.isRun ? { ...unit, passages, isRun: true } : unit);
-    }
-    return parts;
-  }
 }
 
 /** A digest of the characters and of where each label starts and ends among them. White space does not count. */
@@ -140,5 +120,22 @@ export class Fingerprint {
 
   get value(): string {
     return this.hash.copy().digest('hex');
+  }
+}
+
+/** For a folder, whose documents are read back in the order of their names. */
+export class UnorderedFingerprint {
+  private sum: bigint = 0n;
+
+  add(document: CorpusDocument, withLabels: boolean): void {
+    for (const unit of unitsOf(document)) {
+      const own = new Fingerprint();
+      own.add(unit, withLabels);
+      this.sum += BigInt(`0x${own.value}`);
+    }
+  }
+
+  get value(): string {
+    return this.sum.toString(16);
   }
 }

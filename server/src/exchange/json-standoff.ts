@@ -1,7 +1,10 @@
-import type { Codec } from './codec';
-import { unitsOf } from './document';
+import { asId } from '../corpus/documents';
+import type { Codec, WriteContext, Writer } from './codec';
+import { textOf, unitsOf, type CorpusDocument } from './document';
+import { identityOf, keysFor, typedId } from './identity';
 import { jsonRecords, recordSink, type JsonObject, type JsonRecord } from './json';
-import type { OffsetUnit } from './offsets';
+import { OffsetCensus, dependsOnUnit, type OffsetUnit } from './offsets';
+import { SharedShape } from './shared-shape';
 import {
   failInMetadata,
   noteExtras,
@@ -19,58 +22,85 @@ interface JsonStandoff<Raw> extends Standoff {
   keepsPredictionsApart?: boolean;
   isAnswered?(record: JsonObject): boolean;
   decode(record: JsonObject, fail: JsonRecord['fail']): Decoded<Raw>;
-  /** `record` is the source's own, or empty. */
-  encode(record: JsonObject, content: Encodable<Raw>): JsonObject;
+  /** `record` is the source's own, or a fresh one. */
+  encode(record: JsonObject, content: Encodable<Raw>, shape: SharedShape): JsonObject;
   /** By default the text is the record's `text`. */
   withText?(record: JsonObject, text: string): JsonObject;
+  /** By default the id is the record's `id`. */
+  withId?(record: JsonObject, id: unknown): JsonObject;
+  /** The record of a document from another format, without its text. By default it is the id and the fields. */
+  freshRecord?(document: CorpusDocument, shape: SharedShape): JsonObject;
 }
 
+const UNUSUAL_UNIT = 'unusual unit';
+
 export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
-  const withText = format.withText ?? ((record: JsonObject, text: string): JsonObject => ({ ...record, text }));
   return {
     keepsPredictionsApart: format.keepsPredictionsApart,
     isAnswered: (document) => format.isAnswered?.(originIn<JsonObject>(document, format.name) ?? {}) ?? false,
     async *read(source, context) {
+      let unit = context.offsets ?? (format.hasOneUnit ? format.unit : undefined);
       for await (const records of jsonRecords(source, true)) {
         for (const place of records) {
-          yield readStandoff(
-            format,
-            format.decode(place.record, place.fail),
-            withText(place.record, ''),
-            { ...place, name: source.name },
-            context,
-          );
+          const decoded = format.decode(place.record, place.fail);
+          // Most files read the same in either unit, and are spared a second pass. A pipe shows only what has come.
+          if (!unit && dependsOnUnit(decoded.text) && (source.isRepeatable() || decoded.spans.length > 0))
+            unit = await unitOfFile(format, source.isRepeatable() ? jsonRecords(source) : [records]);
+          const data = withText(format, place.record, '');
+          yield readStandoff(format, decoded, data, { ...place, name: source.name }, context, unit);
         }
       }
     },
-    writer(context) {
-      const sink = recordSink(context, format.isArray ?? false);
-      const units = new Set<OffsetUnit>();
-      return {
-        get readOptions() {
-          return { offsets: units.size === 1 ? [...units][0] : undefined };
-        },
-        write: (document) =>
-          sink.add(
-            unitsOf(document).map((unit) => {
-              const own = originIn<JsonObject>(unit, format.name);
-              const content = prepareStandoff(
-                format,
-                unit,
-                own && ((text) => format.decode(withText(own, text), failInMetadata)),
-                context,
-              );
-              const record = withText(own ?? {}, content.text);
-              const written = content.isSame ? record : format.encode(record, content);
-              units.add(content.unit);
-              noteExtras(format, unit, content.unit, () => format.decode(written, failInMetadata), context.notes);
-              return written;
-            }),
-          ),
-        end: sink.end,
-      };
-    },
+    writer: (context) => writerOf(format, context),
   };
+}
+
+async function unitOfFile<Raw>(
+  format: JsonStandoff<Raw>,
+  batches: AsyncIterable<JsonRecord[]> | JsonRecord[][],
+): Promise<OffsetUnit> {
+  const census = new OffsetCensus(format.unit);
+  for await (const records of batches)
+    for (const { record, fail } of records) census.count(format.decode(record, fail));
+  return census.unit;
+}
+
+function writerOf<Raw>(format: JsonStandoff<Raw>, context: WriteContext): Writer {
+  const sink = recordSink(context, format.isArray ?? false);
+  const { shape = new SharedShape(), notes } = context;
+  const readOptions = { offsets: context.offsets ?? format.unit };
+  const inUnit = { ...context, ...readOptions };
+  const recordOf = (document: CorpusDocument): JsonObject => {
+    const own = originIn<JsonObject>(document, format.name);
+    if (own && document.origin?.unit) shape.add(UNUSUAL_UNIT, document.origin.unit);
+    const needsUnit = document.passages.some(({ text, leftOut = [] }) => dependsOnUnit(textOf(leftOut) + text));
+    if (needsUnit && !context.offsets) {
+      const [unit = format.unit] = shape.all(UNUSUAL_UNIT) as ReadonlySet<OffsetUnit>;
+      readOptions.offsets = unit;
+      inUnit.offsets = unit;
+    }
+    const decodeOwn = own && ((text: string) => format.decode(withText(format, own, text), failInMetadata));
+    const content = prepareStandoff(format, document, decodeOwn, inUnit);
+    const base = own
+      ? withCurrentId(format, own, document)
+      : (format.freshRecord?.(document, shape) ?? keysFor(format.name, document));
+    const record = withText(format, base, content.text);
+    const written = content.isSame ? record : format.encode(record, content, shape);
+    noteExtras(format, document, content.unit, () => format.decode(written, failInMetadata), notes);
+    return written;
+  };
+  return { readOptions, write: (document) => sink.add(unitsOf(document).map(recordOf)), end: sink.end };
+}
+
+function withText<Raw>(format: JsonStandoff<Raw>, record: JsonObject, text: string): JsonObject {
+  return format.withText?.(record, text) ?? { ...record, text };
+}
+
+/** The id in a working file's header may have been edited. */
+function withCurrentId<Raw>(format: JsonStandoff<Raw>, own: JsonObject, document: CorpusDocument): JsonObject {
+  const { id, origin } = document;
+  if (id === undefined || id === asId(own.id) || id === identityOf(origin).id) return own;
+  return format.withId?.(own, typedId(document)) ?? { ...own, id: typedId(document) };
 }
 
 export function textAt(record: JsonObject, key: string, fail: JsonRecord['fail']): string {

@@ -1,12 +1,27 @@
 // Lets the JSON formats with a `text` and an `id` have those under other names.
-import type { Codec, ReadContext, Source } from './codec';
+import { Notes, type Codec, type ReadContext, type Source } from './codec';
 import { jsonRecords, type JsonObject, type JsonRecord } from './json';
 import { FieldReader } from './text-fields';
 
 const SPAN_KEYS = ['spans', 'label', 'labels', 'entities', 'annotations'];
 
 export function withNamedFields(codec: Codec): Codec {
-  return { ...codec, read: (source, context) => codec.read({ ...source, records: renamed(source, context) }, context) };
+  return {
+    ...codec,
+    read: (source, context) => codec.read({ ...source, records: repeatable(source, context) }, context),
+  };
+}
+
+/** Only the first pass over the records leaves notes. */
+function repeatable(source: Source, context: ReadContext): AsyncIterable<JsonRecord[]> {
+  let { notes } = context;
+  return {
+    [Symbol.asyncIterator]() {
+      const pass = renamed(source, { ...context, notes });
+      notes = new Notes();
+      return pass;
+    },
+  };
 }
 
 /** Whether it is a record of an annotation tool, as that tool writes it. */

@@ -46,31 +46,61 @@ export class Offsets {
   }
 }
 
-/**
- * Tools and their versions disagree on the unit. So the other one is taken if only it makes the spans match the text
- * that they quote or, where they quote none, only it puts every span on the edges of words.
- */
-export function tellUnit(
-  text: string,
-  spans: readonly (SourceExtent & { quote?: string })[],
-  usual: OffsetUnit,
-): OffsetUnit {
-  if (text.search(PAIR) < 0) return usual;
+export function dependsOnUnit(text: string): boolean {
+  return text.search(PAIR) >= 0;
+}
+
+export function lengthIn(text: string, unit: OffsetUnit): number {
+  return text.length - (unit === 'utf-16' ? 0 : (text.match(PAIR)?.length ?? 0));
+}
+
+interface Measured {
+  text: string;
+  spans: readonly (SourceExtent & { quote?: string })[];
+}
+
+/** Decides how a whole file counts its offsets, since tools and their versions disagree. */
+export class OffsetCensus {
+  /** How many more records fit only the other unit than fit only the usual one. */
+  private lead: number = 0;
+
+  constructor(private readonly usual: OffsetUnit) {}
+
+  count(record: Measured): void {
+    if (dependsOnUnit(record.text))
+      this.lead += Number(fits(record, otherThan(this.usual))) - Number(fits(record, this.usual));
+  }
+
+  get unit(): OffsetUnit {
+    return this.lead > 0 ? otherThan(this.usual) : this.usual;
+  }
+}
+
+/** A record has its file's unit, unless the text that its spans quote proves otherwise. */
+export function unitOfRecord(record: Measured, ofFile: OffsetUnit): OffsetUnit {
+  if (record.spans.every(({ quote }) => quote === undefined)) return ofFile;
+  const census = new OffsetCensus(ofFile);
+  census.count(record);
+  return census.unit;
+}
+
+function otherThan(unit: OffsetUnit): OffsetUnit {
+  return unit === 'utf-16' ? 'code-points' : 'utf-16';
+}
+
+/** Whether the spans match the text that they quote or, where they quote none, lie on the edges of words. */
+function fits({ text, spans }: Measured, unit: OffsetUnit): boolean {
   const isInsideWord = (at: number): boolean =>
     isInsideCharacter(text, at) || /^[A-Za-z\d]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));
-  const fits = (unit: OffsetUnit): boolean => {
-    const offsets = new Offsets(text, unit);
-    return spans
-      .map((span) => offsets.read(span))
-      .every(({ start, end, quote }) => {
-        const found = text.slice(start, end);
-        return quote === undefined
-          ? end <= text.length && found === found.trim() && !isInsideWord(start) && !isInsideWord(end)
-          : isQuoted(found, quote);
-      });
-  };
-  const other = usual === 'utf-16' ? 'code-points' : 'utf-16';
-  return !fits(usual) && fits(other) ? other : usual;
+  const offsets = new Offsets(text, unit);
+  return spans
+    .map((span) => offsets.read(span))
+    .every(({ start, end, quote }) => {
+      const found = text.slice(start, end);
+      return quote === undefined
+        ? end <= text.length && found === found.trim() && !isInsideWord(start) && !isInsideWord(end)
+        : isQuoted(found, quote);
+    });
 }
 
 export function isInsideCharacter(text: string, at: number): boolean {

@@ -4,6 +4,7 @@ import type { TextMark } from '../corpus/running/marked-text';
 import { digestOf } from '../corpus/running/source-tokens';
 import { byStart, uncovered, type Remeasured, type SourceExtent, type TextExtent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';
+import { withBlanks } from './blanks';
 import { UNTOUCHED, type Notes, type ReadContext, type WriteContext } from './codec';
 import {
   isBlank,
@@ -16,7 +17,7 @@ import {
   type Mark,
 } from './document';
 import { identityOf } from './identity';
-import { Offsets, isInsideCharacter, isQuoted, tellUnit, type OffsetUnit } from './offsets';
+import { Offsets, dependsOnUnit, isInsideCharacter, isQuoted, unitOfRecord, type OffsetUnit } from './offsets';
 
 export interface SourceSpan<Raw> extends Remeasured<Mark, SourceExtent> {
   /** The text that the source says it covers. */
@@ -77,15 +78,16 @@ export function readStandoff<Raw>(
   data: unknown,
   place: { name: string; line: number; fail(reason: string, remedy?: Remedy): never },
   context: ReadContext,
+  unitOfFile: OffsetUnit = format.unit,
 ): CorpusDocument {
   const { text } = decoded;
-  const unit = context.offsets ?? (format.hasOneUnit ? format.unit : tellUnit(text, decoded.spans, format.unit));
+  const unit = context.offsets ?? (format.hasOneUnit ? format.unit : unitOfRecord(decoded, unitOfFile));
   const offsets = new Offsets(text, unit);
   const spans = resolve(decoded, offsets, place.fail);
   const where = `${place.name}:${place.line + 1}`;
-  if (!context.offsets && unit !== format.unit)
+  if (!context.offsets && unit !== format.unit && dependsOnUnit(text))
     context.notes.add(
-      { reason: `Records whose offsets fit only as ${unit}, and were read so`, remedy: 'offsets' },
+      { reason: `Records whose file's offsets fit only as ${unit}, and were read so`, remedy: 'offsets' },
       where,
     );
   const marks = spans
@@ -146,10 +148,11 @@ export function readStandoff<Raw>(
 /** `decodeOwn` reads the document's origin again, given its text. It is left out if that is of another format. */
 export function prepareStandoff<Raw>(
   format: Standoff,
-  document: CorpusDocument,
+  selected: CorpusDocument,
   decodeOwn: ((text: string) => Decoded<Raw>) | undefined,
   context: WriteContext,
 ): Encodable<Raw> {
+  const document = withBlanks(selected, context.offsets ?? format.unit, context.notes);
   const { passages, task, isPredicted = false } = document;
   const text = textOf(passages);
   const isIntact = decodeOwn !== undefined && document.origin?.digest === digestOf(text);
@@ -179,7 +182,7 @@ export function prepareStandoff<Raw>(
   const isSame =
     !isChanged &&
     !isPredicted &&
-    unit === ownUnit &&
+    (unit === ownUnit || !dependsOnUnit(text)) &&
     JSON.stringify(reviewed) === JSON.stringify(decoded!.reviewed ?? false);
   if (!isSame && reviewed !== true && !format.marksPartial)
     context.notes.add(

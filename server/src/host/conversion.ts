@@ -1,19 +1,22 @@
 // Converts files. Output goes to a scratch folder, is read back and checked, and only then takes its place.
-import { appendFileSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { parse } from 'node:path';
 import type { ReadOptions } from '../corpus/format';
 import { FORMAT_INFO, type FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
-import type { Scheme } from '../corpus/schemes';
-import type { Task } from '../corpus/task';
 import { counted } from '../corpus/wording';
-import { Notes, type ReadContext, type Source, type Writer } from '../exchange/codec';
+import type { Notes, ReadContext, Source } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
 import { detectFormat } from '../exchange/detection';
-import { isBlank, type CorpusDocument } from '../exchange/document';
-import { Fingerprint, Selector, Splitter } from '../exchange/export';
+import type { CorpusDocument } from '../exchange/document';
+import { Selector } from '../exchange/export';
+import { LABEL_LIST } from '../exchange/label-list';
 import { sharedShape } from '../exchange/line-chunks';
-import type { OffsetUnit } from '../exchange/offsets';
 import { partsOf, pathsOf } from '../exchange/parts';
+import { LABELS, SharedShape } from '../exchange/shared-shape';
+import { RUN_LENGTHS, Splitter } from '../exchange/splitter';
+import { settleFolder } from './hf-folder';
+import { Part, type OutputOptions } from './part';
 import { fileSource, textSource } from './source';
 import { Target } from './target';
 import { attempt } from './text';
@@ -29,20 +32,14 @@ export interface ConversionInput {
   documents?: AsyncIterable<CorpusDocument>;
 }
 
-export interface Conversion {
+export interface Conversion extends OutputOptions {
   inputs: ConversionInput[];
   encoding?: string;
   reading: ReadContext;
-  to: FormatName;
-  /** A path, or a function that takes the text. */
-  output: string | ((text: string) => Promise<void>);
-  scheme?: Scheme;
-  /** The unit of the output's offsets. The input's is in `reading`. */
-  toOffsets?: OffsetUnit;
-  includeUnreviewed?: boolean;
+  /** The labels of the whole project, so that its files get the same list of them when they are exported apart. */
+  labels?: Iterable<string>;
   split?: number[];
   seed?: number;
-  signal?: AbortSignal;
   /** Changes each document on its way through. */
   transform?(document: CorpusDocument): CorpusDocument;
   /** Runs once the output is checked. If it throws, nothing is written. */
@@ -61,7 +58,7 @@ interface Converted extends Counts {
 }
 
 export async function convert(conversion: Conversion): Promise<Converted> {
-  const { inputs, to, output, reading, split, signal, includeUnreviewed = false } = conversion;
+  const { inputs, to, output, reading, split, signal } = conversion;
   const { isFolder = false } = FORMAT_INFO[to];
   if (typeof output !== 'string' && (split || isFolder))
     throw new InputError(`${split ? 'a split' : to} writes several files`, undefined, undefined, 'output');
@@ -69,25 +66,15 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   const paths = typeof output === 'string' ? pathsOf(output, to, split) : [];
   const target = typeof output === 'string' ? attempt(output, () => new Target(paths, isFolder, sources)) : undefined;
   try {
-    const selector = new Selector(to, includeUnreviewed, reading.notes);
-    const splitter = split && new Splitter(split, conversion.seed ?? 1);
-    const parts = target ? paths.map((name) => new Part(conversion, { target, name })) : [new Part(conversion)];
     const opened = await openAll(conversion, (path) => sources.add(path));
-    for (const { file, from, context, documents } of opened) {
-      const source = target ? file : withPauses(file, () => parts[0].flush());
-      for await (const read of documents ?? CODECS[from!].read(source, context)) {
-        signal?.throwIfAborted();
-        const document = selector.select(conversion.transform?.(read) ?? read, source.name);
-        const dealt = !document ? [] : (splitter?.deal(document) ?? [[document]]);
-        for (const [index, share] of dealt.entries()) await parts[index].write(share);
-      }
-    }
-    selector.end();
-    for (const part of parts) await part.end();
+    const { selector, splitter, parts, notes } = await writeSettled(conversion, opened, target, paths);
+    reading.notes.addAll(notes);
+    if (target) await writeCompanions(conversion, target, parts);
     for (const part of parts) await part.check();
     signal?.throwIfAborted();
     const { sentences, leftOut } = selector;
     conversion.beforeCommit?.(selector);
+    splitter?.requireFilled();
     const files = target ? attempt(paths[0], () => target.commit()) : [];
     const stale = split?.length === 2 && pathsOf(output as string, to, [1, 1, 1])[1];
     if (stale && existsSync(stale)) reading.notes.add('Parts of an earlier split, which overlap this one', stale);
@@ -96,6 +83,86 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     return { files, sentences, leftOut, summary: summaryOf(selector, shares) };
   } finally {
     target?.discard();
+  }
+}
+
+interface Attempt {
+  shape: SharedShape;
+  runLength: number;
+  notes: Notes;
+  target: Target | undefined;
+  paths: string[];
+}
+
+interface Written {
+  selector: Selector;
+  splitter?: Splitter;
+  parts: Part[];
+  notes: Notes;
+}
+
+/** Writes once, unless that shows a need for a wider shape or shorter runs. What cannot be taken back is rehearsed. */
+async function writeSettled(
+  conversion: Conversion,
+  opened: OpenInput[],
+  target: Target | undefined,
+  paths: string[],
+): Promise<Written> {
+  const { reading, to, labels = [] } = conversion;
+  const shape = new SharedShape();
+  for (const label of labels) shape.add(LABELS, label);
+  const isRepeatable = opened.every(({ file, documents }) => !documents && (file.isRepeatable() || file.files()));
+  const write = (how: Conversion, runLength: number): Promise<Written> => {
+    shape.isOutgrown = false;
+    return writeAll(how, opened, { shape, runLength, notes: reading.notes.fresh(), target, paths });
+  };
+  const [longest, ...shorter] = RUN_LENGTHS;
+  if (!target && isRepeatable && (opened.length > 1 || CODECS[to].survey))
+    await write({ ...conversion, transform: undefined, output: async () => {} }, longest);
+  let runLength = longest;
+  let written = await write(conversion, runLength);
+  while (target && isRepeatable) {
+    if (written.splitter?.needsShorterRuns && shorter.length > 0) runLength = shorter.shift()!;
+    else if (!shape.isOutgrown) break;
+    written = await write(conversion, runLength);
+  }
+  return written;
+}
+
+async function writeAll(
+  conversion: Conversion,
+  opened: OpenInput[],
+  { shape, runLength, notes, target, paths }: Attempt,
+): Promise<Written> {
+  const { to, split, seed = 1, signal, includeUnreviewed = false } = conversion;
+  const selector = new Selector(to, includeUnreviewed, notes);
+  const splitter = split && new Splitter(split, seed, runLength);
+  const parts = target
+    ? paths.map((name) => new Part(conversion, { shape, notes }, { target, name }))
+    : [new Part(conversion, { shape, notes })];
+  for (const { file, from, context, documents } of opened) {
+    const source = target ? file : withPauses(file, () => parts[0].flush());
+    const select = (document: CorpusDocument): CorpusDocument | undefined => selector.select(document, source.name);
+    splitter?.startFile();
+    for await (const read of documents ?? CODECS[from!].read(source, { ...context, notes })) {
+      signal?.throwIfAborted();
+      const document = conversion.transform?.(read) ?? read;
+      CODECS[to].survey?.(document, shape);
+      const dealt = splitter?.deal(document, select) ?? [[select(document) ?? []].flat()];
+      for (const [index, share] of dealt.entries()) await parts[index].write(share);
+    }
+  }
+  selector.end();
+  for (const part of parts) await part.end();
+  return { selector, splitter, parts, notes };
+}
+
+/** The parts of a split share the files that go beside them. */
+async function writeCompanions({ output, to, split }: Conversion, target: Target, parts: Part[]): Promise<void> {
+  const path = output as string;
+  for (const [name, text] of new Map(parts.flatMap(({ companions }) => [...companions]))) {
+    if (name === LABEL_LIST) await settleFolder(target, pathsOf(path, to, split), text);
+    else attempt(path, () => target.writeBeside(`${parse(path).name}.${name}`, text));
   }
 }
 
@@ -141,86 +208,4 @@ function withPauses(source: Source, onPause: () => Promise<void>): Source {
       }
     },
   };
-}
-
-const BUFFER_UNITS = 1 << 16;
-
-/** One output file, or one folder of brat files. */
-class Part {
-  sentences: number = 0;
-  private task?: Task;
-  private readonly writer: Writer;
-  private readonly fingerprint: Fingerprint = new Fingerprint();
-  private readonly path?: string;
-  private withLabels: boolean;
-  private buffer: string = '';
-  private isStarted: boolean = false;
-
-  constructor(
-    private readonly conversion: Conversion,
-    private readonly file?: { target: Target; name: string },
-  ) {
-    const { to, scheme, toOffsets: offsets, reading, includeUnreviewed } = conversion;
-    this.path = file && attempt(file.name, () => file.target.open(file.name));
-    // Not every format can tell a part of a sentence's labels from a guess, so unreviewed work is checked by its text.
-    this.withLabels = to === 'tags' || !includeUnreviewed;
-    this.writer = CODECS[to].writer({
-      notes: reading.notes,
-      scheme,
-      offsets,
-      emit: (text) => (this.buffer += text),
-      emitFile: (name, text) => file && attempt(file.name, () => file.target.writeBeside(this.path!, name, text)),
-    });
-  }
-
-  async write(documents: CorpusDocument[]): Promise<void> {
-    for (const document of documents) {
-      this.task ??= document.task;
-      for (const passage of document.passages) if (!isBlank(passage)) this.sentences++;
-      this.withLabels &&= CODECS[this.conversion.to].holdsLabels?.(document) ?? true;
-      if (this.path) this.fingerprint.add(document, this.withLabels);
-      this.writer.write(document);
-    }
-    if (this.buffer.length > BUFFER_UNITS) await this.flush();
-  }
-
-  async end(): Promise<void> {
-    this.writer.end?.();
-    await this.flush();
-  }
-
-  async check(): Promise<void> {
-    const { to, signal } = this.conversion;
-    if (!this.file || !this.task) return;
-    const found = new Fingerprint();
-    const task = this.withLabels || to === 'tags' ? this.task : undefined;
-    let cause = 'its text or labels differ';
-    try {
-      // Without prefixes, a few tags cannot show that they are spans.
-      const scheme = this.conversion.scheme === 'IO' ? this.conversion.scheme : undefined;
-      const context = { ...this.writer.readOptions, task, scheme, notes: new Notes() };
-      for await (const document of CODECS[to].read(fileSource(this.path!), context)) {
-        signal?.throwIfAborted();
-        found.add(document, this.withLabels);
-      }
-      if (found.value === this.fingerprint.value) return;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      cause = error.reason;
-    }
-    throw new InputError(
-      `nothing was written, since this corpus does not read back the same as ${to}: ${cause}`,
-      this.file.name,
-    );
-  }
-
-  async flush(): Promise<void> {
-    const { output, to } = this.conversion;
-    // A reader takes one U+FEFF at the start for a byte-order mark.
-    const text = !this.isStarted && this.buffer[0] === '\ufeff' ? `\ufeff${this.buffer}` : this.buffer;
-    this.isStarted ||= text !== '';
-    this.buffer = '';
-    if (typeof output !== 'string') await output(text);
-    else if (!FORMAT_INFO[to].isFolder) attempt(this.file!.name, () => appendFileSync(this.path!, text));
-  }
 }

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve, toNamespacedPath } from 'node:path';
 import { InputError } from '../corpus/input-error';
-import { LABEL_LIST, mergeLabelLists } from '../exchange/formats/hf';
+import { LABEL_LIST } from '../exchange/label-list';
 import { reachable } from './confinement';
 import { isSameFile } from './files';
 import { refuseOriginal } from './originals';
@@ -24,7 +24,7 @@ const SCRATCH = /^\.marginalia-(\d+)-\w{6}$/;
 
 /** A scratch folder beside the outputs. Whatever is written in it moves out at the end, all or nothing. */
 export class Target {
-  private readonly folder: string;
+  readonly folder: string;
   private readonly scratch: string;
   /** The outermost folder that had to be made for the outputs. */
   private readonly created?: string;
@@ -44,18 +44,22 @@ export class Target {
     process.once('exit', this.discard);
   }
 
-  /** Where to write this output until the commit. */
+  /** Where to write this output until the commit. Whatever was written there before is gone. */
   open(output: string): string {
     const path = join(this.scratch, basename(resolve(output)));
+    rmSync(path, { recursive: true, force: true });
     if (this.isFolder) mkdirSync(path);
     return path;
   }
 
-  writeBeside(path: string, name: string, text: string): void {
-    const file = join(this.isFolder ? path : this.scratch, name);
-    // The parts of a split share one label list, as does a later export to the same folder.
-    const earlier = this.isFolder ? undefined : [file, join(this.folder, name)].find((each) => existsSync(each));
-    writeFileSync(file, earlier ? mergeLabelLists(readText(earlier), text, earlier) : text);
+  writeBeside(name: string, text: string): void {
+    writeFileSync(join(this.scratch, name), text);
+  }
+
+  /** `folder` is from `open`. The name may have slashes. */
+  writeInside(folder: string, name: string, text: string): void {
+    if (name.includes('/')) mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
   }
 
   commit(): string[] {

@@ -35,7 +35,8 @@ export async function exportCorpus(
   const tests = all.some(({ role }) => role === 'train') ? all.filter(({ role }) => role === 'test') : [];
   for (const { key } of tests) notes.add('Test files left out, to be exported by themselves', URI.parse(key).fsPath);
   for (const { key, name } of workspace.rootOf(uri)?.missing ?? [])
-    if (isWithin(key, uri) && !workspace.member(key)) notes.add('Listed in the project, but not there', name);
+    if (isWithin(key, uri) && !all.some((member) => member.key === key))
+      notes.add('Listed in the project, but not there', name);
   const members = all.filter((member) => !tests.includes(member));
 
   const output = URI.parse(target);
@@ -55,6 +56,7 @@ export async function exportCorpus(
     to,
     output: output.fsPath,
     includeUnreviewed,
+    labels: members.some(({ role }) => role !== 'guest') ? labelsIn([...project!.members.values()]) : [],
     split,
     seed,
     signal,
@@ -65,6 +67,13 @@ export async function exportCorpus(
         );
     },
   });
+}
+
+function labelsIn(members: MemberFile[]): Set<string> {
+  const labels = new Set<string>();
+  for (const { content } of members.filter(({ role }) => role !== 'guest'))
+    for (const { spans } of content.sentences) for (const { label } of spans) labels.add(label);
+  return labels;
 }
 
 function refuseUnreadable({ host }: ServerContext, key: string, encoding: string | undefined): never {

@@ -33,6 +33,10 @@ const KINDS: Record<string, string> = {
   N: 'normalisations',
   '#': 'notes',
 };
+/** What the writer calls a document that has no id. */
+const NAMELESS = /^document-\d{5,}$/;
+const LONGEST_NAME_BYTES = 230;
+const MOST_FOLDERS = 12;
 /** brat cannot say that a document's spans are only some of them, so a note does. */
 const STATE_NOTE = /^#\d*\tMarginalia \S+\tunreviewed$/;
 
@@ -47,8 +51,10 @@ export const brat: Codec = {
     for (const { name } of all ?? [])
       if (/\.txt$/i.test(name) && !annotated.has(name.slice(0, -4)))
         context.notes.add('Texts skipped, since they have no .ann file', name);
-    for (const file of annotations)
-      yield { ...(await readDocument(file, context)), id: all ? pathBelow(source, file) : stemOf(file) };
+    for (const file of annotations) {
+      const name = all ? pathBelow(source, file) : stemOf(file);
+      yield { ...(await readDocument(file, context)), id: NAMELESS.test(name) ? undefined : name };
+    }
   },
   writer(context) {
     const names = new Set<string>();
@@ -57,12 +63,14 @@ export const brat: Codec = {
         for (const unit of unitsOf(document)) {
           const own = originIn<BratOrigin>(unit, 'brat');
           const content = prepareStandoff(FORMAT, unit, own && ((text) => decode(text, own.lines, own.name)), context);
-          // The name comes from metadata, which must not be able to name another folder, or a file that Windows forbids.
-          let name =
-            own?.name.replace(/[\\/:<>"|?*\p{Cc}]/gu, '_') ?? `document-${String(names.size + 1).padStart(5, '0')}`;
-          // Some file systems ignore case.
-          while (names.has(name.toLowerCase())) name += `-${names.size + 1}`;
-          names.add(name.toLowerCase());
+          // A text file's own name serves as it is.
+          const id = own ? unit.id : unit.id?.replace(/(?<=.)\.txt$/, '');
+          let name = safePath(id ?? own?.name ?? `document-${String(names.size + 1).padStart(5, '0')}`);
+          // Some file systems ignore case, and how an accent is encoded.
+          while (names.has(folded(name))) name += `-${names.size + 1}`;
+          names.add(folded(name));
+          if (id !== undefined && name !== id)
+            context.notes.add('Ids that were changed to make a file name', `${unit.id} to ${name}`);
           context.emitFile(`${name}.txt`, content.text);
           const lines = content.isSame ? own!.lines : encode(content, own?.lines ?? []);
           context.emitFile(`${name}.ann`, joinLines(lines));
@@ -77,6 +85,31 @@ export const brat: Codec = {
     };
   },
 };
+
+/** An id must not be able to name a place outside the output, or a file that Windows forbids. */
+function safePath(id: string): string {
+  const parts = id.split('/').map((part) =>
+    part
+      .replace(/[\\:<>"|?*\p{Cc}\p{Cs}]/gu, '_')
+      .replace(/^\.*$/, (dots) => '_'.repeat(dots.length || 1))
+      .replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, '$&_'),
+  );
+  // A folder must not have the name of a document's file.
+  const folders = parts.slice(0, -1).map((part) => part.replace(/([. ]|\.txt|\.ann)$/i, '$&_'));
+  return [...folders, parts.at(-1)!]
+    .slice(-MOST_FOLDERS - 1)
+    .map(shortened)
+    .join('/');
+}
+
+function shortened(name: string): string {
+  const { read } = new TextEncoder().encodeInto(name, new Uint8Array(LONGEST_NAME_BYTES));
+  return name.slice(0, read);
+}
+
+function folded(name: string): string {
+  return name.normalize().toLowerCase();
+}
 
 async function readDocument(file: Source, context: ReadContext): Promise<CorpusDocument> {
   const lines = splitLines(await wholeText(file));

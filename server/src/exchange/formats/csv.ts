@@ -1,137 +1,89 @@
 // CSV with one token a row and a column that numbers the sentences, on every row or only on each sentence's first.
 import { CsvError, parse } from 'csv-parse/sync';
-import { stringify } from 'csv-stringify/sync';
 import { splitLines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
-import type { Spelling } from '../../corpus/schemes';
 import { UNLABELLED } from '../../corpus/tag-census';
 import type { Codec, ReadContext, Source } from '../codec';
-import { isBlank, type CorpusDocument } from '../document';
+import type { CorpusDocument, Passage } from '../document';
 import { Limits } from '../limits';
-import { RowReader, formerOriginIn, originIn, rowOf, spellingFor, type TokenRow } from '../token-rows';
+import { byDocument, type RowIdentity } from '../row-documents';
+import { RowReader, originIn, type TokenRow } from '../token-rows';
+import { FORMULA, NAMES, documentColumnOf, inputColumnsOf, plainName, type Layout } from './csv-layout';
+import { CsvWriter } from './csv-writer';
 
-interface Layout {
-  header: string[];
-  delimiter: string;
-  sentence: number;
-  token: number;
-  label: number;
-  /** The header has a space after each separator, so the rows do too. */
-  isPadded?: boolean;
-  spelling?: Spelling;
-}
-
-const NAMES = {
-  sentence: /^(sentence|sent|sid)(id|no|num|number|idx|index)?$/,
-  token: /^(word|token|form|text)s?$/,
-  label: /^(tag|label|ner|nertag|bio|iob|biotag|iobtag|entity|upos)s?$/,
-};
 const MOST_TITLE_LINES = 30;
 const SENTENCES_IN_A_RUN = 500;
 const LONGEST_PIECE = 4_000_000;
-/** A spreadsheet would run these. A lone sign and a plain number are safe, and common. */
-const FORMULA = /^'*(?![-+]+$|[-+]?[\d.,]+$)(?:[\t\r]|\s*(?:[=+\-@]|[＝＋－＠].))/s;
 
 export const csv: Codec = {
-  async *read(source, context) {
-    const [reader, limits] = [new RowReader(source, context), new Limits(source.name)];
-    let rows: TokenRow[] = [];
-    let [id, records] = ['', [] as string[][]];
-    let known: Layout | undefined;
-    const run = (): CorpusDocument => ({
-      ...reader.read(rows),
-      isRun: true,
-      origin: { format: 'csv', data: { ...known, spelling: reader.spelling } },
-    });
-    for await (const { layout, table, firstLine } of tablesOf(source, context)) {
-      const { header, sentence, token, label } = (known = layout);
-      const inputs = [...header.keys()].filter((column) => column > token && column < label && column !== sentence);
-      let next = firstLine;
-      for (const record of table) {
-        const line = next++;
-        for (const cell of record) if (cell.includes('\n')) next += cell.split('\n').length - 1;
-        if (record.every((cell) => /^[ \t]*$/.test(cell))) continue;
-        if (record.length !== header.length) fit(record, header.length, source, line);
-        for (let column = 0; column < record.length; column++)
-          if (record[column][0] === "'" && FORMULA.test(record[column])) record[column] = record[column].slice(1);
-        const own = record[sentence] === records[0]?.[sentence] ? id : record[sentence].replace(/\s/g, '');
-        if (own === '' && id === '')
-          throw new InputError(
-            `the "${header[sentence]}" cell is empty, so this row is in no sentence`,
-            source.name,
-            line,
-          );
-        if (own !== '' && own !== id) {
-          if (rows.length >= SENTENCES_IN_A_RUN) {
-            yield run();
-            rows = [];
-          }
-          [id, records] = [own, []];
-          rows.push({
-            tokens: [],
-            cells: [],
-            features: inputs.map(() => []),
-            line,
-            origin: { format: 'csv', data: records },
-          });
-        }
-        const row = rows.at(-1)!;
-        limits.checkLength(records.push(record), 'tokens', row.line);
-        row.tokens.push(record[token]);
-        row.cells.push(record[label]?.trim() || UNLABELLED);
-        inputs.forEach((column, index) => row.features![index].push(record[column]));
-      }
-    }
-    if (rows.length > 0) yield run();
-  },
-  writer(context) {
-    let layout: Layout | undefined;
-    let [count, lastId] = [0, ''];
-    return {
-      write(document) {
-        const passages = document.passages.filter((passage) => !isBlank(passage));
-        const features = passages[0]?.features?.map((_, index) => `Feature ${index + 1}`) ?? [];
-        const records: string[][] = [];
-        if (!layout) {
-          layout = originIn<Layout>(document, 'csv') ?? {
-            header: ['Sentence #', 'Word', ...features, 'Tag'],
-            delimiter: ',',
-            sentence: 0,
-            token: 1,
-            label: 2 + features.length,
-          };
-          if (layout.label >= layout.header.length) layout = { ...layout, header: [...layout.header, 'Tag'] };
-          records.push(layout.header);
-        }
-        const { header, sentence, token, label, delimiter } = layout;
-        const spelling = spellingFor(document.task, context.scheme, layout.spelling);
-        for (const passage of passages) {
-          const { columns, cells } = rowOf(passage, document, spelling, context);
-          const own = originIn<string[][]>(passage, 'csv');
-          const given = (own ?? formerOriginIn<string[][]>(passage, 'csv'))?.[0]?.[sentence];
-          // Two sentences in a row with one id would read as one.
-          const isOwnId = !!given?.trim() && given !== lastId;
-          const usual = `Sentence: ${++count}`;
-          const id = (lastId = isOwnId ? given! : usual === lastId ? `${usual}b` : usual);
-          cells.forEach((cell, k) => {
-            const old = own?.length === cells.length ? own[k] : undefined;
-            const record = header.map((_, column) => (old ? old[column] : columns[column - token]?.[k]) ?? '');
-            if (!old || !isOwnId) record[sentence] = id;
-            record[token] = columns[0][k];
-            record[label] = cell === UNLABELLED ? '' : cell;
-            records.push(record);
-          });
-        }
-        context.emit(
-          stringify(
-            records.map((record) => record.map((cell) => (FORMULA.test(cell) ? `'${cell}` : cell))),
-            { delimiter },
-          ),
-        );
-      },
-    };
-  },
+  read: (source, context) => byDocument(readRows(source, context), identify),
+  writer: (context) => new CsvWriter(context),
 };
+
+/** A document's fields are the columns after its id and the label, on its first row. */
+function identify(passage: Passage, run: CorpusDocument): RowIdentity {
+  const { header, sentence, token, label, document } = originIn<Layout>(run, 'csv')!;
+  const [record] = originIn<string[][]>(passage, 'csv')!;
+  if (document === undefined || record[document] === '') return {};
+  const first = Math.max(sentence, token, label, document) + 1;
+  const entries = header.flatMap((name, column) => (column >= first && record[column] ? [[name, record[column]]] : []));
+  return { id: record[document], fields: entries.length > 0 ? Object.fromEntries(entries) : undefined };
+}
+
+async function* readRows(source: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
+  const [reader, limits] = [new RowReader(source, context), new Limits(source.name)];
+  let rows: TokenRow[] = [];
+  let [id, records] = ['', [] as string[][]];
+  let known: Layout | undefined;
+  const run = (): CorpusDocument => ({
+    ...reader.read(rows),
+    isRun: true,
+    origin: { format: 'csv', data: { ...known, spelling: reader.spelling } },
+  });
+  for await (const { layout, table, firstLine } of tablesOf(source, context)) {
+    const { header, sentence, token, label, document } = (known = layout);
+    const inputs = inputColumnsOf(layout);
+    let next = firstLine;
+    for (const record of table) {
+      const line = next++;
+      for (const cell of record) if (cell.includes('\n')) next += cell.split('\n').length - 1;
+      if (record.every((cell) => /^[ \t]*$/.test(cell))) continue;
+      if (record.length !== header.length) fit(record, header.length, source, line);
+      for (let column = 0; column < record.length; column++)
+        if (record[column][0] === "'" && FORMULA.test(record[column])) record[column] = record[column].slice(1);
+      const own = record[sentence] === records[0]?.[sentence] ? id : record[sentence].replace(/\s/g, '');
+      if (own === '' && id === '')
+        throw new InputError(
+          `the "${header[sentence]}" cell is empty, so this row is in no sentence`,
+          source.name,
+          line,
+        );
+      // Sentences may be numbered anew in each document.
+      const isNewDocument =
+        document !== undefined && record[document] !== '' && record[document] !== records[0]?.[document];
+      if (own !== '' && (own !== id || isNewDocument)) {
+        if (rows.length >= SENTENCES_IN_A_RUN) {
+          yield run();
+          rows = [];
+        }
+        [id, records] = [own, []];
+        rows.push({
+          tokens: [],
+          cells: [],
+          features: inputs.map(() => []),
+          line,
+          origin: { format: 'csv', data: records },
+        });
+      }
+      const row = rows.at(-1)!;
+      limits.checkLength(records.push(record), 'tokens', row.line);
+      row.tokens.push(record[token]);
+      row.cells.push(record[label]?.trim() || UNLABELLED);
+      inputs.forEach((column, index) => row.features![index].push(record[column]));
+    }
+  }
+  if (rows.length > 0) yield run();
+}
 
 /** The records after the header. Text is parsed a piece at a time, and a piece never ends inside quotation marks. */
 async function* tablesOf(
@@ -192,7 +144,7 @@ function findHeader(
     for (const delimiter of [',', ';', '\t', '|']) {
       const header = line.split(delimiter).map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
       while (header.at(-1) === '') header.pop();
-      const names = header.map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
+      const names = header.map(plainName);
       const [sentence, token] = [NAMES.sentence, NAMES.token].map((pattern) =>
         names.findIndex((name) => pattern.test(name)),
       );
@@ -203,7 +155,15 @@ function findHeader(
       if (label > header.length || label === sentence || label === token)
         throw new InputError(`column ${label + 1} cannot hold the labels`, source.name, headerLine);
       return {
-        layout: { header, delimiter, sentence, token, label, isPadded: line.includes(`${delimiter} `) || undefined },
+        layout: {
+          header,
+          delimiter,
+          sentence,
+          token,
+          label,
+          document: documentColumnOf(header, label),
+          isPadded: line.includes(`${delimiter} `) || undefined,
+        },
         headerLine,
       };
     }

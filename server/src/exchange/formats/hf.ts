@@ -1,13 +1,17 @@
 // Hugging Face JSONL: {"tokens", "ner_tags"}. Tags are written as names, which cannot be mistaken for other labels,
 // and labels.json lists them in a stable order for a ClassLabel. Numbers are read through that list.
+import { LosslessNumber } from 'lossless-json';
 import { InputError } from '../../corpus/input-error';
 import { tagsOf, type Spelling } from '../../corpus/schemes';
 import { UNLABELLED } from '../../corpus/tag-census';
 import { OUTSIDE, WORD } from '../../corpus/task';
-import { wholeText, type Codec, type Source } from '../codec';
+import { wholeText, type Codec, type ReadContext, type Source, type WriteContext, type Writer } from '../codec';
 import { isBlank, type CorpusDocument, type Passage } from '../document';
-import { identityOf } from '../identity';
-import { isObject, jsonRecords, listAt, parseJson, recordSink, type JsonObject } from '../json';
+import { identityOf, keysFor, typedId } from '../identity';
+import { isObject, jsonRecords, listAt, parseJson, recordSink, shown, type JsonObject } from '../json';
+import { LABEL_LIST, labelInTag, renumbered } from '../label-list';
+import { byDocument, type RowIdentity } from '../row-documents';
+import { LABELS, SharedShape } from '../shared-shape';
 import {
   RowReader,
   formerOriginIn,
@@ -18,30 +22,22 @@ import {
   withoutSpaces,
   type TokenRow,
 } from '../token-rows';
-
-export const LABEL_LIST = 'labels.json';
+import { Position, placeOf, spacedOut } from './hf-offsets';
 
 interface HfOrigin {
   names?: string[];
   spelling?: Spelling;
 }
 
+const TAG_KEYS = ['ner_tags', 'tags', 'labels', 'pos_tags', 'upos'];
+
 function keyOf(record: JsonObject): string {
-  return ['ner_tags', 'tags', 'labels', 'pos_tags', 'upos'].find((key) => key in record) ?? 'ner_tags';
+  return TAG_KEYS.find((key) => key in record && record[key] !== null) ?? 'ner_tags';
 }
 
 /** A record's lists run beside its tokens, so they go when those change. */
 function withoutLists(record: JsonObject = {}): JsonObject {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => !Array.isArray(value) || value.length === 0));
-}
-
-/** The labels that a list already has keep their numbers. */
-export function mergeLabelLists(earlier: string, later: string, file: string): string {
-  const [names, more] = [earlier, later].map((text) => parseJson(text, file, 0));
-  if (!Array.isArray(names)) throw new InputError('this is not a list of labels, and is in the way of one', file);
-  return (more as string[]).every((name) => names.includes(name))
-    ? earlier
-    : `${JSON.stringify([...new Set([...names, ...(more as string[])])])}\n`;
 }
 
 function namesOf(id2label: JsonObject): unknown[] {
@@ -58,104 +54,170 @@ async function readLabelList(source: Source): Promise<string[] | undefined> {
   throw new InputError('expected a list of label names', file.name);
 }
 
-/** A record with an id is a document, and the next records with that id are its further sentences. */
-function byRecord(run: CorpusDocument): CorpusDocument[] {
-  const documents: CorpusDocument[] = [];
-  for (const passage of run.passages) {
-    const { id, fields } = identityOf(passage.origin);
-    const last = documents.at(-1);
-    const passages: Passage[] = [passage];
-    if (last && last.id === id) last.passages.push(passage);
-    else documents.push(id === undefined ? { ...run, passages } : { ...run, id, fields, passages, isRun: false });
-  }
-  for (const { isRun, passages } of documents) if (!isRun) passages.at(-1)!.ending = '';
-  return documents;
-}
-
 export const hf: Codec = {
   async *read(source, context) {
-    const reader = new RowReader(source, context);
-    let names: string[] | undefined;
-    for await (const records of jsonRecords(source)) {
-      const isNumbered = records.some(({ record, fail }) =>
-        listAt(record, keyOf(record), fail).some((tag) => typeof tag === 'number'),
-      );
-      if (isNumbered) names ??= await readLabelList(source);
-      const rows = records.flatMap(({ record, line, fail }): TokenRow[] => {
-        const key = keyOf(record);
-        const tokens = listAt(record, 'tokens', fail).map((token) =>
-          typeof token === 'string' ? token : fail('"tokens" must be a list of strings'),
-        );
-        const tags = key in record ? listAt(record, key, fail) : tokens.map(() => UNLABELLED);
-        if (!('tokens' in record) || tags.length !== tokens.length)
-          fail(`expected "tokens", and one of "${key}" for each`);
-        const cells = tags.map((tag) => {
-          if (typeof tag === 'string') return tag || UNLABELLED;
-          if (tag === null || tag === -100 || tag === -1) return UNLABELLED;
-          return (
-            (typeof tag === 'number' ? names?.[tag] : undefined) ??
-            fail(
-              `the tag ${JSON.stringify(tag)} has no name; list the names in order in ${LABEL_LIST}, beside this file`,
-            )
-          );
-        });
-        const others = Object.keys(record).some((each) => each !== 'tokens' && each !== 'ner_tags');
-        if (tokens.length === 0)
-          context.notes.add('Records skipped, since they have no tokens', `${source.name}:${line + 1}`);
-        return tokens.length === 0
-          ? []
-          : [
-              {
-                tokens,
-                cells,
-                line,
-                origin: others ? { format: 'hf', data: { ...record, tokens: [], [key]: [] } } : undefined,
-              },
-            ];
-      });
-      if (rows.length === 0) continue;
-      const content = reader.read(rows);
-      const data: HfOrigin = { names, spelling: unusual(reader.spelling) };
-      yield* byRecord({ ...content, isRun: true, origin: (names ?? data.spelling) && { format: 'hf', data } });
-    }
+    for await (const document of byDocument(readRows(source, context), identify)) yield spacedOut(document);
   },
-  writer(context) {
-    const sink = recordSink(context, false);
-    const labels = new Set<string>();
-    let [spelling, given] = [spellingFor('spans', context.scheme), [] as string[]];
-    let isStarted = false;
-    return {
-      write(document) {
-        const origin = originIn<HfOrigin>(document, 'hf');
-        // One file has one spelling, whatever its sources had.
-        if (!isStarted) spelling = spellingFor(document.task, context.scheme, origin?.spelling);
-        isStarted ||= document.passages.some((passage) => !isBlank(passage));
-        given = origin?.names ?? given;
-        const records = document.passages
-          .filter((passage) => !isBlank(passage))
-          .map((passage) => {
-            const { columns, cells } = rowOf(passage, document, spelling, context);
-            for (const { label } of passage.marks) labels.add(label);
-            const own = originIn<JsonObject>(passage, 'hf') ?? withoutLists(formerOriginIn<JsonObject>(passage, 'hf'));
-            return { ...own, tokens: columns[0], [keyOf(own)]: cells };
-          });
-        sink.add(records);
-      },
-      end() {
-        // Every tag of a type is listed whether or not it occurs, so the numbers depend on the label set alone.
-        const types =
-          spelling.task === 'segment'
-            ? [WORD]
-            : [...labels]
-                .map(withoutSpaces)
-                .filter((label) => spelling.task === 'tags' || label !== OUTSIDE)
-                .sort();
-        const tags = types.flatMap((label) => tagsOf(label, spelling));
-        context.emitFile(
-          LABEL_LIST,
-          `${JSON.stringify([...new Set([...given, ...(spelling.task === 'spans' ? [OUTSIDE] : []), ...tags])])}\n`,
-        );
-      },
-    };
-  },
+  writer: (context) => new HfWriter(context),
 };
+
+/** The labels whose place in the list matters to this file. If its tags are numbers, that is all of them. */
+export async function labelsUsedIn(source: Source, context: ReadContext): Promise<Set<string>> {
+  const labels = new Set<string>();
+  for await (const run of readRows(source, context)) {
+    for (const name of originIn<HfOrigin>(run, 'hf')?.names ?? []) labels.add(labelInTag(name));
+    for (const { marks } of run.passages) for (const { label } of marks) labels.add(labelInTag(label));
+  }
+  return labels;
+}
+
+function identify({ origin }: Passage): RowIdentity {
+  const index = (origin?.data as JsonObject | undefined)?.sentence_index;
+  return { ...identityOf(origin), index: typeof index === 'number' ? index : undefined };
+}
+
+async function* readRows(source: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
+  const reader = new RowReader(source, context);
+  let names: string[] | undefined;
+  for await (const records of jsonRecords(source)) {
+    const isNumbered = records.some(({ record, fail }) =>
+      listAt(record, keyOf(record), fail).some((tag) => typeof tag === 'number'),
+    );
+    if (isNumbered) names ??= await readLabelList(source);
+    const rows = records.flatMap(({ record, line, fail }): TokenRow[] => {
+      const key = keyOf(record);
+      const tokens = listAt(record, 'tokens', fail).map((token) =>
+        typeof token === 'string' ? token : fail('"tokens" must be a list of strings'),
+      );
+      const tags = key in record ? listAt(record, key, fail) : tokens.map(() => UNLABELLED);
+      if (!('tokens' in record) || tags.length !== tokens.length)
+        fail(`expected "tokens", and one of "${key}" for each`);
+      const cells = tags.map((tag) => {
+        if (typeof tag === 'string') return tag || UNLABELLED;
+        if (tag === null || tag === -100 || tag === -1) return UNLABELLED;
+        return (
+          (typeof tag === 'number' ? names?.[tag] : undefined) ??
+          fail(`the tag ${JSON.stringify(tag)} has no name; list the names in order in ${LABEL_LIST}, beside this file`)
+        );
+      });
+      const others = Object.keys(record).some((each) => each !== 'tokens' && each !== 'ner_tags');
+      if (tokens.length === 0)
+        context.notes.add('Records skipped, since they have no tokens', `${source.name}:${line + 1}`);
+      if (tokens.length === 0) return [];
+      const place = placeOf(tokens, record.token_offsets);
+      // The text holds the offsets from here on, so only the sentence's own start and end are kept.
+      const data = others && {
+        ...record,
+        tokens: [],
+        [key]: [],
+        ...(place && { token_offsets: [place.start, place.end] }),
+      };
+      return [{ tokens, cells, line, spaces: place?.spaces, origin: data ? { format: 'hf', data } : undefined }];
+    });
+    if (rows.length === 0) continue;
+    const content = reader.read(rows);
+    const data: HfOrigin = { names, spelling: unusual(reader.spelling) };
+    yield { ...content, isRun: true, origin: (names ?? data.spelling) && { format: 'hf', data } };
+  }
+}
+
+class HfWriter implements Writer {
+  private readonly sink: ReturnType<typeof recordSink>;
+  private readonly shape: SharedShape;
+  /** One export has one spelling and one key for its tags, whatever its sources had. */
+  private style?: { spelling: Spelling; key: string };
+  private position: Position = new Position();
+  private sentenceIndex: number = 0;
+
+  constructor(private readonly context: WriteContext) {
+    this.sink = recordSink(context, false);
+    this.shape = context.shape ?? new SharedShape();
+  }
+
+  write(document: CorpusDocument): void {
+    for (const name of originIn<HfOrigin>(document, 'hf')?.names ?? []) this.shape.add('given', name);
+    if (!document.isContinued) [this.position, this.sentenceIndex] = [new Position(), 0];
+    const keys = keysFor('hf', document);
+    const records: JsonObject[] = [];
+    for (const passage of document.passages) {
+      if (document.id !== undefined) this.position.moveTo(passage);
+      if (isBlank(passage)) continue;
+      this.sentenceIndex += passage.leftOut?.filter((each) => !isBlank(each)).length ?? 0;
+      records.push(this.recordOf(passage, document, keys));
+      this.sentenceIndex++;
+    }
+    for (const record of records) this.learn(record);
+    this.sink.add(records.map((record) => this.inShape(record)));
+  }
+
+  /** Every tag of a type is listed whether or not it occurs, so the numbers depend on the label set alone. */
+  end(): void {
+    const { spelling } = this.shape.first('style', { spelling: spellingFor('spans', this.context.scheme) });
+    const { task } = spelling;
+    const labels = [...this.shape.all(LABELS)].map(withoutSpaces).filter((each) => task === 'tags' || each !== OUTSIDE);
+    const tags = (task === 'segment' ? [WORD] : labels.sort()).flatMap((label) => tagsOf(label, spelling));
+    const wanted = [...new Set([...(task === 'spans' ? [OUTSIDE] : []), ...tags])];
+    // Of the source's own list, a label that is no longer used makes way for a new one, as after a renaming.
+    const given = [...this.shape.all('given')];
+    const known = new Set(given.map(labelInTag));
+    const hasNew = labels.some((label) => !known.has(labelInTag(label)));
+    this.context.emitFile(LABEL_LIST, `${JSON.stringify(renumbered(given, wanted, () => hasNew))}\n`);
+  }
+
+  private recordOf(passage: Passage, document: CorpusDocument, keys: JsonObject): JsonObject {
+    const { context, shape } = this;
+    const former = formerOriginIn<JsonObject>(passage, 'hf');
+    const own = originIn<JsonObject>(passage, 'hf') ?? (former && withoutLists(former));
+    const { spelling, key } = (this.style ??= shape.first('style', {
+      spelling: spellingFor(document.task, context.scheme, originIn<HfOrigin>(document, 'hf')?.spelling),
+      key: keyOf(own ?? {}),
+    }));
+    const { columns, cells, bounds } = rowOf(passage, document, spelling, context);
+    for (const { label } of passage.marks) shape.add(LABELS, label);
+    const hasId = document.id !== undefined;
+    if (!own && !hasId) return { ...keys, tokens: columns[0], [key]: cells };
+    const record: JsonObject = own ? { ...own } : { ...keys, sentence_index: this.sentenceIndex };
+    if (own && keyOf(own) !== key) {
+      // The row's other lists must not be mistaken for its tags.
+      for (const other of TAG_KEYS.slice(0, TAG_KEYS.indexOf(key) + 1).filter(
+        (each) => each in own && each !== keyOf(own),
+      )) {
+        record[`source_${other}`] = own[other];
+        delete record[other];
+      }
+      delete record[keyOf(own)];
+    }
+    if (hasId) record.id = own ? typedId(document) : keys.id;
+    record.tokens = columns[0];
+    record[key] = cells;
+    if (!own || typeof own.sentence_index === 'number')
+      record.token_offsets = hasId ? this.position.offsetsOf(bounds) : [];
+    return record;
+  }
+
+  private learn(record: JsonObject): void {
+    for (const [key, value] of Object.entries(record)) {
+      if (value === undefined) continue;
+      this.shape.add('keys', key);
+      if (value !== null && key !== 'tokens' && key !== this.style!.key)
+        this.shape.add(`type of ${key}`, typeOf(value));
+    }
+  }
+
+  /** A table has the same keys in every row, and one type under each. Values of several types become text. */
+  private inShape(record: JsonObject): JsonObject {
+    const keys = this.shape.all('keys');
+    if (keys.size === 2) return record;
+    const cellOf = (key: string): unknown => {
+      const value = Object.hasOwn(record, key) ? (record[key] ?? null) : null;
+      const types = this.shape.all(`type of ${key}`);
+      if (types.size < 2 && !types.has('string')) return value;
+      return value !== null ? shown(value) : record[key] === null ? null : '';
+    };
+    return Object.fromEntries([...keys].map((key) => [key, cellOf(key)]));
+  }
+}
+
+function typeOf(value: unknown): string {
+  return value instanceof LosslessNumber ? 'number' : Array.isArray(value) ? 'list' : typeof value;
+}

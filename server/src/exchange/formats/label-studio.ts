@@ -1,18 +1,70 @@
 // Label Studio's JSON tasks. Offsets are code points, and were UTF-16 units in early versions:
 // https://github.com/HumanSignal/label-studio/pull/1559
-import type { Extra } from '../document';
+import { OUTSIDE } from '../../corpus/task';
+import { joinLines, type Codec } from '../codec';
+import type { CorpusDocument, Extra } from '../document';
+import { renamed, typedId } from '../identity';
 import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord } from '../json';
 import { jsonCodec, spanOf, textAt } from '../json-standoff';
+import { LABELS, SharedShape } from '../shared-shape';
 import { failInMetadata, type SourceSpan } from '../standoff';
+import { originIn } from '../token-rows';
 
 const MODEL_VERSION = 'marginalia';
+const TEXT_FIELDS = ['text', 'ner', 'content', 'sentence'];
+const XML_SIGNS: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+export const LABELLING_CONFIG = 'labeling-config.xml';
 
 /** The field of `data` that holds the text. */
 function fieldOf(data: unknown): string {
   const fields = isObject(data) ? Object.keys(data).filter((key) => typeof data[key] === 'string') : [];
-  return fields.length === 1
-    ? fields[0]
-    : (['text', 'ner', 'content', 'sentence'].find((key) => fields.includes(key)) ?? 'text');
+  const others = fields.filter((key) => key !== 'id');
+  return others.length === 1 ? others[0] : (TEXT_FIELDS.find((key) => fields.includes(key)) ?? 'text');
+}
+
+/** The names that the source's labelling configuration gave, which a new task or region must use to be shown. */
+function survey(document: CorpusDocument, shape: SharedShape): void {
+  for (const { marks } of document.passages)
+    for (const { label } of marks) if (label !== OUTSIDE || document.task === 'tags') shape.add(LABELS, label);
+  const record = originIn<JsonObject>(document, 'label-studio');
+  if (!record) return;
+  shape.add('field', fieldOf(record.data));
+  const { annotations, predictions } = setsOf(record, failInMetadata);
+  const region = [...annotations, ...predictions]
+    .flatMap(({ result }) => result)
+    .filter(isObject)
+    .find(isSpan);
+  for (const key of ['from_name', 'to_name']) if (typeof region?.[key] === 'string') shape.add(key, region[key]);
+}
+
+function controlsIn(shape: SharedShape): { from_name: string; to_name: string } {
+  const [[from_name = 'label'], [to_name = 'text']] = [shape.all('from_name'), shape.all('to_name')];
+  return { from_name, to_name };
+}
+
+/** Label Studio numbers the tasks that it imports, and keeps only what is in `data` and `meta`. */
+function freshRecord(document: CorpusDocument, shape: SharedShape): JsonObject {
+  const [field = 'text'] = shape.all('field');
+  const id = typedId(document);
+  const fields = renamed(document.fields, (key) => key === 'id' || TEXT_FIELDS.includes(key));
+  // A text under any other name is known only by being alone.
+  return TEXT_FIELDS.includes(field)
+    ? { id, data: { [field]: '', id, ...fields } }
+    : { id, data: { [field]: '', id }, meta: document.fields };
+}
+
+function configOf(shape: SharedShape, labels: string[]): string {
+  const quoted = (text: string): string => `"${text.replace(/[&<>"]/g, (sign) => XML_SIGNS[sign])}"`;
+  const { from_name, to_name } = controlsIn(shape);
+  const [field = 'text'] = shape.all('field');
+  return joinLines([
+    '<View>',
+    `  <Labels name=${quoted(from_name)} toName=${quoted(to_name)}>`,
+    ...labels.map((label) => `    <Label value=${quoted(label)}/>`),
+    '  </Labels>',
+    `  <Text name=${quoted(to_name)} value=${quoted(`$${field}`)}/>`,
+    '</View>',
+  ]);
 }
 
 function setsOf(
@@ -36,7 +88,7 @@ function withPrediction(record: JsonObject, result: JsonObject[]): JsonObject {
   return { ...record, predictions: [{ model_version: MODEL_VERSION, result }, ...others] };
 }
 
-export const labelStudio = jsonCodec<JsonObject>({
+const tasks = jsonCodec<JsonObject>({
   name: 'label-studio',
   unit: 'code-points',
   isArray: true,
@@ -72,10 +124,12 @@ export const labelStudio = jsonCodec<JsonObject>({
     };
   },
   withText: (record, text) => ({ ...record, data: { ...(record.data as object), [fieldOf(record.data)]: text } }),
-  encode(record, { spans, reviewed, isIntact, isPredicted }) {
+  withId: (record, id) => ({ ...record, data: { ...(record.data as object), id } }),
+  freshRecord,
+  encode(record, { spans, reviewed, isIntact, isPredicted }, shape) {
     const { annotations, predictions } = setsOf(record, failInMetadata);
     const before = ((annotations[0] ?? predictions[0])?.result ?? []) as JsonObject[];
-    const { from_name = 'label', to_name = 'text' } = before.find(isSpan) ?? {};
+    const { from_name = 'label', to_name = 'text' } = before.find(isSpan) ?? controlsIn(shape);
     const regions = spans
       .filter(({ extra, isGuess }) => !(extra && (isPredicted || (isGuess && reviewed === true))))
       .map(({ raw, start, end, label, quote, confidence: score }) => {
@@ -97,3 +151,25 @@ export const labelStudio = jsonCodec<JsonObject>({
     return { ...rest, annotations: [{ ...annotations[0], result }, ...(isIntact ? annotations.slice(1) : [])] };
   },
 });
+
+export const labelStudio: Codec = {
+  ...tasks,
+  survey,
+  writer(context) {
+    const { shape = new SharedShape() } = context;
+    const writer = tasks.writer({ ...context, shape });
+    let isFresh = false;
+    return {
+      readOptions: writer.readOptions,
+      write(document) {
+        isFresh ||= document.origin?.format !== 'label-studio';
+        writer.write(document);
+      },
+      end() {
+        writer.end?.();
+        // Tasks that came from Label Studio have a project there, with its own configuration.
+        if (isFresh) context.emitFile(LABELLING_CONFIG, configOf(shape, [...shape.all(LABELS)].sort()));
+      },
+    };
+  },
+};

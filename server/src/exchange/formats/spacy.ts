@@ -3,9 +3,10 @@
 import { UNIVERSAL_TAGS } from '../../corpus/columns/conllu';
 import { InputError } from '../../corpus/input-error';
 import { UNLABELLED, cellOf, guessIn } from '../../corpus/tag-census';
+import { withBlanks } from '../blanks';
 import type { Codec, WriteContext } from '../codec';
 import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from '../document';
-import { identityOf } from '../identity';
+import { identityOf, keysFor } from '../identity';
 import { jsonRecords, objectsAt, recordSink, type JsonObject } from '../json';
 import { RowReader, originIn, rowOf, spellingFor, type TokenRow } from '../token-rows';
 
@@ -24,7 +25,7 @@ export const spacy: Codec = {
             objectsAt(sentence, 'tokens', fail),
           );
           if (sentences.flat().some(({ orth }) => typeof orth !== 'string')) fail('a token needs its "orth"');
-          return { id: record.id, paragraph, line, sentences: sentences.filter((tokens) => tokens.length > 0) };
+          return { record, paragraph, line, sentences: sentences.filter((tokens) => tokens.length > 0) };
         });
       });
       const hasSpans =
@@ -35,9 +36,12 @@ export const spacy: Codec = {
       );
       const { task, passages } = reader.read(rows);
       let next = 0;
-      for (const { id, paragraph, sentences } of paragraphs) {
+      for (const { record, paragraph, sentences } of paragraphs) {
         const own = passages.slice(next, (next += sentences.length)).map((passage) => ({ ...passage, ending: '' }));
-        const origin = { format: 'spacy', data: { id, cats: paragraph.cats } };
+        const origin = {
+          format: 'spacy',
+          data: { ...record, paragraphs: undefined, cats: paragraph.cats ?? record.cats },
+        };
         yield { ...identityOf(origin), task, passages: own, isRun: false, origin };
       }
     }
@@ -49,8 +53,12 @@ export const spacy: Codec = {
       write: (document) =>
         sink.add(
           unitsOf(document).map((unit) => {
-            const { id = count++, cats } = originIn<JsonObject>(unit, 'spacy') ?? {};
-            return { id, paragraphs: [{ ...paragraphOf(unit, context), cats }] };
+            const { id = count++, cats, ...fields } = keysFor('spacy', unit);
+            const paragraph = paragraphOf(withBlanks(unit, 'code-points', context.notes), context);
+            // spaCy takes a paragraph's `cats` for its categories, which another format's field need not be.
+            return unit.origin?.format === 'spacy'
+              ? { id, ...fields, paragraphs: [{ ...paragraph, cats }] }
+              : { id, ...fields, cats, paragraphs: [paragraph] };
           }),
         ),
       end: sink.end,

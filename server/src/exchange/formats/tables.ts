@@ -8,7 +8,10 @@ import type { Spelling } from '../../corpus/schemes';
 import { UNLABELLED, guessIn } from '../../corpus/tag-census';
 import type { Codec, ReadContext, Source, WriteContext, Writer } from '../codec';
 import { EMPTY_TOKEN, isBlank, sentenceOf, type CorpusDocument, type Passage } from '../document';
+import { shown } from '../json';
 import { readChunks } from '../line-chunks';
+import { MOST_PASSAGES } from '../row-documents';
+import { SharedShape } from '../shared-shape';
 import { asCell, formerOriginIn, isSameSpelling, originIn, passageOfTokens, rowOf, spellingFor } from '../token-rows';
 
 type Name = 'conll' | 'conllu';
@@ -19,9 +22,10 @@ interface TableOrigin {
   lead?: string[];
 }
 
+type RowLayout = Omit<TableOrigin['layout'], 'spelling'>;
+
 const XPOS = 4;
-/** A longer document is passed on in parts, so that memory stays flat. */
-const MOST_PASSAGES = 5000;
+const FIELD = /^# meta::(\S+) = (.*)$/;
 const PLAIN_WORD = /^\d+\t/;
 
 /** Labels that were read and not touched since, so that their lines can be written as they are. */
@@ -48,10 +52,18 @@ async function* read(name: Name, source: Source, context: ReadContext): AsyncGen
     hasDocuments ||= headerIn(lines) !== undefined;
     const open = (lead: string[], header: string | undefined = headerIn(lead)): CorpusDocument => {
       const id = header === undefined ? document?.id : headerOf(name, header)!.id;
+      const isContinued = document?.isRun === false && header === undefined;
       if (document) finished.push(document);
       const data: TableOrigin = { layout, lead: lead.length > 0 ? lead : undefined };
       const origin = format instanceof TableFormat ? { format: name, data } : undefined;
-      return (document = { id, task: spelling.task, passages: [], isRun: !hasDocuments, origin });
+      return (document = {
+        id,
+        task: spelling.task,
+        passages: [],
+        isRun: !hasDocuments,
+        origin,
+        ...(isContinued && { isContinued }),
+      });
     };
     const leadOf = (from: number, to: number): string[] => lines.slice(from, to).filter((line) => !isBlankLine(line));
     let done = 0;
@@ -73,12 +85,24 @@ async function* read(name: Name, source: Source, context: ReadContext): AsyncGen
       (!document || isNew || document.passages.length >= MOST_PASSAGES ? open(lead, header) : document).passages.push(
         passage,
       );
+      if (header !== undefined) document!.fields = fieldsIn(own);
     }
     const tail = leadOf(done, lines.length);
     if (tail.length > 0) open(tail);
     yield* finished.splice(0).map(withoutLastBreak);
   }
   if (document) yield withoutLastBreak(document);
+}
+
+function fieldsIn(lines: string[]): CorpusDocument['fields'] {
+  const entries = lines.flatMap((line) => (FIELD.test(line) ? [FIELD.exec(line)!.slice(1)] : []));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function conlluLead({ id, fields = {} }: CorpusDocument): string[] {
+  const lineOf = ([name, value]: [string, unknown]): string =>
+    `# meta::${name.replace(/[\s=]/g, '_')} = ${shown(value).replace(/\s+/g, ' ')}`;
+  return [conlluHeader(id), ...Object.entries(fields).map(lineOf)];
 }
 
 function withoutLastBreak(document: CorpusDocument): CorpusDocument {
@@ -114,38 +138,54 @@ class TableWriter implements Writer {
   /** After one mark, a document with none would pass for a part of the one before. */
   private hasMarks: boolean = false;
   private isStarted: boolean = false;
+  private spelling?: Spelling;
+  private readonly shape: SharedShape;
 
   constructor(
     private readonly name: Name,
     private readonly context: WriteContext,
-  ) {}
+  ) {
+    this.shape = context.shape ?? new SharedShape();
+  }
 
   write(document: CorpusDocument): void {
     const { name, context } = this;
-    const origin = originIn<TableOrigin>(document, name);
-    const spelling = spellingFor(document.task, context.scheme, origin?.layout.spelling);
+    const given = originIn<TableOrigin>(document, name);
     const passages = document.passages.filter((passage) => !isBlank(passage));
+    const inputCount = 1 + passages.reduce((most, { features = [] }) => Math.max(most, features.length), 0);
+    const common = name === 'conll' ? this.commonLayout(passages, inputCount, given) : undefined;
+    const origin = common ? undefined : given;
+    // One export has one spelling, whatever its sources had.
+    const own = spellingFor(document.task, context.scheme, given?.layout.spelling);
+    if (passages.length > 0) this.spelling ??= this.shape.first('spelling', own);
+    const spelling = this.spelling ?? own;
     this.readOptions.labelColumn ??=
-      origin?.layout.labelColumn ?? (name === 'conllu' ? this.labelColumnFor(document) : undefined);
+      (common ?? origin?.layout)?.labelColumn ?? (name === 'conllu' ? this.labelColumnFor(document) : undefined);
     const marksDocument =
       !origin &&
       !document.isRun &&
+      !document.isContinued &&
       name === 'conll' &&
-      passages.length > (document.id !== undefined || this.hasMarks ? 0 : 1);
+      passages.length > (given || this.hasMarks ? 0 : 1);
     this.hasMarks ||= marksDocument;
-    const width = 1 + (passages[0]?.features?.length ?? 0);
-    const lead = origin?.lead ?? (marksDocument ? [columnHeader(document.id, width)] : []);
+    // Other readers know the mark by its first cell, so it has no room for an id.
+    const lead = origin?.lead ?? (marksDocument ? [columnHeader(undefined, common?.labelColumn ?? inputCount)] : []);
     const blocks = lead.map((line) => [line]);
-    passages.forEach((passage, index) => {
+    for (const passage of passages) {
       const lines = origin && this.ownLines(passage, document, origin, spelling);
       if (lines) blocks.push(lines);
-      else if (name === 'conll') blocks.push(this.columnLines(passage, document, spelling, origin?.layout));
-      else
-        blocks.push([
-          ...(index === 0 && !document.isRun && !origin ? [conlluHeader(document.id)] : []),
-          ...this.conlluLines(passage, document, spelling),
-        ]);
-    });
+      else if (name === 'conll') blocks.push(this.columnLines(passage, document, spelling, common ?? origin?.layout));
+      else blocks.push(this.conlluLines(passage, document, spelling));
+    }
+    // A source's own header goes with its first sentence, if that is left out.
+    const needsHeader =
+      name === 'conllu' &&
+      passages.length > 0 &&
+      !document.isRun &&
+      !document.isContinued &&
+      (!origin || document.id !== undefined) &&
+      !blocks.slice(0, lead.length + 1).some((lines) => lines.some((line) => headerOf(name, line)));
+    if (needsHeader) blocks[lead.length] = [...conlluLead(document), ...blocks[lead.length]];
     // At the top of a file, this row would be taken for a header or a byte-order mark.
     const isAmbiguous =
       !this.isStarted &&
@@ -156,6 +196,24 @@ class TableWriter implements Writer {
     if (isAmbiguous) context.emit('\n');
     this.isStarted ||= blocks.length > 0;
     context.emit(blocks.map((lines) => `${lines.join('\n')}\n\n`).join(''));
+  }
+
+  /** Where the sources' rows differ in shape, all take the widest, with the label last. */
+  private commonLayout(
+    passages: Passage[],
+    inputCount: number,
+    origin: TableOrigin | undefined,
+  ): RowLayout | undefined {
+    const { labelColumn = inputCount, tabbed = true, width = 0 } = origin?.layout ?? {};
+    if (passages.length > 0) {
+      this.shape.add('rows', `${labelColumn} ${Math.max(width, labelColumn + 1)} ${tabbed}`);
+      this.shape.add('inputs', String(inputCount));
+    }
+    if (this.shape.all('rows').size < 2) return undefined;
+    if (width > inputCount + 1)
+      this.context.notes.add('Sentences that lost the columns after their labels', undefined, passages.length);
+    const most = Math.max(...[...this.shape.all('inputs')].map(Number));
+    return { width: most + 1, labelColumn: most, tabbed: true };
   }
 
   /** Undefined if the passage has no lines of its own, or if its tokens are no longer theirs. */
@@ -188,12 +246,7 @@ class TableWriter implements Writer {
   }
 
   /** Among a source's own rows, a new one takes their shape, with `_` for the cells that it lacks. */
-  private columnLines(
-    passage: Passage,
-    document: CorpusDocument,
-    spelling: Spelling,
-    layout?: TableOrigin['layout'],
-  ): string[] {
+  private columnLines(passage: Passage, document: CorpusDocument, spelling: Spelling, layout?: RowLayout): string[] {
     const { columns, cells } = rowOf(passage, document, spelling, this.context);
     const { width = columns.length + 1, labelColumn = columns.length, tabbed = true } = layout ?? {};
     const separator = tabbed ? '\t' : ' ';
