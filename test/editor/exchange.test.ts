@@ -79,7 +79,7 @@ test('splits an export, and asks before it replaces the parts', async () => {
   await workbench.screenshot('export-replace');
   expect(workbench.onDisk('我的 语料/export/人 名.test.jsonl')).toBe('old');
   await workbench.press('Enter');
-  await told('Wrote 10 sentences (train 6, dev 2, test 2)').waitFor();
+  await told('Wrote 10 sentences (train 4, dev 4, test 2)').waitFor();
   await workbench.screenshot('export-done');
   expect(workbench.onDisk('我的 语料/export/人 名.test.jsonl').match(/Ada/g)).toHaveLength(2);
 });

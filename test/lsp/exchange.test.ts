@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, symlinkSync, rmSync } from 'node:fs';
 import { afterEach, describe, expect, it } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
 import { columns, scratch } from '../support/files';
@@ -227,6 +227,15 @@ describe('export', () => {
     expect(notes).toEqual([expect.stringContaining('Test files left out'), expect.stringContaining('t.tags')]);
     expect(client.disk.read('out.jsonl')).not.toMatch(/Bob|Eva/);
     expect((await exportTo('t.tags', 'test.jsonl', 'jsonl')).summary).toBe('Wrote 1 sentence.');
+  });
+
+  it('says that a listed file is gone, although its tab is open', async () => {
+    client = await Client.start({ ...project({ train: ['a.tags', 'b.tags'] }), 'a.tags': people, 'b.tags': people });
+    await client.open('b.tags').suggestions();
+    rmSync(client.disk.path('b.tags'));
+    client.touch('b.tags');
+    const { summary, notes } = await exportTo('', 'out.jsonl', 'jsonl');
+    expect([summary, ...notes]).toEqual(['Wrote 10 sentences.', 'Listed in the project, but not there: 1', '  b.tags']);
   });
 
   it('splits into train, dev and test', async () => {

@@ -18,6 +18,8 @@ export function identityOf(origin: Origin | undefined): Pick<CorpusDocument, 'id
   const ownKeys: string[] | undefined = origin && OWN_KEYS.get(origin.format);
   if (!ownKeys || !isObject(origin?.data)) return {};
   const record = origin.data;
+  // In `hf`, only a sentence's origin is a record. A document's says how the file spells its tags.
+  if (origin.format === 'hf' && !('tokens' in record)) return {};
   // Label Studio keeps a task's fields beside its text, which has been taken out.
   const beside = origin.format === 'label-studio' && isObject(record.data) ? record.data : {};
   // It numbers tasks itself, so an id among those fields is the user's.
