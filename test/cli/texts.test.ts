@@ -97,6 +97,11 @@ describe('a table of texts', () => {
     expect(await read('q.tsv', 'id\ttext\n1\t"No," she said to him.\n')).toEqual([['1', '"No," she said to him.']]);
   });
 
+  it('takes no title and no row for its header', async () => {
+    expect(await read('t.csv', 'Text\nid,text\n1,Hi\n')).toEqual([['1', 'Hi']]);
+    expect(run('t.csv', 'body\nHi; there\nBye\n').stderr).toContain('fields "body";');
+  });
+
   it('is told from a table of tokens', async () => {
     expect(await read('s.csv', 'sentence_id,text\n1,Ada went to Oslo.\n', '--id-field', 'sentence_id')).toEqual([
       ['1', 'Ada went to Oslo.'],
@@ -119,6 +124,7 @@ describe('a table of texts', () => {
 
   it.each([
     ['c.csv', 'key,body\n1,Hi\n'],
+    ['c.csv', 'key,body\n1,text\n2,More\n'],
     ['c.jsonl', '{"key": 1, "body": "Hi"}\n'],
   ])('names the option and the fields of %s', (name, text) => {
     expect(run(name, text).stderr).toMatch(/"key", "body".*--text-field/);

@@ -63,6 +63,7 @@ describe.each(Object.keys(SOURCES))('npm install of %s', (source) => {
       'library.d.ts',
       'library.js',
       'marginalia.schema.json',
+      'markdown-parser.js',
       'server.js',
       'tag-thread.js',
       'teammate.js',

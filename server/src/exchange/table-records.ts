@@ -70,7 +70,7 @@ function layoutOf(head: string, names: string[], file: string): Layout {
   const layouts = DELIMITERS.map((delimiter) => layoutUnder(delimiter, sample, names));
   const usual = layouts[DELIMITERS.indexOf(/\.tsv$/i.test(file) ? '\t' : ',')];
   const [best = usual] = layouts
-    .filter(({ width }) => width > 1)
+    .filter(({ width, fit, isNamed }) => width > 1 && (isNamed || fit > 0))
     .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || b.fit - a.fit || b.width - a.width);
   if (best.isNamed || !usual.isNamed) return best;
   return usual;
@@ -90,7 +90,12 @@ function layoutUnder(delimiter: string, sample: string, names: string[]): Layout
   const rows: string[][] = parseWhole(sample, { ...options, to: SAMPLE_ROWS, skip_records_with_error: true });
   const filled = rows.map((cells) => cells.filter((cell) => cell.trim() !== '').length);
   const widest = Math.max(0, ...filled);
-  const named = rows.findIndex((cells) => names.every((name) => keyFor(name, cells) !== undefined));
+  const widths = rows.map((cells) => cells.findLastIndex((cell) => cell.trim() !== '') + 1);
+  // A name can also be a cell's value, or a title. The header is wider than all that is above it.
+  const named = rows.findLastIndex(
+    (cells, row) =>
+      widths[row] > Math.max(0, ...widths.slice(0, row)) && names.every((name) => keyFor(name, cells) !== undefined),
+  );
   // A title fills one cell, or few.
   const wide = filled.findIndex((count) => count >= Math.min(2, widest) && count * 2 >= widest);
   const headerRow = Math.max(0, named >= 0 ? named : wide);

@@ -27,8 +27,8 @@ export async function cutMarkdown(text: string): Promise<MarkdownCuts> {
 }
 
 async function findProse(text: string): Promise<Record<'blocks' | 'offered' | 'words', Extent[]>> {
-  // The parser takes time to load, and most runs never meet Markdown.
-  const { eventsOf } = await import('./markdown-parser');
+  // The parser is a bundle of its own, since it takes time to load and most runs never meet Markdown.
+  const { eventsOf } = await import('./markdown-parser.js');
   const [blocks, offered, words]: Extent[][] = [[], [], []];
   // The parser does not count a byte-order mark.
   const shift = text.startsWith('\ufeff') ? 1 : 0;
