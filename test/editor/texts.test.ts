@@ -28,12 +28,15 @@ test('starts on a table with ids', async () => {
   await workbench.answer('Which field holds the text?');
   await workbench.answer('Which field holds the id?');
   await workbench.annotating();
-  await workbench.notifications.getByText('they have no text: 1').waitFor();
   expect(workbench.onDisk('tickets.tags').match(/^%% document.*/gm)).toEqual(['%% document: 007', '%% document: 009']);
   await workbench.page.locator('.monaco-breadcrumbs').getByText('007').waitFor();
   await workbench.palette('Explorer: Focus on Outline View');
   await workbench.page.locator('.outline-element', { hasText: '009' }).waitFor();
   await workbench.screenshot('texts-table');
+  // VS Code shows no toast for a message that follows several others quickly.
+  await workbench.palette('Notifications: Show Notifications');
+  await workbench.page.locator('.notifications-center').getByText('they have no text: 1').waitFor();
+  await workbench.press('Escape');
 });
 
 test('starts on a folder of Markdown, and labels only its prose', async () => {
