@@ -54,3 +54,10 @@ it('imports a folder of Markdown as one file of documents', async () => {
   await ask('import', 'in', { from: 'prose' });
   expect(client.disk.read('in.tags')).toBe('%% document: a.md\nAda left.\n%% document: x/b.txt\nBob came.\n');
 });
+
+it('exports the tokens of Markdown without its code', async () => {
+  client = await Client.start({ 'a.md': 'Ada ran `make all` today.\n' });
+  await start('a.md');
+  await ask('export', 'a.tags', { to: 'hf', target: client.uri('out/a.jsonl'), includeUnreviewed: true });
+  expect(JSON.parse(client.disk.read('out/a.jsonl')).tokens).toEqual(['Ada', 'ran', 'today', '.']);
+});

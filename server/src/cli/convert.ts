@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
-import { TOKEN_FORMATS, type FormatName } from '../corpus/formats';
+import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import type { Scheme } from '../corpus/schemes';
 import { Notes } from '../exchange/codec';
 import { resolveFormat } from '../exchange/detection';
-import { withoutSkipped } from '../exchange/document';
 import type { OffsetUnit } from '../exchange/offsets';
 import { convert, type ConversionInput } from '../host/conversion';
 import { fileSource } from '../host/source';
@@ -50,7 +49,6 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
     ...options,
     inputs,
     reading,
-    transform: TOKEN_FORMATS.includes(options.to) ? withoutSkipped : undefined,
     output: output === STDIN ? print : output,
   });
   notes.lines.forEach(say);

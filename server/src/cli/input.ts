@@ -24,7 +24,8 @@ export interface InputOptions {
   encoding?: string;
   textField?: string[];
   idField?: string;
-  /** From 1, as are `featureColumns`. */
+  /** Columns count from 1. */
+  tokenColumn?: number;
   labelColumn?: number;
   featureColumns?: number[];
   task?: Task;
@@ -167,10 +168,21 @@ export class Input {
 }
 
 export function contextOf(
-  { labelColumn, featureColumns, task, tokenizer, assumeReviewed, offsets, textField, idField }: InputOptions,
+  {
+    tokenColumn,
+    labelColumn,
+    featureColumns,
+    task,
+    tokenizer,
+    assumeReviewed,
+    offsets,
+    textField,
+    idField,
+  }: InputOptions,
   notes: Notes = new Notes(undefined, OPTION_ADVICE),
 ): ReadContext {
   return {
+    tokenColumn: tokenColumn && tokenColumn - 1,
     labelColumn: labelColumn && labelColumn - 1,
     featureColumns: featureColumns?.map((column) => column - 1),
     task,

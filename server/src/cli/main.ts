@@ -66,6 +66,7 @@ function corpusCommand(name: string, description: string): Command {
       text.split(','),
     )
     .option('--id-field <name>', 'where it holds its id (default: id)')
+    .option('--token-column <n>', 'the column that holds the token, from 1', wholeNumber(1))
     .option('--label-column <n>', 'the column that holds the label, from 1', wholeNumber(1))
     .option('--feature-columns <n,...>', 'CoNLL-U columns to use besides FORM', (text) =>
       text.split(',').map(wholeNumber(1)),

@@ -39,7 +39,8 @@ export interface TokenPlace extends Place {
 
 /** What the user, the project or a model has fixed. The rest is told from the data. */
 export interface ReadOptions {
-  /** From 0. */
+  /** Both count from 0. */
+  tokenColumn?: number;
   labelColumn?: number;
   /** CoNLL-U columns, from 0, to use as features besides FORM. */
   featureColumns?: number[];

@@ -44,9 +44,17 @@ export interface SentenceText {
   columns: string[][];
   /** In running text, the tokens that continue a word which has been cut, if there are any. */
   pieces?: number[];
+  /** What another model said of the text. It outlasts the review, so that the model can learn where to trust it. */
+  opinion?: Opinion;
   /** Features that come with the data: for each token, and for the step into each token. */
   attributes?: Attribute[][];
   stepAttributes?: Attribute[][];
+}
+
+/** One source's guesses, in order and free of overlaps. With none, the source found nothing here. */
+export interface Opinion {
+  source?: string;
+  spans: (Span & { score?: number })[];
 }
 
 export interface Sentence extends SentenceText, Annotation {}

@@ -200,3 +200,8 @@ export async function* linesOf(
 export function joinLines(lines: readonly string[]): string {
   return lines.length === 0 ? '' : `${lines.join('\n')}\n`;
 }
+
+export async function headOf(source: Source): Promise<string> {
+  for await (const head of source.chunks({ longestLineMb: LARGEST_WHOLE_FILE_MB })) return head;
+  return '';
+}

@@ -3,23 +3,14 @@ import { splitLines } from '../corpus/format';
 import { hasExtension, isMarkdown, type FormatName } from '../corpus/formats';
 import { sentenceEnds, sentenceEndsByLine } from '../corpus/running/sentence-ends';
 import { parseAnyTag } from '../corpus/schemes';
-import { LARGEST_WHOLE_FILE_MB, type FieldNames, type Source } from './codec';
+import { headOf, type FieldNames, type Source } from './codec';
+import { detectJson } from './json-detection';
 import { sampleOf } from './record-sample';
 import { keyFor } from './text-fields';
 
 const SAMPLE_UNITS = 50_000;
 const MANY_ROWS = 20;
 const TOKEN_TABLE = [/^(sentence|sent|sid)(id|no|num|number|idx|index)?$/, /^(word|token|form|text)s?$/];
-
-/** Keys that only one of the JSON formats has. A quotation mark inside a text is escaped, so text cannot match. */
-const JSON_KEYS: [RegExp, FormatName][] = [
-  [/"paragraphs"\s*:\s*\[/, 'spacy'],
-  [/"data"\s*:\s*\{|"from_name"\s*:/, 'label-studio'],
-  [/"_input_hash"\s*:|"token_start"\s*:|"answer"\s*:\s*"(accept|reject|ignore)"|"ws"\s*:/, 'prodigy'],
-  [/"spans"\s*:/, 'jsonl'],
-  [/"ner_tags"\s*:|"tokens"\s*:\s*\[\s*"/, 'hf'],
-  [/"(labels?|entities|annotations)"\s*:\s*\[/, 'doccano'],
-];
 
 /** The format to read a file in. `from` is the user's word, in which `csv` covers tokens and texts. */
 export async function resolveFormat(
@@ -44,9 +35,7 @@ export async function detectFormat(source: Source): Promise<FormatName> {
   if (files || isMarkdown(source.name)) return 'prose';
   if (hasExtension(source.name, 'csv')) return source.isRepeatable() ? tableFormat(source) : 'csv';
   if (hasExtension(source.name, 'rows') && source.isRepeatable() && hasTextCells(await linesIn(source))) return 'rows';
-  if (!JSON_KEYS.some(([, format]) => hasExtension(source.name, format))) return formatOfPath(source.name);
-  const head = await headOf(source);
-  return JSON_KEYS.find(([pattern]) => pattern.test(head))?.[1] ?? 'jsonl';
+  return (await detectJson(source)) ?? formatOfPath(source.name);
 }
 
 /** For a user to confirm. Where the extension says nothing, it goes by the look of the lines. */
@@ -135,9 +124,4 @@ function looksLikeColumns(rows: string[][]): boolean {
 
 function mostly<T>(items: T[], matches: (item: T) => boolean): boolean {
   return items.length > 0 && items.filter(matches).length >= 0.8 * items.length;
-}
-
-async function headOf(source: Source): Promise<string> {
-  for await (const head of source.chunks({ longestLineMb: LARGEST_WHOLE_FILE_MB })) return head;
-  return '';
 }

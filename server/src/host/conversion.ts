@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import { parse } from 'node:path';
 import type { ReadOptions } from '../corpus/format';
-import { FORMAT_INFO, type FormatName } from '../corpus/formats';
+import { FORMAT_INFO, TOKEN_FORMATS, type FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
 import { counted } from '../corpus/wording';
-import type { Notes, ReadContext, Source } from '../exchange/codec';
+import { textSource, type Notes, type ReadContext, type Source } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
 import { detectFormat } from '../exchange/detection';
-import type { CorpusDocument } from '../exchange/document';
+import { withoutSkipped, type CorpusDocument } from '../exchange/document';
 import { Selector } from '../exchange/export';
 import { LABEL_LIST } from '../exchange/label-list';
 import { sharedShape } from '../exchange/line-chunks';
@@ -17,7 +17,7 @@ import { LABELS, SharedShape } from '../exchange/shared-shape';
 import { RUN_LENGTHS, Splitter } from '../exchange/splitter';
 import { settleFolder } from './hf-folder';
 import { Part, type OutputOptions } from './part';
-import { fileSource, textSource } from './source';
+import { fileSource } from './source';
 import { Target } from './target';
 import { attempt } from './text';
 
@@ -146,7 +146,8 @@ async function writeAll(
     splitter?.startFile();
     for await (const read of documents ?? CODECS[from!].read(source, { ...context, notes })) {
       signal?.throwIfAborted();
-      const document = conversion.transform?.(read) ?? read;
+      const changed = conversion.transform?.(read) ?? read;
+      const document = TOKEN_FORMATS.includes(to) ? withoutSkipped(changed) : changed;
       CODECS[to].survey?.(document, shape);
       const dealt = splitter?.deal(document, select) ?? [[select(document) ?? []].flat()];
       for (const [index, share] of dealt.entries()) await parts[index].write(share);

@@ -5,7 +5,6 @@ import type { Source } from '../exchange/codec';
 import { reachable } from './confinement';
 import { STDIN, nameOf, streamText } from './text';
 
-export { textSource } from '../exchange/codec';
 
 /** `onOpen` hears of every file that is read, so that none of them is written over. */
 export function fileSource(path: string, encoding?: string, onOpen?: (path: string) => void): Source {
