@@ -1,0 +1,31 @@
+// The value of a region in Label Studio: {"start", "end", "text", "labels"}. JSON-MIN and CSV exports hold only these.
+import { isObject, type JsonObject, type JsonRecord } from '../json';
+import { spanOf } from '../json-standoff';
+import type { SourceSpan } from '../standoff';
+
+/** Whether it marks a stretch of plain text. A region of HTML or of a dialogue counts from a node instead. */
+export function isRegion(value: unknown): value is JsonObject {
+  return (
+    isObject(value) &&
+    'start' in value &&
+    !('startOffset' in value) &&
+    (Array.isArray(value.labels) || Array.isArray(value.taxonomy))
+  );
+}
+
+/** Of each path through a taxonomy, the last step is the label. */
+export function labelsOfRegion({ labels, taxonomy }: JsonObject): unknown[] {
+  return Array.isArray(labels) ? labels : (taxonomy as unknown[]).map((path) => [path].flat().at(-1));
+}
+
+/** Whether a field of a JSON-MIN task, or a parsed cell of a CSV export, holds regions. */
+export function areRegions(field: unknown): field is JsonObject[] {
+  return Array.isArray(field) && field.length > 0 && field.every(isRegion);
+}
+
+/** Offsets are in code points. A region that was drawn and never given a label is no span. */
+export function spansOfRegions(regions: JsonObject[], fail: JsonRecord['fail']): SourceSpan<JsonObject>[] {
+  return regions.flatMap((region) =>
+    labelsOfRegion(region).map((label) => spanOf(region, [region.start, region.end, label, region.text], fail)),
+  );
+}
