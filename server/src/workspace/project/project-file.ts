@@ -65,6 +65,7 @@ export const projectFileSchema = z
     labels: z
       .array(declaredLabel)
       .describe('The labels to offer, in order. Labels found in the files are offered too.'),
+    tokenColumn: column.describe('The column that holds the token, from 1. By default it is told from each file.'),
     labelColumn: column.describe(
       'The column that holds the label, from 1. By default it is the last, or UPOS in CoNLL-U.',
     ),

@@ -158,13 +158,14 @@ export class Project {
   }
 
   add(key: string, role: Role, formatName: LineFormatName, text: string, version: number = 0): MemberFile {
-    const { task, scheme, tokenizer, labelColumn, featureColumns } = this.setup.file;
+    const { task, scheme, tokenizer, tokenColumn, labelColumn, featureColumns } = this.setup.file;
     const options: ReadOptions = {
       // A .tags file must declare its own task, or other tools would misread its markup.
       task: formatName === 'tags' ? undefined : task,
       scheme,
       tokenizer,
       cuts: this.cuts,
+      tokenColumn: tokenColumn && tokenColumn - 1,
       labelColumn: labelColumn && labelColumn - 1,
       featureColumns: featureColumns?.map((column) => column - 1),
     };

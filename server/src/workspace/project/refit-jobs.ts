@@ -37,6 +37,7 @@ export class RefitJobs {
     const needsText = !profile && !model && template === undefined;
     const source = lead && {
       format: lead.formatName,
+      tokenColumn: lead.options.tokenColumn,
       labelColumn: lead.format.labelColumn,
       featureColumns: lead.options.featureColumns,
       tokenizer: lead.options.tokenizer,
