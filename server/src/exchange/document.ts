@@ -15,7 +15,7 @@ import type { Tokenizer } from '../corpus/running/tokenizer';
 import type { WordCuts } from '../corpus/running/word-cuts';
 import { byStart, type Annotation, type TextExtent } from '../corpus/sentence';
 import { OUTSIDE, type Task } from '../corpus/task';
-import type { OffsetUnit } from './offsets';
+import type { Counting } from './offsets';
 
 /** What a source said beyond text and labels. Only a writer of the same format understands `data`. */
 export interface Origin {
@@ -71,7 +71,7 @@ export interface CorpusDocument {
   /** It is a further part of the document before, which was too long to hold. */
   isContinued?: boolean;
   /** `digest` is that of the text that the origin's offsets refer to, and `unit` is theirs if it is unusual. */
-  origin?: Origin & { digest?: string; unit?: OffsetUnit; extras?: Extra[] };
+  origin?: Origin & { digest?: string; unit?: Counting; extras?: Extra[] };
   /** A model has just made its guesses, which even a format with no mark of its own for them must keep. */
   isPredicted?: boolean;
   /** Comment lines at the end of a .tags file. */

@@ -1,9 +1,11 @@
 import { asId } from '../corpus/documents';
+import { InputError } from '../corpus/input-error';
 import type { Codec, WriteContext, Writer } from './codec';
 import { textOf, unitsOf, type CorpusDocument } from './document';
 import { identityOf, keysFor, typedId } from './identity';
 import { jsonRecords, recordSink, type JsonObject, type JsonRecord } from './json';
-import { OffsetCensus, dependsOnUnit, type OffsetUnit } from './offsets';
+import { OffsetCensus, raisesDoubt } from './offset-census';
+import { dependsOnUnit, partsOfCounting, type Counting, type OffsetUnit } from './offsets';
 import { SharedShape } from './shared-shape';
 import {
   failInMetadata,
@@ -39,15 +41,25 @@ export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
     keepsPredictionsApart: format.keepsPredictionsApart,
     isAnswered: (document) => format.isAnswered?.(originIn<JsonObject>(document, format.name) ?? {}) ?? false,
     async *read(source, context) {
-      let unit = context.offsets ?? (format.hasOneUnit ? format.unit : undefined);
+      let counting: Counting | undefined = context.offsets;
+      let hasGivenSpans = false;
       for await (const records of jsonRecords(source, true)) {
-        for (const place of records) {
-          const decoded = format.decode(place.record, place.fail);
-          // Most files read the same in either unit, and are spared a second pass. A pipe shows only what has come.
-          if (!unit && dependsOnUnit(decoded.text) && (source.isRepeatable() || decoded.spans.length > 0))
-            unit = await unitOfFile(format, source.isRepeatable() ? jsonRecords(source) : [records]);
+        const batch = records.map((place) => ({ place, decoded: format.decode(place.record, place.fail) }));
+        // Most files fit their format, and are spared a second pass. A pipe shows only what has come.
+        if (!counting && batch.some(({ decoded }) => decoded.spans.length > 0 && raisesDoubt(decoded, format.unit))) {
+          counting = await countingOfFile(format, source.isRepeatable() ? jsonRecords(source) : [records], source.name);
+          if (hasGivenSpans && partsOfCounting(counting).isInclusive)
+            throw new InputError(
+              'its first end offsets fit their text, but later ones are one short',
+              source.name,
+              undefined,
+              'offsets',
+            );
+        }
+        for (const { place, decoded } of batch) {
+          hasGivenSpans ||= decoded.spans.length > 0;
           const data = withText(format, place.record, '');
-          yield readStandoff(format, decoded, data, { ...place, name: source.name }, context, unit);
+          yield readStandoff(format, decoded, data, { ...place, name: source.name }, context, counting);
         }
       }
     },
@@ -55,14 +67,16 @@ export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
   };
 }
 
-async function unitOfFile<Raw>(
+async function countingOfFile<Raw>(
   format: JsonStandoff<Raw>,
   batches: AsyncIterable<JsonRecord[]> | JsonRecord[][],
-): Promise<OffsetUnit> {
+  name: string,
+): Promise<Counting> {
   const census = new OffsetCensus(format.unit);
   for await (const records of batches)
     for (const { record, fail } of records) census.count(format.decode(record, fail));
-  return census.unit;
+  if (census.doubt) throw new InputError(census.doubt, name, undefined, 'offsets');
+  return census.counting;
 }
 
 function writerOf<Raw>(format: JsonStandoff<Raw>, context: WriteContext): Writer {
@@ -72,7 +86,8 @@ function writerOf<Raw>(format: JsonStandoff<Raw>, context: WriteContext): Writer
   const inUnit = { ...context, ...readOptions };
   const recordOf = (document: CorpusDocument): JsonObject => {
     const own = originIn<JsonObject>(document, format.name);
-    if (own && document.origin?.unit) shape.add(UNUSUAL_UNIT, document.origin.unit);
+    const ownUnit = partsOfCounting(document.origin?.unit ?? format.unit).unit;
+    if (own && ownUnit !== format.unit && !format.hasOneUnit) shape.add(UNUSUAL_UNIT, ownUnit);
     const needsUnit = document.passages.some(({ text, leftOut = [] }) => dependsOnUnit(textOf(leftOut) + text));
     if (needsUnit && !context.offsets) {
       const [unit = format.unit] = shape.all(UNUSUAL_UNIT) as ReadonlySet<OffsetUnit>;

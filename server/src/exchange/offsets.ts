@@ -5,33 +5,58 @@ export const OFFSET_UNITS = ['code-points', 'utf-16'] as const;
 
 export type OffsetUnit = (typeof OFFSET_UNITS)[number];
 
+/** A unit, and the slips that some tools add to it. */
+export type Counting = `${OffsetUnit}${'' | ', CRLF as one'}${'' | ', inclusive ends'}`;
+
+/** The simplest come first. */
+export const COUNTINGS: Counting[] = (
+  ['', ', CRLF as one', ', inclusive ends', ', CRLF as one, inclusive ends'] as const
+).flatMap((slips) => OFFSET_UNITS.map((unit): Counting => `${unit}${slips}`));
+
 const PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
+const CRLF = /\r\n/g;
+const PAIR_OR_CRLF = new RegExp(`${PAIR.source}|${CRLF.source}`, 'g');
+
+export function partsOfCounting(counting: Counting): { unit: OffsetUnit; joinsCrlf: boolean; isInclusive: boolean } {
+  return {
+    unit: counting.startsWith('utf-16') ? 'utf-16' : 'code-points',
+    joinsCrlf: counting.includes('CRLF'),
+    isInclusive: counting.endsWith('ends'),
+  };
+}
+
+/** The simplest counting that reads this text as the given one does. */
+export function countingFor(text: string, counting: Counting): Counting {
+  const { unit, joinsCrlf, isInclusive } = partsOfCounting(counting);
+  const needed = unit === 'utf-16' && dependsOnUnit(text) ? unit : 'code-points';
+  return `${needed}${joinsCrlf && text.includes('\r\n') ? ', CRLF as one' : ''}${isInclusive ? ', inclusive ends' : ''}`;
+}
 
 export class Offsets {
-  /** The UTF-16 offset of each character that takes two units. */
+  /** The UTF-16 offset of each two units that the source counts as one. */
   private readonly pairs: number[];
+  /** What an end falls short by. */
+  private readonly shortfall: number;
 
-  constructor(text: string, unit: OffsetUnit) {
-    this.pairs =
-      unit === 'utf-16' || text.search(PAIR) < 0 ? [] : Array.from(text.matchAll(PAIR), (match) => match.index);
+  constructor(text: string, counting: Counting) {
+    const { unit, joinsCrlf, isInclusive } = partsOfCounting(counting);
+    const pattern = unit === 'utf-16' ? joinsCrlf && CRLF : joinsCrlf ? PAIR_OR_CRLF : PAIR;
+    this.pairs = pattern && text.search(pattern) >= 0 ? Array.from(text.matchAll(pattern), (match) => match.index) : [];
+    this.shortfall = Number(isInclusive);
   }
 
   read<T extends SourceExtent>(extent: T): Remeasured<T, TextExtent> {
     const convert = (offset: number): number => offset + this.countWhile((index) => this.pairs[index] - index < offset);
-    return this.converted(extent, convert);
+    return this.converted(extent, convert(extent.start), convert(extent.end + this.shortfall));
   }
 
   write<T extends TextExtent>(extent: T): Remeasured<T, SourceExtent> {
     const convert = (offset: number): number => offset - this.countWhile((index) => this.pairs[index] < offset);
-    return this.converted(extent, convert);
+    return this.converted(extent, convert(extent.start), convert(extent.end) - this.shortfall);
   }
 
-  private converted<T extends Extent, To extends Extent>(
-    extent: T,
-    convert: (offset: number) => number,
-  ): Remeasured<T, To> {
-    const result: Extent =
-      this.pairs.length === 0 ? extent : { ...extent, start: convert(extent.start), end: convert(extent.end) };
+  private converted<T extends Extent, To extends Extent>(extent: T, start: number, end: number): Remeasured<T, To> {
+    const result: Extent = start === extent.start && end === extent.end ? extent : { ...extent, start, end };
     return result as Remeasured<T, To>;
   }
 
@@ -52,55 +77,6 @@ export function dependsOnUnit(text: string): boolean {
 
 export function lengthIn(text: string, unit: OffsetUnit): number {
   return text.length - (unit === 'utf-16' ? 0 : (text.match(PAIR)?.length ?? 0));
-}
-
-interface Measured {
-  text: string;
-  spans: readonly (SourceExtent & { quote?: string })[];
-}
-
-/** Decides how a whole file counts its offsets, since tools and their versions disagree. */
-export class OffsetCensus {
-  /** How many more records fit only the other unit than fit only the usual one. */
-  private lead: number = 0;
-
-  constructor(private readonly usual: OffsetUnit) {}
-
-  count(record: Measured): void {
-    if (dependsOnUnit(record.text))
-      this.lead += Number(fits(record, otherThan(this.usual))) - Number(fits(record, this.usual));
-  }
-
-  get unit(): OffsetUnit {
-    return this.lead > 0 ? otherThan(this.usual) : this.usual;
-  }
-}
-
-/** A record has its file's unit, unless the text that its spans quote proves otherwise. */
-export function unitOfRecord(record: Measured, ofFile: OffsetUnit): OffsetUnit {
-  if (record.spans.every(({ quote }) => quote === undefined)) return ofFile;
-  const census = new OffsetCensus(ofFile);
-  census.count(record);
-  return census.unit;
-}
-
-function otherThan(unit: OffsetUnit): OffsetUnit {
-  return unit === 'utf-16' ? 'code-points' : 'utf-16';
-}
-
-/** Whether the spans match the text that they quote or, where they quote none, lie on the edges of words. */
-function fits({ text, spans }: Measured, unit: OffsetUnit): boolean {
-  const isInsideWord = (at: number): boolean =>
-    isInsideCharacter(text, at) || /^[A-Za-z\d]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));
-  const offsets = new Offsets(text, unit);
-  return spans
-    .map((span) => offsets.read(span))
-    .every(({ start, end, quote }) => {
-      const found = text.slice(start, end);
-      return quote === undefined
-        ? end <= text.length && found === found.trim() && !isInsideWord(start) && !isInsideWord(end)
-        : isQuoted(found, quote);
-    });
 }
 
 export function isInsideCharacter(text: string, at: number): boolean {

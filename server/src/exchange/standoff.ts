@@ -17,7 +17,8 @@ import {
   type Mark,
 } from './document';
 import { identityOf } from './identity';
-import { Offsets, dependsOnUnit, isInsideCharacter, isQuoted, unitOfRecord, type OffsetUnit } from './offsets';
+import { countingOfRecord, cutsWord } from './offset-census';
+import { Offsets, countingFor, isInsideCharacter, isQuoted, type Counting, type OffsetUnit } from './offsets';
 
 export interface SourceSpan<Raw> extends Remeasured<Mark, SourceExtent> {
   /** The text that the source says it covers. */
@@ -50,7 +51,7 @@ export interface Encodable<Raw> {
   /** With their `raw` form if they are the source's own. Its extras are among them while the text is unchanged. */
   spans: (SourceSpan<Raw> & { quote: string })[];
   reviewed: boolean | SourceExtent[];
-  unit: OffsetUnit;
+  unit: Counting;
   task: Task;
   /** The text is the one that the source's offsets refer to. */
   isIntact: boolean;
@@ -68,7 +69,7 @@ export interface Standoff {
   marksOutside?: boolean;
   /** It can hold labels in a record that is not wholly reviewed. */
   marksPartial?: boolean;
-  /** No version of it counts offsets in another unit. */
+  /** No version of it counts offsets in another unit, so a file that does is put right when it is written. */
   hasOneUnit?: boolean;
 }
 
@@ -78,18 +79,24 @@ export function readStandoff<Raw>(
   data: unknown,
   place: { name: string; line: number; fail(reason: string, remedy?: Remedy): never },
   context: ReadContext,
-  unitOfFile: OffsetUnit = format.unit,
+  countingOfFile: Counting = format.unit,
 ): CorpusDocument {
   const { text } = decoded;
-  const unit = context.offsets ?? (format.hasOneUnit ? format.unit : unitOfRecord(decoded, unitOfFile));
+  const unit = context.offsets ?? countingOfRecord(decoded, countingOfFile);
   const offsets = new Offsets(text, unit);
   const spans = resolve(decoded, offsets, place.fail);
   const where = `${place.name}:${place.line + 1}`;
-  if (!context.offsets && unit !== format.unit && dependsOnUnit(text))
+  if (!context.offsets && !readAlike(text, unit, format.unit))
     context.notes.add(
       { reason: `Records whose file's offsets fit only as ${unit}, and were read so`, remedy: 'offsets' },
       where,
     );
+  for (const span of context.offsets ? [] : spans)
+    if (span.quote === undefined && cutsWord(text, span))
+      context.notes.add(
+        'Spans that start or end inside a word, as their offsets say',
+        `${where}: ${describe(span, text)}`,
+      );
   const marks = spans
     .filter((span) => !span.extra)
     .map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess }))
@@ -182,7 +189,7 @@ export function prepareStandoff<Raw>(
   const isSame =
     !isChanged &&
     !isPredicted &&
-    (unit === ownUnit || !dependsOnUnit(text)) &&
+    readAlike(text, unit, ownUnit) &&
     JSON.stringify(reviewed) === JSON.stringify(decoded!.reviewed ?? false);
   if (!isSame && reviewed !== true && !format.marksPartial)
     context.notes.add(
@@ -206,7 +213,7 @@ export function prepareStandoff<Raw>(
 export function noteExtras<Raw>(
   format: Standoff,
   document: CorpusDocument,
-  unit: OffsetUnit,
+  unit: Counting,
   decodeWritten: () => Decoded<Raw>,
   notes: Notes,
 ): void {
@@ -239,6 +246,10 @@ function copyOf<Raw, Quote extends string | undefined>(
   quote: Quote,
 ): TextSpan<Raw> & { quote: Quote } {
   return { start, end, label, isGuess, confidence, quote, raw, extra, lostTo };
+}
+
+function readAlike(text: string, first: Counting, second: Counting): boolean {
+  return first === second || countingFor(text, first) === countingFor(text, second);
 }
 
 function placeOf({ passages }: CorpusDocument): string {

@@ -4,6 +4,7 @@ import { splitLines } from '../../corpus/format';
 import { InputError, type Remedy } from '../../corpus/input-error';
 import { joinLines, wholeText, type Codec, type ReadContext, type Source } from '../codec';
 import { unitsOf, type CorpusDocument, type Extra } from '../document';
+import { countingOfRecord } from '../offset-census';
 import { Offsets, isQuoted } from '../offsets';
 import {
   noteExtras,
@@ -129,8 +130,8 @@ async function readDocument(file: Source, context: ReadContext): Promise<CorpusD
 }
 
 function decode(text: string, lines: string[], file: string): Decoded<string> {
-  const offsets = new Offsets(text, FORMAT.unit);
-  const [spans, extras] = [[] as SourceSpan<string>[], [] as Extra[]];
+  const [firsts, extras] = [[] as SourceSpan<string>[], [] as Extra[]];
+  const fragmented = new Map<SourceSpan<string>, string>();
   let isPartial = false;
   lines.forEach((raw, line) => {
     if (raw.trim() === '') return;
@@ -141,8 +142,14 @@ function decode(text: string, lines: string[], file: string): Decoded<string> {
     if (!match) return void extras.push({ kind: KINDS[raw[0]], detail: raw.replaceAll('\t', ' ').slice(0, 80) });
     const [start, end] = [Number(match[2]), Number(match[3])];
     const span = { start, end, label: match[1], isGuess: false, quote: match[5], raw };
-    spans.push(match[4] === '' && start <= end ? span : withFragments(span, match[4], text, offsets));
+    firsts.push(span);
+    if (match[4] !== '' || start > end) fragmented.set(span, match[4]);
   });
+  const whole = firsts.filter((span) => !fragmented.has(span));
+  const offsets = fragmented.size > 0 && new Offsets(text, countingOfRecord({ text, spans: whole }, FORMAT.unit));
+  const spans = firsts.map((span) =>
+    offsets && fragmented.has(span) ? withFragments(span, fragmented.get(span)!, text, offsets) : span,
+  );
   return { text, spans, extras, reviewed: isPartial ? false : spans.length > 0 || undefined };
 }
 

@@ -6,7 +6,7 @@ import { SCHEMES } from '../../corpus/schemes';
 import type { CorpusDocument, Passage } from '../document';
 import { identityOf } from '../identity';
 import { parseJson } from '../json';
-import { OFFSET_UNITS } from '../offsets';
+import { COUNTINGS } from '../offsets';
 
 export interface SentenceData extends Pick<Passage, 'origin' | 'features'> {
   digest: string;
@@ -53,7 +53,7 @@ const DOCUMENT = [
   }),
   z.object({
     digest: z.optional(string),
-    unit: z.optional(z.enum(OFFSET_UNITS)),
+    unit: z.optional(z.enum(COUNTINGS)),
     extras: z.optional(z.array(z.object({ kind: string, detail: string, remedy: z.optional(z.enum(REMEDIES)) }))),
   }),
 ];
