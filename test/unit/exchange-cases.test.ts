@@ -53,14 +53,14 @@ describe('offsets', () => {
     expect(back.notes).toContain('fit only as code-points');
   });
 
-  it('remembers a unit that was named', async () => {
+  it('reads jsonl in a unit that was named, and writes it in its own', async () => {
     const source = lines({ text: '😀 Bob', spans: [span(3, 6)] });
     const { path } = await convertText(source, 'jsonl', 'tags', { reading: { offsets: 'utf-16' } });
-    expect((await convertFile(path, 'tags', 'jsonl')).text).toBe(source);
+    expect((await convertFile(path, 'tags', 'jsonl')).text).toBe(lines({ text: '😀 Bob', spans: [span(2, 5)] }));
   });
 
   it('refuses offsets that miss their quote, their text or a whole character', async () => {
-    await expect(read(['a\r\nBob', 'T1\tX 2 5\tBob\n'], 'brat')).rejects.toThrow('were its line ends changed?');
+    await expect(read(['a\nBob came', 'T1\tX 3 6\tBob\n'], 'brat')).rejects.toThrow('were its line ends changed?');
     await expect(read(lines({ text: 'a', spans: [span(0, 2)] }), 'jsonl')).rejects.toThrow(/:1: .*outside its text/);
     await expect(read(lines({ text: '😀', label: [[0, 1, 'X']] }), 'doccano', { offsets: 'utf-16' })).rejects.toThrow(
       'cuts a character',

@@ -155,7 +155,9 @@ describe('random labelled text', () => {
         );
         const { path } = await convertText(source, 'doccano', format, { reading: { offsets: 'utf-16' } });
         if (format === 'tags' || OFFSET_FORMATS.includes(format)) {
-          const found = await readDocuments(path, format, { offsets: format === 'doccano' ? 'utf-16' : undefined });
+          // Spans at random places may look like miscounted ones, unless their format quotes them.
+          const offsets = { doccano: 'utf-16', jsonl: 'code-points', prodigy: 'code-points' }[format];
+          const found = await readDocuments(path, format, { offsets });
           expect(found.map((each) => ({ text: textOf(each.passages), spans: spansOf(each) }))).toEqual(documents);
         } else {
           const sentences = await readSentences(path, format, { ...readingFor(format), task: 'spans' });

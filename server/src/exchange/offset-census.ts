@@ -93,12 +93,15 @@ export function cutsWord(text: string, { start, end }: TextExtent): boolean {
 function misfitsIn({ text, spans }: Measured, counting: Counting): (TextExtent & { quote?: string })[] {
   if (spans.length === 0) return [];
   const offsets = new Offsets(text, counting);
+  const { isInclusive } = partsOfCounting(counting);
   return spans
     .map((span) => offsets.read(span))
     .filter((span) => {
       const found = text.slice(span.start, span.end);
       if (span.end > text.length) return true;
-      return span.quote === undefined ? found !== found.trim() || cutsWord(text, span) : !isQuoted(found, span.quote);
+      if (span.quote !== undefined) return !isQuoted(found, span.quote);
+      // People often select the space after a word, which is no sign that the next letter was meant.
+      return found !== found.trim() || cutsWord(text, span) || (isInclusive && /\s/.test(found.at(-2) ?? ''));
     });
 }
 
