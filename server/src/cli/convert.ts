@@ -22,6 +22,7 @@ export interface ConvertArguments extends InputOptions {
   split?: number[];
   seed?: number;
   listAll?: boolean;
+  minConfidence?: number;
 }
 
 export async function runConvert(paths: string[], options: ConvertArguments): Promise<void> {
@@ -41,7 +42,7 @@ export async function runConvert(paths: string[], options: ConvertArguments): Pr
       process.exit(1);
     });
   }
-  const reading = contextOf(options, notes);
+  const reading = { ...contextOf(options, notes), minConfidence: options.minConfidence };
   const inputs: ConversionInput[] = [];
   for (const path of paths)
     inputs.push({ path, from: await resolveFormat(fileSource(path, options.encoding), from, reading) });

@@ -27,6 +27,14 @@ function amount(text: string): number {
   return value;
 }
 
+function minConfidenceOption(): Option {
+  return new Option('--min-confidence <x>', 'leave out guesses with a lower score, from 0 to 1').argParser((text) => {
+    if (text.trim() === '' || !(Number(text) >= 0 && Number(text) <= 1))
+      throw new InvalidArgumentError('It must be a number from 0 to 1, such as 0.8.');
+    return Number(text);
+  });
+}
+
 function shares(text: string): number[] {
   const values = text.split(/[,/:]/).map(amount);
   if (values.length < 2 || values.length > 3 || values[0] === 0)
@@ -176,6 +184,8 @@ corpusCommand('convert', 'write corpora in another format')
   .addOption(schemeOption('the scheme for span tags'))
   .addOption(new Option('--to-offsets <unit>', 'what the offsets of a doccano export count').choices(OFFSET_UNITS))
   .option('--include-unreviewed', 'write unreviewed sentences too')
+  .addOption(new Option('--as-guesses', "read every label as another model's guess").conflicts('assumeReviewed'))
+  .addOption(minConfidenceOption())
   .option('--split <shares>', 'write train, dev and test files by document, such as 80,10,10', shares)
   .option('--seed <n>', 'the seed for --split (default: 1)', wholeNumber(0))
   .option('--list-all', 'list everything that was left out, not just examples')

@@ -37,6 +37,8 @@ interface Window {
   old: Map<string, PlacedSentence[]>;
 }
 
+/** A sentence can have a line of tokens below it, and a line of guesses below that. */
+const MOST_DATA_LINES = 2;
 const MOST_REMEMBERED_SHIFTS = 1000;
 const MOST_REMEMBERED_PLACES = 500;
 
@@ -256,7 +258,8 @@ export class FileContent {
   private reachOf({ start, oldEnd }: Shift, replacement: string[]): [from: number, to: number] {
     const { lines, detector } = this;
     const bears = (line: string): boolean => detector.bearsOnNeighbours?.(line) ?? false;
-    const margin = Number([lines[start.line], lines[oldEnd.line], replacement[0], replacement.at(-1)!].some(bears));
+    const edges = [lines[start.line], lines[oldEnd.line], replacement[0], replacement.at(-1)!];
+    const margin = edges.some(bears) ? MOST_DATA_LINES : 0;
     return [Math.max(0, start.line - margin), Math.min(lines.length, oldEnd.line + 1 + margin)];
   }
 

@@ -144,6 +144,25 @@ function outside({ start, end }: Extent): Span {
   return { start, end, label: OUTSIDE };
 }
 
+/**
+ * Moves an opinion onto tokens, whose `bounds` are in the unit of its spans. A guess takes in each token that it touches,
+ * unless the guess before it has.
+ */
+export function onTokens(
+  { source, spans }: { source?: string; spans: readonly (Extent & { label: string; score?: number })[] },
+  bounds: readonly Extent[],
+): Opinion {
+  const opinion: Opinion = { source, spans: [] };
+  let token = 0;
+  for (const guess of spans) {
+    while (token < bounds.length && bounds[token].end <= guess.start) token++;
+    const start = token;
+    while (token < bounds.length && bounds[token].start < guess.end) token++;
+    if (start < token) opinion.spans.push({ start, end: token, label: guess.label, score: guess.score });
+  }
+  return opinion;
+}
+
 export function isFullyLabelled(sentence: Sentence): boolean {
   return coveredTokens(sentence.spans) === lengthOf(sentence);
 }

@@ -91,6 +91,13 @@ export class Notes {
     }
   }
 
+  /** The result takes back whatever has been noted for this cause since. */
+  checkpoint(cause: Cause): () => void {
+    const kind = worded(cause, this.advice);
+    const before = structuredClone(this.kinds.get(kind));
+    return () => void (before ? this.kinds.set(kind, structuredClone(before)) : this.kinds.delete(kind));
+  }
+
   count(cause: Cause): number {
     return this.kinds.get(worded(cause, this.advice))?.count ?? 0;
   }
@@ -120,6 +127,12 @@ export interface ReadContext extends ReadOptions, FieldNames {
   fallback?: Shape;
   /** Records that may simply be untouched count as reviewed. */
   assumeReviewed?: boolean;
+  /** Every label is read as a guess, and nothing as reviewed. */
+  asGuesses?: boolean;
+  /** Guesses with a lower score are dropped. */
+  minConfidence?: number;
+  /** The name for the source of the guesses, in the place of the one that the file gives. */
+  guessSource?: string;
   /** A JSON record whose `text` is empty is read, since its sender expects an answer to each. */
   keepsEmptyRecords?: boolean;
   offsets?: OffsetUnit;
@@ -155,6 +168,8 @@ export interface Codec {
   holdsLabels?(document: CorpusDocument): boolean;
   /** Whatever it holds of this task reads as reviewed, so unreviewed text must stay out. */
   readsAsReviewed?(document: Pick<CorpusDocument, 'task'>): boolean;
+  /** Its reader gives each sentence its opinions, so none is inferred from scores. */
+  holdsOpinions?: boolean;
   /** A model's guesses have a place of their own, beside the labels. */
   keepsPredictionsApart?: boolean;
   /** Whether a person has given a verdict on the record, which would pass to any guess that was put in it. */

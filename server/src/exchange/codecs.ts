@@ -14,6 +14,7 @@ import { spacy } from './formats/spacy';
 import { conll, conllu } from './formats/tables';
 import { tags } from './formats/tags';
 import { wordTag } from './formats/word-tag';
+import { withGuesses } from './guesses';
 import { withLimits } from './limits';
 import { withNamedFields } from './named-fields';
 
@@ -37,5 +38,5 @@ const UNLIMITED: Record<FormatName, Codec> = {
 };
 
 export const CODECS = Object.fromEntries(
-  Object.entries(UNLIMITED).map(([name, codec]) => [name, withLimits(codec)]),
+  Object.entries(UNLIMITED).map(([name, codec]) => [name, withLimits(withGuesses(codec))]),
 ) as Record<FormatName, Codec>;

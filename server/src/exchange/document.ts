@@ -24,8 +24,10 @@ export interface Origin {
 }
 
 export interface Mark extends TextMark {
-  /** Of a guess that a model has just made. */
+  /** A guess's score. */
   confidence?: number;
+  /** The model that made a guess. By default it is known by its file's name. */
+  source?: string;
 }
 
 /** One sentence, or one blank line. */
@@ -175,7 +177,7 @@ export function spansOf(document: CorpusDocument): Mark[] {
 interface SpanText {
   text: string;
   /** In order, and free of overlaps. */
-  marks: TextMark[];
+  marks: Mark[];
   /** All of it, none of it, or these parts. */
   reviewed: boolean | TextExtent[];
   tokens?: TextExtent[];
@@ -247,8 +249,8 @@ export function lineBreaksIn({ text, ending }: Passage): number {
   return (text + ending).split('\n').length - 1;
 }
 
-function shifted({ start, end, label, isGuess, confidence }: Mark, by: number): Mark {
-  return { start: start + by, end: end + by, label, isGuess, confidence };
+function shifted({ start, end, label, isGuess, confidence, source }: Mark, by: number): Mark {
+  return { start: start + by, end: end + by, label, isGuess, confidence, source };
 }
 
 function gapsOf(words: readonly TextMark[], bounds: readonly TextExtent[], reviewed: boolean): GapMark[] {

@@ -1,6 +1,7 @@
 // Folds the data that an import leaves in a .tags file, which can be many times as long as the text.
 import { FoldingRangeKind, type FoldingRange, type FoldingRangeParams } from 'vscode-languageserver';
 import { headerOf, isHeaderData } from '../corpus/documents';
+import { opinionLineOf } from '../corpus/running/opinions';
 import { describesLineAbove } from '../corpus/running/source-tokens';
 import { METADATA } from '../corpus/running/tags-markup';
 import type { ServerContext } from './server-context';
@@ -16,10 +17,10 @@ export function foldingRanges({ workspace }: ServerContext, { textDocument }: Fo
   const ranges: FoldingRange[] = [];
   for (let line = 1; line < lines.length; line++) {
     const above = lines[line - 1];
-    const belongs = isHeaderData(lines[line])
-      ? headerOf('tags', above)
-      : describesLineAbove(lines[line]) && !above.startsWith(METADATA);
-    if (belongs) ranges.push({ startLine: line - 1, endLine: line, kind: FoldingRangeKind.Imports });
+    const isText = !above.startsWith(METADATA);
+    const belongs = isHeaderData(lines[line]) ? headerOf('tags', above) : isText && describesLineAbove(lines[line]);
+    const endLine = (isText ? opinionLineOf(lines, line - 1) : undefined) ?? (belongs ? line : undefined);
+    if (endLine !== undefined) ranges.push({ startLine: line - 1, endLine, kind: FoldingRangeKind.Imports });
   }
   return ranges;
 }

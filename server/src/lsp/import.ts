@@ -85,13 +85,15 @@ async function* untilQuestion(
   { notes, assumeReviewed }: ReadContext,
   signal: AbortSignal,
 ): AsyncGenerator<CorpusDocument> {
-  const undecided = (): number => (assumeReviewed === undefined ? notes.count(UNTOUCHED) : 0);
+  let undecided = 0;
   for await (const document of documents) {
     signal.throwIfAborted();
-    if (undecided() === 0) yield document;
+    // The notes may take a record back, but by then documents have been passed over.
+    if (assumeReviewed === undefined) undecided = Math.max(undecided, notes.count(UNTOUCHED));
+    if (undecided === 0) yield document;
   }
-  if (undecided() > 0) {
-    const records = counted(undecided(), 'record has', 'records have');
+  if (undecided > 0) {
+    const records = counted(undecided, 'record has', 'records have');
     throw new Unanswered('assumeReviewed', `${records} no spans. Do such records count as reviewed?`);
   }
 }

@@ -1,8 +1,17 @@
 // A sentence of running text with its labels by character offset, which is what the running formats have in common.
 import { Gap } from '../gap';
 import { wordsOf } from '../gaps';
-import { byStart, withOutside, type Sentence, type Span, type TextExtent, type TokenExtent } from '../sentence';
+import {
+  byStart,
+  onTokens,
+  withOutside,
+  type Sentence,
+  type Span,
+  type TextExtent,
+  type TokenExtent,
+} from '../sentence';
 import type { Task } from '../task';
+import type { TextOpinion } from './opinions';
 import { splitAt, tokenize, type Tokenizer } from './tokenizer';
 import { cutsIn, type WordCuts } from './word-cuts';
 
@@ -24,6 +33,8 @@ export interface MarkedText {
   gaps: GapMark[];
   /** Text that has no tokens, such as the code in Markdown. */
   skipped?: TextExtent[];
+  /** What other models said of the text, the newest last. That one is the sentence's `opinion`. */
+  opinions?: TextOpinion[];
 }
 
 export interface Tokenized extends Sentence {
@@ -68,6 +79,8 @@ export function tokenizeMarked(
   }
   const columns = [bounds.map(({ start, end }) => text.slice(start, end))];
   const reviewed = isChecked && !marks.some((mark) => mark.isGuess) && !gapMarks.some(({ gap }) => gap === Gap.Guess);
+  const newest = marked.opinions?.at(-1);
+  const opinion = newest && onTokens(newest, bounds);
 
   if (task === 'segment') {
     const gaps = new Array<Gap>(bounds.length + 1).fill(Gap.Space);
@@ -77,7 +90,7 @@ export function tokenizeMarked(
       for (; next < gapMarks.length && gapMarks[next].at <= bounds[k].start; next++)
         if (!isSpace && gapMarks[next].at === bounds[k].start) gaps[k] = gapMarks[next].gap;
     }
-    return { columns, spans: wordsOf(gaps, reviewed), guesses: [], reviewed, gaps, bounds, markExtents };
+    return { columns, spans: wordsOf(gaps, reviewed), guesses: [], reviewed, gaps, opinion, bounds, markExtents };
   }
   const spans: Span[] = [];
   const guesses: Span[] = [];
@@ -93,12 +106,13 @@ export function tokenizeMarked(
       guesses,
       reviewed: reviewed && spans.length === bounds.length,
       pieces,
+      opinion,
       bounds,
       markExtents,
     };
   const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
 
-  return { columns, spans: all, guesses, reviewed, pieces, bounds, markExtents };
+  return { columns, spans: all, guesses, reviewed, pieces, opinion, bounds, markExtents };
 }
 
 /** The text with spaces in the place of what is skipped. */

@@ -12,6 +12,7 @@ import {
 import { Gap } from '../gap';
 import { byStart, overlaps, type Annotation, type Span, type TextExtent, type TokenExtent } from '../sentence';
 import { OUTSIDE, type Task } from '../task';
+import { isOpinionLine, opinionLineOf, parseOpinions } from './opinions';
 import { RunningFormat, type Line } from './running';
 import { dataLineOf, describesNeighbour, sourceTokensOf } from './source-tokens';
 import {
@@ -36,6 +37,8 @@ export class TagsFormat extends RunningFormat {
     const from = textStart(lines, line);
     if (lines[line].startsWith(METADATA, from)) return undefined;
     const marked = parseLine(lines[line], from, this.task === 'segment');
+    const opinionLine = opinionLineOf(lines, line);
+    if (opinionLine !== undefined) marked.opinions = parseOpinions(lines[opinionLine], marked.text);
     return {
       marked,
       problem: marked.problem,
@@ -45,7 +48,8 @@ export class TagsFormat extends RunningFormat {
   }
 
   contextOf(lines: Lines, { line }: PlacedSentence): string {
-    return dataLineOf(lines, line) ?? '';
+    const opinionLine = opinionLineOf(lines, line);
+    return (dataLineOf(lines, line) ?? '') + (opinionLine === undefined ? '' : lines[opinionLine]);
   }
 
   markup(lines: Lines, { line }: PlacedSentence): Place[] {
@@ -166,7 +170,7 @@ export class TagsDetector implements Detector {
   }
 
   bearsOnNeighbours(line: string): boolean {
-    return describesNeighbour(line);
+    return describesNeighbour(line) || isOpinionLine(line);
   }
 
   count(lines: Lines, from: number, to: number, change: 1 | -1): void {

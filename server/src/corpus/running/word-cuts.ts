@@ -1,6 +1,6 @@
 // Where words must be cut, because spans start or end inside them: before a particle or a case ending, or after a
 // clitic. It is learned from the labels.
-import { NO_ANNOTATION, annotated, namedOf, type Extent, type Sentence, type Span } from '../sentence';
+import { NO_ANNOTATION, annotated, namedOf, onTokens, type Extent, type Sentence, type Span } from '../sentence';
 import type { Task } from '../task';
 
 /**
@@ -67,7 +67,8 @@ export function withCuts<T extends Sentence>(sentence: T, cuts: WordCuts | undef
   if (tokens.length === moved.length) return sentence;
   moved.push(tokens.length);
   const [spans, guesses] = [sentence.spans, sentence.guesses].map((list) => moveSpans(list, moved));
-  return { ...sentence, columns: [tokens], pieces, spans, guesses };
+  const opinion = sentence.opinion && { ...sentence.opinion, spans: moveSpans(sentence.opinion.spans, moved) };
+  return { ...sentence, columns: [tokens], pieces, spans, guesses, opinion };
 }
 
 /**
@@ -83,7 +84,9 @@ export function unlabelled(sentence: Sentence, cuts: WordCuts | undefined): { se
     starts.push(...edges.map((at) => first + offsets.indexOf(at)));
   }
   starts.push(sentence.columns[0].length);
-  return { sentence: annotated({ columns: [tokens] }, NO_ANNOTATION), starts };
+  const extents = tokens.map((_, k) => ({ start: starts[k], end: starts[k + 1] }));
+  const opinion = sentence.opinion && onTokens(sentence.opinion, extents);
+  return { sentence: annotated({ columns: [tokens], opinion }, NO_ANNOTATION), starts };
 }
 
 /** `tokens` holds the new number of each token, and of the sentence's end. */

@@ -1,11 +1,13 @@
 // Reads a .tags file as documents. tags.ts describes its metadata lines.
 import { headerOf, isHeaderData } from '../../corpus/documents';
 import { InputError } from '../../corpus/input-error';
+import { isOpinionLine, parseOpinions } from '../../corpus/running/opinions';
 import { describesLineAbove, digestOf, tokensIn } from '../../corpus/running/source-tokens';
 import { TagsDetector } from '../../corpus/running/tags';
 import { METADATA, parseLine, parseMetadata } from '../../corpus/running/tags-markup';
 import { linesOf, type ReadContext, type Source } from '../codec';
 import { continued, isBlank, sentenceOf, type CorpusDocument, type Passage } from '../document';
+import { scoreGuesses } from '../guesses';
 import { parseDocumentData, parseSentenceData, type SentenceData } from './tags-metadata';
 
 export const NEWLINES: Record<string, string> = { lf: '\n', crlf: '\r\n' };
@@ -42,6 +44,8 @@ class TagsReader {
   private data?: SentenceData;
   /** Whether the last line of text has a check mark. */
   private isChecked: boolean = false;
+  /** Where the last line of text has its line of guesses, if it has one. */
+  private opinionLine: number = -1;
 
   constructor(
     private readonly settings: Settings,
@@ -81,6 +85,7 @@ class TagsReader {
       comments: this.comments,
     };
     this.isChecked = reviewed;
+    this.opinionLine = line + 1;
     this.review(passage);
     this.document.passages.push(passage);
     if (this.data) this.restore(passage, this.data);
@@ -102,9 +107,19 @@ class TagsReader {
       if (!document.origin && !document.fields && document.passages.every(isBlank))
         Object.assign(document, parseDocumentData(value, file, line));
     } else if (describesLineAbove(text)) this.attach(parseSentenceData(value, file, line), line);
+    else if (isOpinionLine(text)) this.readOpinions(text, line);
     else if (key === 'sentence' && value.startsWith('{')) this.data = parseSentenceData(value, file, line);
     else if (key === 'newline') this.newline = NEWLINES[value.toLowerCase()] ?? '\n';
     else if (key !== 'task' && key !== 'tokenizer') this.comments.push(text);
+  }
+
+  private readOpinions(text: string, line: number): void {
+    const passage = line === this.opinionLine ? this.document.passages.at(-1) : undefined;
+    const opinions = passage && parseOpinions(text, passage.text);
+    if (!opinions)
+      return this.context.notes.add('Lines of guesses that no longer fit their sentence', `${this.file}:${line + 1}`);
+    passage.opinions = opinions;
+    scoreGuesses(passage.marks, opinions);
   }
 
   /** Data goes to the line above it, unless that line was typed between the data and its own sentence. */
@@ -112,6 +127,7 @@ class TagsReader {
     const { passages } = this.document;
     const last = passages.at(-1);
     const isAbove = last?.line === line - 1;
+    if (isAbove) this.opinionLine = line + 1;
     if (isAbove && this.adopt(last, data)) return;
     const own = passages.slice(-MOST_LINES_BETWEEN).findLast(({ text }) => digestOf(text) === data.digest);
     const owner = own ?? (isAbove ? last : undefined);

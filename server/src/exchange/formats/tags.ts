@@ -4,9 +4,11 @@
 //   %% sentences:       opens a run of paragraphs that stand alone, as at the top of a file
 //   %% data: {...}      the fields and origin of the header above it
 //   %% tokens: {...}    the own tokens and source lines of the sentence above it, which hold while its text is unchanged
+//   %% guesses: {...}   what other models said of that sentence, which holds likewise
 import { headerOf, tagsHeader } from '../../corpus/documents';
 import type { Lines } from '../../corpus/format';
 import { tokenizeMarked } from '../../corpus/running/marked-text';
+import { opinionLines } from '../../corpus/running/opinions';
 import { digestOf } from '../../corpus/running/source-tokens';
 import { METADATA, parseLine, renderLine } from '../../corpus/running/tags-markup';
 import { joinLines, type Codec, type WriteContext, type Writer } from '../codec';
@@ -18,6 +20,7 @@ import { NEWLINES, readTags } from './tags-reader';
 
 export const tags: Codec = {
   keepsAll: true,
+  holdsOpinions: true,
   read: readTags,
   writer: (context) => new TagsWriter(context),
 };
@@ -91,6 +94,7 @@ class TagsWriter implements Writer {
       lines.push(renderLine(passage, task === 'segment', ending === '' && (isRun || index < passages.length - 1)));
       const own = this.dataOf(passage, document);
       if (own) declare('tokens', stringifyJson(own));
+      lines.push(...opinionLines(passage));
     });
     if (!isRun && passages.at(-1)?.ending) lines.push('');
     lines.push(...(document.lastComments ?? []));

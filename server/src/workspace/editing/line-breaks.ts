@@ -3,6 +3,7 @@ import { textStart, type Lines } from '../../corpus/format';
 import { Gap } from '../../corpus/gap';
 import { InputError } from '../../corpus/input-error';
 import { skippedIn, type MarkedText, type TextMark } from '../../corpus/running/marked-text';
+import { joinOpinions, opinionLineOf, opinionLines, opinionsIn } from '../../corpus/running/opinions';
 import type { TagsFormat } from '../../corpus/running/tags';
 import { parseMetadata, renderLine } from '../../corpus/running/tags-markup';
 import { byStart, uncovered, type Extent } from '../../corpus/sentence';
@@ -16,7 +17,8 @@ export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, s
   const [headTokens, tailTokens] = [head, tail].map((read) => format.tokenize(read));
   const [headData, tailData] = [dataOf(lines, first, head.marked.text), dataOf(lines, second, tail.marked.text)];
   const from = Math.min(first, headData?.line ?? first);
-  const to = Math.max(second, tailData?.line ?? second);
+  const to = opinionLineOf(lines, second) ?? Math.max(second, tailData?.line ?? second);
+  const rewritten = [headData?.line, tailData?.line, opinionLineOf(lines, first)];
   // Comments and settings move above the joined line, and blank lines become part of it.
   const above: string[] = [];
   let newline = newlineAt(lines, from);
@@ -28,7 +30,7 @@ export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, s
     if (marked && line > first) onBlankLines.push(...shifted(marked, text.length).marks);
     if (marked) skipped.push(...shifted(marked, text.length).skipped!);
     if (marked) text += marked.text + (marked.continues ? '' : newline);
-    else if (line !== headData?.line && line !== tailData?.line) above.push(lines[line].slice(textStart(lines, line)));
+    else if (!rewritten.includes(line)) above.push(lines[line].slice(textStart(lines, line)));
     newline = declaredNewline(lines[line]) ?? newline;
   }
   const shift = text.length;
@@ -45,7 +47,9 @@ export function joinTagsLines(format: TagsFormat, lines: Lines, first: number, s
   const joined = { text: text + after.text, reviewed, marks, gaps, skipped: [...skipped, ...moved.skipped!] };
   const data = joinData([headData, tailData], [headTokens.bounds, tailTokens.bounds], shift);
   const rendered = renderLine(joined, format.task === 'segment', tail.marked.continues);
-  return replaceLines(lines, from, to, [...above, rendered, ...dataLines(data, joined.text)]);
+  const opinions = joinOpinions(head.marked.opinions ?? [], tail.marked.opinions ?? [], shift);
+  const below = [...dataLines(data, joined.text), ...opinionLines({ text: joined.text, opinions })];
+  return replaceLines(lines, from, to, [...above, rendered, ...below]);
 }
 
 export function splitTagsLine(format: TagsFormat, lines: Lines, line: number, token: number): LinesEdit {
@@ -62,9 +66,10 @@ export function splitTagsLine(format: TagsFormat, lines: Lines, line: number, to
   const render = (extent: Extent, continues: boolean): string[] => [
     renderLine({ ...sliced(marked, extent), reviewed }, format.task === 'segment', continues),
     ...dataLines(sliceData(data, extent), marked.text.slice(extent.start, extent.end)),
+    ...opinionLines(sliced(marked, extent)),
   ];
   const dataLine = data?.line ?? line;
-  return replaceLines(lines, Math.min(line, dataLine), Math.max(line, dataLine), [
+  return replaceLines(lines, Math.min(line, dataLine), opinionLineOf(lines, line) ?? Math.max(line, dataLine), [
     ...render({ start: 0, end: headEnd }, parts.length === 1),
     ...parts.slice(1, -1).map((text) => renderLine({ text, reviewed: false, marks: [], gaps: [] }, false)),
     ...render({ start: tailStart, end: marked.text.length }, marked.continues),
@@ -115,12 +120,15 @@ function shifted(marked: MarkedText, by: number): MarkedText {
   };
 }
 
-function sliced({ text, marks, gaps, reviewed, skipped = [] }: MarkedText, { start, end }: Extent): MarkedText {
+function sliced(
+  { text, marks, gaps, reviewed, skipped = [], opinions = [] }: MarkedText,
+  { start, end }: Extent,
+): MarkedText {
   const clipped = marks.map((mark) => ({ ...mark, start: Math.max(mark.start, start), end: Math.min(mark.end, end) }));
   const inside = gaps.filter(({ at }) => start < at && at < end);
   const kept = clipped.filter((mark) => mark.start < mark.end);
   const part = shifted({ text: text.slice(start, end), reviewed, marks: kept, gaps: inside }, -start);
-  return { ...part, skipped: skippedIn(skipped, { start, end }) };
+  return { ...part, skipped: skippedIn(skipped, { start, end }), opinions: opinionsIn(opinions, { start, end }) };
 }
 
 function newlineAt(lines: Lines, line: number): string {
