@@ -1,5 +1,5 @@
 // The files that all the `hf` exports in a folder share: the list of labels, and the one that tells `datasets` what to load.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hasExtension } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
@@ -14,24 +14,52 @@ import { readText } from './text';
 
 const DATA_FILES = '.huggingface.yaml';
 const HEADING = `# Written by Marginalia, so that datasets.load_dataset does not take ${LABEL_LIST} for data.\n`;
-/** The names by which `datasets` finds the parts of a split. If there are any, it loads nothing else. */
-const PART_NAME = /(^|[-._ \d])(train(ing)?|val(id(ation)?)?|dev|test(ing)?|eval(uation)?)[-._ \d]/;
+/** The words by which `datasets` knows the parts of a split. */
+const PART_WORDS = {
+  train: ['train', 'training'],
+  validation: ['validation', 'valid', 'val', 'dev'],
+  test: ['test', 'testing', 'eval', 'evaluation'],
+};
 
 /** `outputs` are this export's files, and `list` is its own list of labels. */
 export async function settleFolder(target: Target, outputs: string[], list: string): Promise<void> {
   const own = outputs.map((path) => basename(path));
+  if (own.includes(LABEL_LIST))
+    throw new InputError('the list of labels takes this name; choose another for the export', outputs[0]);
   const others = await otherExports(target.folder, own);
   target.writeBeside(LABEL_LIST, await mergedList(target.folder, list, own, others));
   const path = join(target.folder, DATA_FILES);
   if (existsSync(path) && !readText(path).startsWith(HEADING)) return;
-  const names = [...own, ...others].sort();
-  const patterns = names.map((name) => name.replace(/[[*?]/g, '[$&]'));
-  if (!names.some((name) => PART_NAME.test(name)))
-    target.writeBeside(
-      DATA_FILES,
-      `${HEADING}configs:\n  - config_name: default\n    data_files: ${JSON.stringify([{ split: 'train', path: patterns }])}\n`,
-    );
+  if (!hasOwnConfigs(target.folder)) target.writeBeside(DATA_FILES, HEADING + configsOf([...own, ...others].sort()));
   else if (existsSync(path)) target.writeBeside(DATA_FILES, `${HEADING}{}\n`);
+}
+
+/** Whether the user's dataset card names the files. Ours would override it. */
+function hasOwnConfigs(folder: string): boolean {
+  const card = join(folder, 'README.md');
+  return existsSync(card) && /^configs:/m.test(readFileSync(card, 'utf8'));
+}
+
+/** Left to itself, `datasets` loads files of any format that are named like parts, and trains on `train.test.jsonl`. */
+function configsOf(names: string[]): string {
+  const parts = Object.keys(PART_WORDS)
+    .map((split) => ({ split, files: names.filter((name) => partOf(name) === split) }))
+    .filter(({ files }) => files.length > 0);
+  const listed = (parts.length > 0 ? parts : [{ split: 'train', files: names }]).map(({ split, files }) => ({
+    split,
+    path: files.map((name) => name.replace(/[[*?]/g, '[$&]')),
+  }));
+  return `configs:\n  - config_name: default\n    data_files: ${JSON.stringify(listed)}\n`;
+}
+
+/** The last such word counts, since a split adds its own to the name that was given. */
+function partOf(name: string): string | undefined {
+  const partNamed = (word: string): string | undefined =>
+    Object.entries(PART_WORDS).find(([, words]) => words.includes(word))?.[0];
+  return name
+    .split(/[-._ \d]/)
+    .map(partNamed)
+    .findLast(Boolean);
 }
 
 /** A label leaves when the last file that used it is replaced. One that no file used is the user's own, and stays. */
@@ -62,7 +90,9 @@ async function labelsIn(folder: string, names: string[]): Promise<Set<string>> {
 
 async function otherExports(folder: string, own: string[]): Promise<string[]> {
   const found: string[] = [];
-  for (const name of readdirSync(folder).filter((each) => hasExtension(each, 'hf') && !own.includes(each))) {
+  // transformers' scripts take JSON Lines only under the name .json.
+  const isJson = (name: string): boolean => hasExtension(name, 'hf') || /\.json$/i.test(name);
+  for (const name of readdirSync(folder).filter((each) => isJson(each) && ![LABEL_LIST, ...own].includes(each))) {
     const path = join(folder, name);
     const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
     if (isFile && (await unlessUnreadable(detectFormat(fileSource(path)))) === 'hf') found.push(name);
