@@ -1,6 +1,6 @@
-// Finds the programs that the editor needs, and installs code-server on first use.
+// Finds the programs that the editor and the tests need, and installs them on first use.
 import { execFileSync } from 'node:child_process';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -63,5 +63,19 @@ export function condaEnvironment(name: string, packages: string[], proof: string
       stdio: ['ignore', 2, 'inherit'],
     },
   );
+  return prefix;
+}
+
+/** The folder of an environment with this version of Python, and these packages from PyPI. */
+export function pipEnvironment(name: string, python: string, requirements: string[]): string {
+  const prefix = condaEnvironment(name, [`python=${python}`, 'pip'], 'bin/pip');
+  // An install that was interrupted leaves some of the packages' files, so none of those is proof.
+  const proof = join(prefix, 'installed.txt');
+  if (existsSync(proof)) return prefix;
+  console.error(`Installing ${requirements.join(', ')} in ${prefix}`);
+  execFileSync(join(prefix, 'bin/python'), ['-m', 'pip', 'install', '--quiet', '--no-compile', ...requirements], {
+    stdio: ['ignore', 2, 'inherit'],
+  });
+  writeFileSync(proof, `${requirements.join('\n')}\n`);
   return prefix;
 }

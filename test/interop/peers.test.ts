@@ -3,16 +3,16 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { condaEnvironment } from '../../scripts/editor/programs';
 import { Random } from '../../server/src/crf/random';
 import { succeed } from '../support/cli';
 import { NEEDS_CORPORA, columns, corpus, hasCorpora, scratch } from '../support/files';
+import { libraries } from './environments';
 
 const disk = scratch();
 let prefix;
 let exports = 0;
 beforeAll(() => {
-  prefix = condaEnvironment('interop-1', ['python=3.12', 'spacy=3.8', 'seqeval', 'conllu'], 'bin/spacy');
+  prefix = libraries();
 });
 afterAll(disk.remove);
 
