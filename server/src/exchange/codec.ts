@@ -26,6 +26,8 @@ export interface Source {
   isRepeatable(): boolean;
   /** The text in pieces that end at line breaks. */
   chunks(options?: ChunkOptions): AsyncIterable<string>;
+  /** A pipe's first piece, which `chunks` then gives again. */
+  peek?(): Promise<string>;
   /** A file beside this one, if it exists. */
   sibling(name: string): Source | undefined;
   /** For a folder, the files in it and below it. */

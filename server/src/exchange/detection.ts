@@ -1,41 +1,51 @@
 import { formatOfPath } from '../corpus/detectors';
-import { splitLines } from '../corpus/format';
+import { splitLines, type ReadOptions } from '../corpus/format';
 import { hasExtension, isMarkdown, type FormatName } from '../corpus/formats';
 import { sentenceEnds, sentenceEndsByLine } from '../corpus/running/sentence-ends';
 import { parseAnyTag } from '../corpus/schemes';
-import { headOf, type FieldNames, type Source } from './codec';
+import { headOf, textSource, type FieldNames, type Source } from './codec';
 import { detectJson } from './json-detection';
-import { sampleOf } from './record-sample';
-import { keyFor } from './text-fields';
+import { hasHeader, hasSpreadsheetQuotes, isText } from './table-header';
 
 const SAMPLE_UNITS = 50_000;
 const MANY_ROWS = 20;
-const TOKEN_TABLE = [/^(sentence|sent|sid)(id|no|num|number|idx|index)?$/, /^(word|token|form|text)s?$/];
+
+type Hints = FieldNames & Pick<ReadOptions, 'tokenColumn' | 'labelColumn'>;
 
 /** The format to read a file in. `from` is the user's word, in which `csv` covers tokens and texts. */
 export async function resolveFormat(
   source: Source,
   from: FormatName | undefined,
-  names: FieldNames,
+  hints: Hints,
 ): Promise<FormatName> {
+  const namesFields = Boolean(hints.textFields || hints.idField);
   const isTable = from ? from === 'csv' : hasExtension(source.name, 'rows');
-  if (isTable && (names.textFields || names.idField)) return 'rows';
-  if (from === 'csv' && source.isRepeatable()) return tableFormat(source);
-  if (from) return from;
-  const format = await detectFormat(source);
-  // Columns are often in .txt files, so only unmistakable prose is read as that.
-  const mayBeProse = format === 'conll' && hasExtension(source.name, 'prose') && source.isRepeatable();
-  return mayBeProse && isClearlyProse(await linesIn(source)) ? 'prose' : format;
+  if (isTable && namesFields) return 'rows';
+  if (from) return from === 'csv' ? tableFormat(source, hints) : from;
+  const format = await detectFormat(source, hints);
+  if (format === 'csv' && namesFields) return 'rows';
+  const namesColumns = (hints.tokenColumn ?? hints.labelColumn) !== undefined;
+  if (format !== 'conll' || hasExtension(source.name, 'conll') || namesColumns) return format;
+  const lines = await linesIn(source);
+  if (namesFields && hints.textFields?.every((name) => lines[0]?.includes(name))) return 'rows';
+  if (!isClearlyProse(lines)) return format;
+  return lines.some((line) => /\]\([A-Z_]+\)/.test(line)) ? 'tags' : 'prose';
 }
 
-/** By extension and, among tables and the JSON formats, by their keys. */
-export async function detectFormat(source: Source): Promise<FormatName> {
+/** By extension and, among tables and the JSON formats, by their keys. A header makes a table of any file. */
+export async function detectFormat(source: Source, hints: Hints = {}): Promise<FormatName> {
   const files = await source.files();
   if ((files ?? [source]).some(({ name }) => hasExtension(name, 'brat'))) return 'brat';
   if (files || isMarkdown(source.name)) return 'prose';
-  if (hasExtension(source.name, 'csv')) return source.isRepeatable() ? tableFormat(source) : 'csv';
-  if (hasExtension(source.name, 'rows') && source.isRepeatable() && hasTextCells(await linesIn(source))) return 'rows';
-  return (await detectJson(source)) ?? formatOfPath(source.name);
+  if (hasExtension(source.name, 'csv')) return tableFormat(source, hints);
+  const format = (await detectJson(source)) ?? formatOfPath(source.name);
+  if (format !== 'conll') return format;
+  const head = await startOf(source);
+  if (/^\s*(\[\s*)?\{\s*"[^"\n]*"\s*:/.test(head)) return (await detectJson(textSource('.jsonl', head))) ?? format;
+  const lines = splitLines(head);
+  if (hasHeader(lines)) return tableFormat(source, hints);
+  if (hasExtension(source.name, 'rows') && hasTextCells(await linesIn(source))) return 'rows';
+  return hasSpreadsheetQuotes(lines, Infinity) ? 'csv' : format;
 }
 
 /** For a user to confirm. Where the extension says nothing, it goes by the look of the lines. */
@@ -60,46 +70,50 @@ function formatOfLines(lines: string[]): FormatName {
   return isOneALine ? 'text' : 'prose';
 }
 
+/** Columns come under any name, so lines that could be rows of one width are not taken for prose. */
 function isClearlyProse(lines: string[]): boolean {
-  const hasStops = lines.some((line) => /\p{L}\p{Sentence_Terminal}\s*$/u.test(line));
-  const isWordy = lines.filter((line) => !line.includes('\t') && isText(line)).length * 2 > lines.length;
-  return hasStops && isWordy && ['text', 'prose'].includes(formatOfLines(lines));
+  const rows = lines.map((line) => line.trim().split(/\s+/));
+  const hasStop = (line: string): boolean => /[\p{L}\d%)]\p{Sentence_Terminal}\S?\s*$/u.test(line);
+  const isWordy = (line: string, row: number): boolean =>
+    !line.trim().includes('\t') && (isText(line) || (hasStop(line) && rows[row].length > 1)) && !endsInTag(rows[row]);
+  const isEven = lines.length > 1 && mostly(rows, (row) => row.length === medianWidth(rows));
+  if (mostly(rows, isTaggedText) || lines.filter(isWordy).length * 2 <= lines.length) return false;
+  return !isEven || lines.filter(hasStop).length * 2 >= lines.length;
 }
 
-/** Whether it is more than a token. */
-function isText(cell: string): boolean {
-  return /\S\p{Zs}+\S+\p{Zs}+\S|\p{Lo}{8}/u.test(cell);
+/** A sentence may end in "IBM" too, but after more words than a row has. */
+function endsInTag(row: string[]): boolean {
+  const last = row.at(-1)!;
+  if (last === 'O' || last === '_' || parseAnyTag(last)?.type) return true;
+  const words = row.filter((cell) => /[\p{Ll}\p{Lo}]/u.test(cell));
+  return /^[^a-z\x80-\uffff]+$/.test(last) && !/\w[.!?]$/.test(last) && words.length < 3;
+}
+
+function medianWidth(rows: string[][]): number {
+  return rows.map((row) => row.length).sort((a, b) => a - b)[rows.length >> 1];
 }
 
 /** A .tsv file may also hold one token a line. */
 function hasTextCells(lines: string[]): boolean {
   const rows = lines.filter((line) => !line.startsWith('#')).map((line) => line.split('\t'));
   const texts = rows.filter((cells) => cells.some(isText));
-  const isNamed = lines.slice(0, MANY_ROWS).some((line) => /(^|[\t,;])\s*"?text"?\s*($|[\t,;])/i.test(line));
-  if (texts.length === 0) return false;
-  return (
-    (isNamed && texts.length * 10 >= rows.length) ||
-    (texts.length * 2 >= rows.length && rows.some((cells) => cells.length > 1))
-  );
+  return texts.length * 2 >= rows.length && rows.some((cells) => cells.length > 1);
 }
 
-/** A table of tokens has a column for the sentence, and one for the token that holds no longer text. */
-async function tableFormat(source: Source): Promise<FormatName> {
-  const lines = await linesIn(source);
-  const namesIn = (line: string): string[] =>
-    line.split(/[,;\t|]/).map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
-  const header = lines
-    .slice(0, MANY_ROWS * 2)
-    .map(namesIn)
-    .find((names) => TOKEN_TABLE.every((pattern) => names.some((name) => pattern.test(name))));
-  if (!header) return 'rows';
-  if (header.some((name) => /^(word|token|form)s?$/.test(name))) return 'csv';
-  const cells = (await sampleOf(source, 'rows')).map((record) => record[keyFor('text', Object.keys(record)) ?? '']);
-  return cells.filter((cell) => isText(String(cell))).length * 2 > cells.length ? 'rows' : 'csv';
+async function tableFormat(source: Source, hints: Hints): Promise<FormatName> {
+  // The CSV parser takes time to load.
+  const { holdsTokens } = await import('./table-kind');
+  return (await holdsTokens(textSource(source.name, await startOf(source)), hints)) ? 'csv' : 'rows';
+}
+
+async function startOf(source: Source): Promise<string> {
+  const head = await (source.peek?.() ?? headOf(source));
+  const end = head.indexOf('\n', SAMPLE_UNITS);
+  return end < 0 ? head : head.slice(0, end + 1);
 }
 
 async function linesIn(source: Source): Promise<string[]> {
-  const lines = splitLines((await headOf(source)).slice(0, SAMPLE_UNITS));
+  const lines = splitLines((await startOf(source)).slice(0, SAMPLE_UNITS));
   return lines.filter((line) => line.trim() !== '' && !line.startsWith('# '));
 }
 
@@ -115,7 +129,7 @@ function isTaggedText(row: string[]): boolean {
 
 /** Lines of prose differ in their number of words, and a few that happen not to differ hold no tags. */
 function looksLikeColumns(rows: string[][]): boolean {
-  const width = rows.map((row) => row.length).sort((a, b) => a - b)[rows.length >> 1];
+  const width = medianWidth(rows);
   const isTag = (cell: string): boolean => /^[^a-z\x80-\uffff]+$/.test(cell) || parseAnyTag(cell) !== null;
   if (!mostly(rows, (row) => row.length === width)) return false;
   if (width === 1) return mostly(rows, ([token]) => token.length <= (/\p{Lo}/u.test(token) ? 4 : 20));

@@ -6,13 +6,14 @@ import { jsonRecords, type JsonObject, type JsonRecord } from './json';
 const SAMPLE_RECORDS = 50;
 
 export async function sampleOf(source: Source, format: FormatName): Promise<JsonObject[]> {
-  // The CSV parser takes time to load.
-  const records = format === 'rows' ? (await import('./table-records')).tableRecords(source) : eachRecord(source);
   const sample: JsonObject[] = [];
-  for await (const { record } of records) if (sample.push(record) === SAMPLE_RECORDS) break;
+  for await (const records of format === 'rows' ? rowsOf(source) : jsonRecords(source))
+    for (const { record } of records) if (sample.push(record) === SAMPLE_RECORDS) return sample;
   return sample;
 }
 
-async function* eachRecord(source: Source): AsyncGenerator<JsonRecord> {
-  for await (const records of jsonRecords(source)) yield* records;
+async function* rowsOf(source: Source): AsyncGenerator<JsonRecord[]> {
+  // The CSV parser takes time to load.
+  const { openRecords, tableRecords } = await import('./table-records');
+  yield* tableRecords(await openRecords(source));
 }

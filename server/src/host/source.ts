@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Source } from '../exchange/codec';
 import { reachable } from './confinement';
+import { afterPeek, peek } from './pipes';
 import { STDIN, nameOf, streamText } from './text';
 
 
@@ -21,8 +22,9 @@ export function fileSource(path: string, encoding?: string, onOpen?: (path: stri
     isRepeatable: () => path !== STDIN && kindOf(path) === 'file',
     chunks(options) {
       onOpen?.(path);
-      return streamText(path, encoding, options);
+      return afterPeek(path) ?? streamText(path, encoding, options);
     },
+    peek: path === STDIN || !kindOf(path) ? () => peek(path, encoding) : undefined,
     sibling(name) {
       const other = join(dirname(path), name);
       return path !== STDIN && kindOf(other) === 'file' ? fileSource(other, encoding, onOpen) : undefined;

@@ -6,8 +6,9 @@ import { isBlank, type CorpusDocument, type Passage } from '../document';
 import { renamed } from '../identity';
 import { shown } from '../json';
 import { SharedShape } from '../shared-shape';
+import { NAMES, plainName } from '../table-header';
 import { formerOriginIn, originIn, rowOf, spellingFor } from '../token-rows';
-import { FORMULA, NAMES, documentColumnOf, inputColumnsOf, plainName, type Layout } from './csv-layout';
+import { FORMULA, documentColumnOf, inputColumnsOf, type Layout } from './csv-layout';
 
 /** A column's key is its role, or else its name and how many before it have that name. */
 const [SENTENCE, TOKEN, LABEL, DOCUMENT] = ['Sentence #', 'Word', 'Tag', 'document_id'];

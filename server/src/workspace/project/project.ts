@@ -4,6 +4,7 @@ import { FileContent, type SentenceChanges } from '../../corpus/file-content';
 import type { PlacedSentence, ReadOptions, Shape } from '../../corpus/format';
 import { CutCensus, changedAffixes, type WordCuts } from '../../corpus/running/word-cuts';
 import { OUTSIDE, type Task } from '../../corpus/task';
+import { whyNotColumns } from '../../exchange/table-header';
 import { addToTally, emptyTally, type Tally } from '../../tagger/model/tally';
 import type { Host } from '../host';
 import { Adviser } from '../learning/adviser';
@@ -206,6 +207,8 @@ export class Project {
   misfit({ content }: MemberFile): string | undefined {
     const [{ shape }, { format, conflictLine }] = [this, content];
     if (conflictLine !== undefined) return describeConflict(conflictLine);
+    const notColumns = whyNotColumns(content);
+    if (notColumns) return notColumns;
     if (shape && format.spelling.task !== shape.spelling.task) {
       return `This file's labels are for the task "${format.spelling.task}", but the project's are for "${shape.spelling.task}".`;
     }
@@ -276,7 +279,7 @@ export class Project {
     if (!this.isStarted) return;
     if (!this.lead || this.members.get(this.lead.key) !== this.lead || this.lead.content.clarity < Clarity.Clear) {
       const members = [...this.members.values()];
-      const training = members.filter((member) => member.role === 'train');
+      const training = members.filter((member) => member.role === 'train' && !whyNotColumns(member.content));
       const firstAt = (clarity: Clarity): MemberFile | undefined =>
         training.find(({ content }) => content.clarity === clarity);
       this.lead = firstAt(Clarity.Clear) ?? firstAt(Clarity.Likely) ?? firstAt(Clarity.Doubtful) ?? members[0];

@@ -1,0 +1,70 @@
+// Rows that hold a text with its labels. Each becomes a record of the JSON format that says the same.
+import { itemsOf } from '../cell-lists';
+import type { ReadContext, Source } from '../codec';
+import type { CorpusDocument } from '../document';
+import { isObject, type JsonObject, type JsonRecord } from '../json';
+import type { Table } from '../table';
+import { columnsNamed } from '../table-header';
+import { looksLikeSpans, type LabelledColumns } from '../table-kind';
+import { tableRecords } from '../table-records';
+import { FieldReader, keyFor } from '../text-fields';
+import { hf } from './hf';
+import { jsonl } from './jsonl';
+
+export function readLabelledRows(
+  source: Source,
+  table: Table,
+  { kind, text, label }: LabelledColumns,
+  context: ReadContext,
+): AsyncIterable<CorpusDocument> {
+  const { header } = table;
+  const [document] = columnsNamed('document', header);
+  const idField = context.idField ?? (kind === 'tags' ? header[document] : undefined) ?? keyFor('id', header);
+  // The sentences of a document share its id, so a repeat is nothing to note.
+  const idKey = kind === 'tags' && idField ? keyFor(idField, header) : undefined;
+  const reader = new FieldReader(source, { ...context, textFields: [header[text]], idField: idKey ? '' : idField });
+  const recordOf = (place: JsonRecord): JsonRecord[] => {
+    const { [header[label]]: cell = '', ...record } = place.record;
+    const read = reader.read({ ...place, record });
+    reader.requireFields();
+    if (!read) return [];
+    const fail = (reason: string): never => place.fail(`the "${header[label]}" cell ${reason}`);
+    const labels = (kind === 'tags' ? taggedTokens : spannedText)(read.text, String(cell), fail);
+    const others = Object.entries(read.others).filter(([key]) => key !== (idKey === 'id' ? 'source_id' : idKey));
+    const fields = Object.fromEntries(others.map(([key, value]) => [RESERVED.test(key) ? `source_${key}` : key, value]));
+    return [{ ...place, record: { id: idKey ? record[idKey] || undefined : read.id, ...fields, ...labels } }];
+  };
+  async function* records(): AsyncGenerator<JsonRecord[]> {
+    for await (const batch of tableRecords(table)) yield batch.flatMap(recordOf);
+  }
+  const codec = kind === 'tags' ? hf : jsonl;
+  return codec.read({ ...source, isRepeatable: () => false, records: records() }, context);
+}
+
+/** Keys that those formats would read as their own. */
+const RESERVED = /^(tokens|words|tags|labels?|ner|\w+_tags|upos|token_offsets|spans|reviewed|task)$/;
+
+function taggedTokens(text: string, cell: string, fail: (reason: string) => never): JsonObject {
+  const tokens = itemsOf(text);
+  const words = itemsOf(cell);
+  const tags = words.length === 1 && tokens.length > 1 ? words[0].split(',') : words;
+  if (tags.length > 0 && tags.length !== tokens.length) fail(`has ${tags.length} tags for ${tokens.length} tokens`);
+  return { tokens, ner_tags: tokens.map((_, k) => (/^-?\d+$/.test(tags[k]) ? Number(tags[k]) : (tags[k] ?? null))) };
+}
+
+function spannedText(text: string, cell: string, fail: (reason: string) => never): JsonObject {
+  if (/^\s*(\[\s*\])?\s*$/.test(cell)) return { text, spans: [] };
+  let list: unknown[];
+  try {
+    list = looksLikeSpans(cell) ? JSON.parse(cell) : fail('');
+  } catch {
+    return fail('is not a list of spans in JSON');
+  }
+  const spans = list.flatMap((span): unknown[] => {
+    if (Array.isArray(span)) return [{ start: span[0], end: span[1], label: span[2] }];
+    if (!isObject(span) || !Array.isArray(span.labels)) return [span];
+    const { labels, ...rest } = span;
+    return labels.map((label) => ({ ...rest, label }));
+  });
+  return { text, spans };
+}
