@@ -2,6 +2,7 @@ import type { Advice } from '../corpus/input-error';
 
 export const OPTION_ADVICE: Advice = {
   encoding: '; if the file has another encoding, name it with --encoding',
+  tokenColumn: "; name the token's column with --token-column",
   labelColumn: "; name the label's column with --label-column",
   xpos: ', to be read with --label-column 5',
   offsets: ' (see --offsets)',

@@ -7,7 +7,7 @@ import { InputError, inFile } from '../corpus/input-error';
 import { Notes, type ReadContext } from '../exchange/codec';
 import { checkSentences } from '../exchange/line-chunks';
 import { loadModel } from '../host/files';
-import { streamText } from '../host/text';
+import { fileSource } from '../host/source';
 import type { Tagger } from '../tagger/model/tagger';
 import type { Input } from './input';
 import { tagChunk, type TagArguments } from './tag-chunk';
@@ -111,7 +111,7 @@ function workerFor(
 /** Every piece but the first starts with a blank line. */
 async function* piecesOf(path: string, encoding: string | undefined): AsyncGenerator<Piece> {
   let [rest, firstLine] = ['', 0];
-  for await (const chunk of streamText(path, encoding)) {
+  for await (const chunk of fileSource(path, encoding).chunks()) {
     const text = rest + chunk;
     const cut =
       text.length > LONGEST_PIECE

@@ -1,6 +1,7 @@
 /** What the user could set to put something right. Each front end has its own words for how. */
 export const REMEDIES = [
   'encoding',
+  'tokenColumn',
   'labelColumn',
   'xpos',
   'offsets',

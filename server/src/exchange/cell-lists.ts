@@ -20,6 +20,12 @@ export function itemsOf(cell: string): string[] {
   );
 }
 
+/** Tags may also be joined by commas. */
+export function tagsIn(cell: string): string[] {
+  const isJoined = !isList(cell) && /^[^\s,]+(, ?[^\s,]+)+$/.test(cell.trim());
+  return isJoined ? cell.trim().split(/, ?/) : itemsOf(cell);
+}
+
 function isValue(bare: string): boolean {
   return /^(-?\d+|None|null)$/.test(bare);
 }

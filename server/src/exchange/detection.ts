@@ -1,23 +1,18 @@
 import { formatOfPath } from '../corpus/detectors';
-import { splitLines, type ReadOptions } from '../corpus/format';
+import { splitLines } from '../corpus/format';
 import { hasExtension, isMarkdown, type FormatName } from '../corpus/formats';
 import { sentenceEnds, sentenceEndsByLine } from '../corpus/running/sentence-ends';
 import { parseAnyTag } from '../corpus/schemes';
-import { headOf, textSource, type FieldNames, type Source } from './codec';
+import { headOf, textSource, type Source } from './codec';
 import { detectJson } from './json-detection';
 import { hasHeader, hasSpreadsheetQuotes, isText } from './table-header';
+import type { Hints } from './table-kind';
 
 const SAMPLE_UNITS = 50_000;
 const MANY_ROWS = 20;
 
-type Hints = FieldNames & Pick<ReadOptions, 'tokenColumn' | 'labelColumn'>;
-
 /** The format to read a file in. `from` is the user's word, in which `csv` covers tokens and texts. */
-export async function resolveFormat(
-  source: Source,
-  from: FormatName | undefined,
-  hints: Hints,
-): Promise<FormatName> {
+export async function resolveFormat(source: Source, from: FormatName | undefined, hints: Hints): Promise<FormatName> {
   const namesFields = Boolean(hints.textFields || hints.idField);
   const isTable = from ? from === 'csv' : hasExtension(source.name, 'rows');
   if (isTable && namesFields) return 'rows';

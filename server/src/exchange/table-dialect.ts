@@ -44,8 +44,7 @@ function dialectUnder(delimiter: string, sample: string, isHeader: HeaderTest): 
   const widths = rows.map((cells) => cells.findLastIndex((cell) => cell.trim() !== '') + 1);
   // A name can also be a cell's value, or a title. The header is wider than all that is above it.
   const named = rows.findLastIndex(
-    (cells, row) =>
-      widths[row] > Math.max(0, ...widths.slice(0, row)) && isHeader(cells),
+    (cells, row) => widths[row] > Math.max(0, ...widths.slice(0, row)) && isHeader(cells),
   );
   // A title fills one cell, or few.
   const wide = filled.findIndex((count) => count >= Math.min(2, widest) && count * 2 >= widest);

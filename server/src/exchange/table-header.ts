@@ -1,4 +1,5 @@
 // Tells a spreadsheet from a column file by its first lines. It needs no CSV parser, which takes time to load.
+import { PROJECT_FILE } from '../corpus/project-files';
 
 export const DELIMITERS = ['\t', ';', ',', '|'];
 
@@ -48,7 +49,9 @@ function isHeaderAt(lines: string[], row: number, delimiter: string): boolean {
   if (lines.slice(0, row).some((line) => filled(line).length >= names.length)) return false;
   if (below.length > 0 && !below.some((line) => line.split(delimiter).length >= names.length)) return false;
   if (namesCorpusColumns(names)) return true;
-  return names.some((name) => plainName(name) === 'text') && below.filter(isText).length * 2 > below.length;
+  // A line of prose may hold the word between commas, but not between tabs.
+  const least = below.length / (delimiter === '\t' ? 10 : 2);
+  return names.some((name) => plainName(name) === 'text') && below.filter(isText).length > least;
 }
 
 /** Whether cells between tabs are quoted as a spreadsheet does it, and no quotation mark is a token as it stands. */
@@ -68,7 +71,7 @@ export function hasSpreadsheetQuotes(lines: readonly string[], most: number = LI
 /** Why a file cannot be labelled in place as columns, if it cannot. */
 export function whyNotColumns({ formatName, lines }: { formatName: string; lines: string[] }): string | undefined {
   if (formatName !== 'conll') return undefined;
-  const advice = 'so it needs importing. Run "Marginalia: Import…" on it, and use the result in its place.';
+  const advice = `so it needs importing. Take it out of ${PROJECT_FILE} if it is listed, and run "Marginalia: Import…".`;
   if (hasHeader(lines)) return `This file is a table with a header, ${advice}`;
   return hasSpreadsheetQuotes(lines) ? `This file's cells are quoted as a spreadsheet does it, ${advice}` : undefined;
 }

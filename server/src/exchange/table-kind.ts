@@ -1,7 +1,7 @@
 // What a row of a table holds: a token, a text, or a text with its labels.
 import type { ReadOptions } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
-import { isList, itemsOf } from './cell-lists';
+import { isList, itemsOf, tagsIn } from './cell-lists';
 import type { FieldNames, Source } from './codec';
 import { areSpanTags, isRemark, tokenColumnsOf } from './formats/csv-layout';
 import type { Table } from './table';
@@ -9,7 +9,8 @@ import { columnsNamed, isText, plainName } from './table-header';
 import { openRecords } from './table-records';
 import { keyFor } from './text-fields';
 
-type Hints = FieldNames & Pick<ReadOptions, 'tokenColumn' | 'labelColumn'>;
+/** What the user has said about a table's columns. */
+export type Hints = FieldNames & Pick<ReadOptions, 'tokenColumn' | 'labelColumn'>;
 
 export interface LabelledColumns {
   /** A tag for each token, or spans with offsets. */
@@ -45,7 +46,8 @@ export function labelledColumnsOf(table: Table, hints: Hints): LabelledColumns |
   const columns =
     labelColumn === undefined ? [...header.keys()].filter((column) => !isRemark(header[column])) : [labelColumn];
   const found = columns.flatMap((label) => pairFor(table, label, texts) ?? []);
-  if (labelColumn !== undefined && texts.length > 0) return found[0] ?? { kind: 'tags', text: texts[0], label: labelColumn };
+  if (labelColumn !== undefined && texts.length > 0)
+    return found[0] ?? { kind: 'tags', text: texts[0], label: labelColumn };
   const isNamed = ({ label }: LabelledColumns): boolean => columnsNamed('label', header).includes(label);
   const hasSpans = ({ kind, label }: LabelledColumns): boolean => kind === 'spans' || holdsSpanTags(table, label);
   const tiers = [found.filter(isNamed).filter(hasSpans), found.filter(hasSpans), found.filter(isNamed), found];
@@ -56,7 +58,7 @@ export function labelledColumnsOf(table: Table, hints: Hints): LabelledColumns |
 }
 
 export function holdsSpanTags(table: Table, column: number): boolean {
-  return areSpanTags(cellsIn(table, column).flatMap(itemsOf));
+  return areSpanTags(cellsIn(table, column).flatMap(tagsIn));
 }
 
 function textColumnsOf(table: Table, { tokenColumn, textFields }: Hints): number[] {
@@ -64,8 +66,8 @@ function textColumnsOf(table: Table, { tokenColumn, textFields }: Hints): number
   if (tokenColumn !== undefined) return [tokenColumn];
   if (textFields && textFields.length > 1) return [];
   if (textFields) return [header.indexOf(keyFor(textFields[0], header)!)].filter((column) => column >= 0);
-  const sentences = columnsNamed('sentence', header).filter((column) => plainName(header[column]) === 'sentence');
-  return [...tokenColumnsOf(header), ...sentences.filter((column) => cellsIn(table, column).some(isText))];
+  const sentences = [...header.keys()].filter((column) => /^sentences?$/i.test(header[column]));
+  return [...tokenColumnsOf(header), ...sentences];
 }
 
 function pairFor(table: Table, label: number, texts: number[]): LabelledColumns | undefined {
@@ -75,13 +77,17 @@ function pairFor(table: Table, label: number, texts: number[]): LabelledColumns 
     return text === undefined ? undefined : { kind: 'spans', text, label };
   }
   const rows = table.sample.filter((row) => row[label]?.trim()).slice(0, SAMPLE_ROWS);
-  const counts = rows.map((row) => (isList(row[label]) || row[label].trim().includes(' ') ? itemsOf(row[label]).length : 0));
+  const counts = rows.map((row) =>
+    isList(row[label]) || tagsIn(row[label]).length > 1 ? tagsIn(row[label]).length : 0,
+  );
   const fits = (column: number): boolean =>
     rows.filter((row, k) => counts[k] === itemsOf(row[column] ?? '').length).length * 2 > rows.length;
   const text = texts.find(fits);
   // Span tags that do not fit their text are an error, and no reason to leave them out.
-  if (counts.some(Boolean) && holdsSpanTags(table, label)) return { kind: 'tags', text: text ?? texts[0], label };
-  const isNamed = columnsNamed('label', table.header).includes(label) || /^pos(tags?)?$/.test(plainName(table.header[label]));
+  if (counts.filter(Boolean).length * 2 >= rows.length && holdsSpanTags(table, label))
+    return { kind: 'tags', text: text ?? texts[0], label };
+  const isNamed =
+    columnsNamed('label', table.header).includes(label) || /^pos(tags?)?$/.test(plainName(table.header[label]));
   return isNamed && text !== undefined ? { kind: 'tags', text, label } : undefined;
 }
 

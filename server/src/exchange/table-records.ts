@@ -35,4 +35,3 @@ function recordOf(header: string[], cells: string[], file: string, line: number)
   });
   return { record: Object.fromEntries(entries), line, fail };
 }
-

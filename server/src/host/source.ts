@@ -6,7 +6,6 @@ import { reachable } from './confinement';
 import { afterPeek, peek } from './pipes';
 import { STDIN, nameOf, streamText } from './text';
 
-
 /** `onOpen` hears of every file that is read, so that none of them is written over. */
 export function fileSource(path: string, encoding?: string, onOpen?: (path: string) => void): Source {
   const kindOf = (other: string): 'file' | 'folder' | undefined => {

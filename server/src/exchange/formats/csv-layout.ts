@@ -38,7 +38,8 @@ export function layoutOf(table: Table, context: ReadContext): Layout {
   const header = table.header.slice(0, table.header.findLastIndex(Boolean) + 1);
   const token = context.tokenColumn ?? tokenColumnsOf(header)[0];
   if (token === undefined) {
-    const reason = 'expected a header with a sentence column (such as "Sentence #") and a token column (such as "Word")';
+    const reason =
+      'expected a header with a sentence column (such as "Sentence #") and a token column (such as "Word")';
     throw new InputError(reason, name, headerLine, 'tokenColumn');
   }
   if (token >= header.length) throw new InputError(`there is no column ${token + 1}`, name, headerLine);

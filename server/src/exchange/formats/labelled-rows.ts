@@ -1,8 +1,8 @@
 // Rows that hold a text with its labels. Each becomes a record of the JSON format that says the same.
-import { itemsOf } from '../cell-lists';
+import { itemsOf, tagsIn } from '../cell-lists';
 import type { ReadContext, Source } from '../codec';
 import type { CorpusDocument } from '../document';
-import { isObject, type JsonObject, type JsonRecord } from '../json';
+import type { JsonObject, JsonRecord } from '../json';
 import type { Table } from '../table';
 import { columnsNamed } from '../table-header';
 import { looksLikeSpans, type LabelledColumns } from '../table-kind';
@@ -10,6 +10,7 @@ import { tableRecords } from '../table-records';
 import { FieldReader, keyFor } from '../text-fields';
 import { hf } from './hf';
 import { jsonl } from './jsonl';
+import { isRegion, spansOfRegions } from './label-studio-regions';
 
 export function readLabelledRows(
   source: Source,
@@ -30,8 +31,12 @@ export function readLabelledRows(
     if (!read) return [];
     const fail = (reason: string): never => place.fail(`the "${header[label]}" cell ${reason}`);
     const labels = (kind === 'tags' ? taggedTokens : spannedText)(read.text, String(cell), fail);
+    // Label Studio leaves the cell empty where an annotator found nothing.
+    if (kind === 'spans' && record.annotation_id && !cell) labels.reviewed = true;
     const others = Object.entries(read.others).filter(([key]) => key !== (idKey === 'id' ? 'source_id' : idKey));
-    const fields = Object.fromEntries(others.map(([key, value]) => [RESERVED.test(key) ? `source_${key}` : key, value]));
+    const fields = Object.fromEntries(
+      others.map(([key, value]) => [RESERVED.test(key) ? `source_${key}` : key, value]),
+    );
     return [{ ...place, record: { id: idKey ? record[idKey] || undefined : read.id, ...fields, ...labels } }];
   };
   async function* records(): AsyncGenerator<JsonRecord[]> {
@@ -46,8 +51,7 @@ const RESERVED = /^(tokens|words|tags|labels?|ner|\w+_tags|upos|token_offsets|sp
 
 function taggedTokens(text: string, cell: string, fail: (reason: string) => never): JsonObject {
   const tokens = itemsOf(text);
-  const words = itemsOf(cell);
-  const tags = words.length === 1 && tokens.length > 1 ? words[0].split(',') : words;
+  const tags = tagsIn(cell);
   if (tags.length > 0 && tags.length !== tokens.length) fail(`has ${tags.length} tags for ${tokens.length} tokens`);
   return { tokens, ner_tags: tokens.map((_, k) => (/^-?\d+$/.test(tags[k]) ? Number(tags[k]) : (tags[k] ?? null))) };
 }
@@ -60,11 +64,16 @@ function spannedText(text: string, cell: string, fail: (reason: string) => never
   } catch {
     return fail('is not a list of spans in JSON');
   }
-  const spans = list.flatMap((span): unknown[] => {
-    if (Array.isArray(span)) return [{ start: span[0], end: span[1], label: span[2] }];
-    if (!isObject(span) || !Array.isArray(span.labels)) return [span];
-    const { labels, ...rest } = span;
-    return labels.map((label) => ({ ...rest, label }));
-  });
-  return { text, spans };
+  if (list.every(isRegion)) {
+    const regions = spansOfRegions(list, fail);
+    return {
+      text,
+      spans: regions.map(({ start, end, label, quote }) => ({ start, end, label, text: quote })),
+      reviewed: true,
+    };
+  }
+  return {
+    text,
+    spans: list.map((span) => (Array.isArray(span) ? { start: span[0], end: span[1], label: span[2] } : span)),
+  };
 }
