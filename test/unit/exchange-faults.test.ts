@@ -86,7 +86,7 @@ describe('a write that fails', () => {
 
   it.each(isWindows ? ['SIGKILL'] : ['SIGKILL', 'SIGINT'])('by %s leaves the old file', async (signal) => {
     const output = disk.write(`${signal}/out`, 'old');
-    const child = spawn(process.execPath, [CLI, 'convert', '-', '--to', 'jsonl', '-o', output]);
+    const child = spawn(process.execPath, [CLI, 'convert', '-', '--from', 'conll', '--to', 'jsonl', '-o', output]);
     await until(() => listed(signal).length === 2);
     // This export must not take the other's scratch folder for an abandoned one.
     await convertText('a O\n', 'conll', 'jsonl', { output: disk.path(`${signal}/next`) });

@@ -23,6 +23,7 @@ const SAMPLE_ROWS = 200;
 
 export async function holdsTokens(source: Source, hints: Hints): Promise<boolean> {
   const table = await openRecords(source);
+  if (table.isQuotedColumns) return table.sample.filter((row) => row.some(isText)).length * 2 <= table.sample.length;
   const { header } = table;
   const token = hints.tokenColumn ?? tokenColumnsOf(header)[0];
   if (token === undefined) return false;

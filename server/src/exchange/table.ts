@@ -51,7 +51,7 @@ export async function openTable(source: Source, isHeader: HeaderTest): Promise<T
     headerLine: top.slice(0, headerRow).reduce((line, cells) => line + lineCountOf(cells), 0),
     delimiter,
     isPadded: options.ltrim === true,
-    isQuotedColumns: !isNamed && hasSpreadsheetQuotes(splitLines(first)),
+    isQuotedColumns: !isNamed && delimiter === '\t' && hasSpreadsheetQuotes(splitLines(first)),
     sample: top.slice(headerRow + 1).filter((cells) => !isEmpty(cells)),
     rows(content) {
       const isLoose = content === 'texts';

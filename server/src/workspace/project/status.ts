@@ -1,6 +1,7 @@
 import { PROJECT_FILE } from '../../corpus/project-files';
 import { counted } from '../../corpus/wording';
-import { nameOfFile, type Project } from './project';
+import { whyNotColumns } from '../../exchange/table-header';
+import { nameOfFile, type MemberFile, type Project } from './project';
 import type { Workspace } from './workspace';
 
 export interface Status {
@@ -51,6 +52,13 @@ export function statusesOf(workspace: Workspace, project: Project): Status[] {
   return statuses.filter((status) => status.uris.length > 0);
 }
 
+/** A listed spreadsheet would otherwise be passed over in silence until it is opened. */
+function firstTable({ members }: Project): MemberFile | undefined {
+  for (const member of members.values())
+    if (!member.isLearned && member.role !== 'guest' && whyNotColumns(member.content)) return member;
+  return undefined;
+}
+
 function describe(workspace: Workspace, project: Project): Wording {
   const { learner, tally } = project;
   const root = workspace.rootOf(project.key);
@@ -58,12 +66,12 @@ function describe(workspace: Workspace, project: Project): Wording {
   if (learner.failure) return { state: 'error', summary: 'Training failed', detail: learner.failure };
   const [unreadable] = project.unreadable.values();
   if (unreadable) return { state: 'error', summary: 'A file was left out', detail: unreadable };
-  const [conflicted] = project.conflicted;
-  if (conflicted)
+  const [leftOut = firstTable(project)] = project.conflicted;
+  if (leftOut)
     return {
       state: 'error',
       summary: 'A file was left out',
-      detail: `${nameOfFile(conflicted)}: ${project.misfit(conflicted)}`,
+      detail: `${nameOfFile(leftOut)}: ${project.misfit(leftOut)}`,
     };
 
   const alone =
