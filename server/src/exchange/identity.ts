@@ -9,8 +9,8 @@ const OWN_KEYS = new Map(Object.entries({
   jsonl: ['text', 'spans', 'reviewed', 'task'],
   doccano: ['text', 'data', 'label', 'labels', 'entities', 'annotations', 'relations', 'guesses', 'reviewed'],
   prodigy: ['text', 'spans', 'tokens', 'relations', 'answer', '_input_hash', '_task_hash', '_view_id', '_is_binary'],
-  'label-studio': ['data', 'annotations', 'completions', 'predictions'],
-  hf: ['tokens', 'ner_tags', 'tags', 'labels', 'pos_tags', 'upos', 'chunk_tags', 'sentence_index', 'token_offsets'],
+  'label-studio': ['data', 'annotations', 'completions', 'predictions', 'text_field'],
+  hf: ['tokens', 'ner_tags', 'ner', 'tags', 'labels', 'pos_tags', 'upos', 'chunk_tags', 'sentence_index', 'token_offsets'],
   spacy: ['paragraphs'],
 }));
 

@@ -1,6 +1,7 @@
 import { asId } from '../corpus/documents';
 import { InputError } from '../corpus/input-error';
 import type { Codec, WriteContext, Writer } from './codec';
+import { Doubts, type Decoder } from './doubts';
 import { textOf, unitsOf, type CorpusDocument } from './document';
 import { identityOf, keysFor, typedId } from './identity';
 import { jsonRecords, recordSink, type JsonObject, type JsonRecord } from './json';
@@ -17,17 +18,19 @@ import {
   type SourceSpan,
   type Standoff,
 } from './standoff';
+import { hasScore, scoreOf } from './span-shapes';
 import { originIn } from './token-rows';
 
-interface JsonStandoff<Raw> extends Standoff {
+interface JsonStandoff<Raw> extends Standoff, Decoder<Raw> {
   isArray?: boolean;
   keepsPredictionsApart?: boolean;
   isAnswered?(record: JsonObject): boolean;
-  decode(record: JsonObject, fail: JsonRecord['fail']): Decoded<Raw>;
   /** `record` is the source's own, or a fresh one. */
   encode(record: JsonObject, content: Encodable<Raw>, shape: SharedShape): JsonObject;
   /** By default the text is the record's `text`. */
   withText?(record: JsonObject, text: string): JsonObject;
+  /** The record as it leaves, without what only this program needed. */
+  finish?(record: JsonObject): JsonObject;
   /** By default the id is the record's `id`. */
   withId?(record: JsonObject, id: unknown): JsonObject;
   /** The record of a document from another format, without its text. By default it is the id and the fields. */
@@ -43,8 +46,9 @@ export function jsonCodec<Raw>(format: JsonStandoff<Raw>): Codec {
     async *read(source, context) {
       let counting: Counting | undefined = context.offsets;
       let hasGivenSpans = false;
+      const doubts = new Doubts(format, source.name, context.notes);
       for await (const records of jsonRecords(source, true)) {
-        const batch = records.map((place) => ({ place, decoded: format.decode(place.record, place.fail) }));
+        const batch = records.map((place) => ({ place, decoded: doubts.decode(place, records) }));
         // Most files fit their format, and are spared a second pass. A pipe shows only what has come.
         if (!counting && batch.some(({ decoded }) => decoded.spans.length > 0 && raisesDoubt(decoded, format.unit))) {
           counting = await countingOfFile(format, source.isRepeatable() ? jsonRecords(source) : [records], source.name);
@@ -102,7 +106,7 @@ function writerOf<Raw>(format: JsonStandoff<Raw>, context: WriteContext): Writer
     const record = withText(format, base, content.text);
     const written = content.isSame ? record : format.encode(record, content, shape);
     noteExtras(format, document, content.unit, () => format.decode(written, failInMetadata), notes);
-    return written;
+    return format.finish?.(written) ?? written;
   };
   return { readOptions, write: (document) => sink.add(unitsOf(document).map(recordOf)), end: sink.end };
 }
@@ -142,4 +146,9 @@ export function spanOf<Raw>(
     raw,
     quote: typeof quote === 'string' ? quote : undefined,
   };
+}
+
+/** For a span outside a person's annotation, which a score makes a guess. */
+export function scored<Raw>(span: SourceSpan<Raw>, scores: JsonObject): SourceSpan<Raw> {
+  return hasScore(scores) ? { ...span, isGuess: true, confidence: scoreOf(scores) } : span;
 }

@@ -40,14 +40,15 @@ export async function* jsonRecords(source: Source, isEager: boolean = false): As
     const fail = (reason: string, remedy?: Remedy): never => {
       throw new InputError(place + reason, source.name, place ? undefined : line, remedy);
     };
-    return { record: isObject(value) ? value : fail('expected a JSON object'), line, fail };
+    return { record: asRecord(value, fail), line, fail };
   };
+  const wrapAll = (file: unknown): JsonRecord[] =>
+    itemsOf(file).map((item, index) => wrap(item, 0, `record ${index + 1}: `));
   let whole: string[] | undefined;
   let [size, isStarted] = [0, false];
   for await (const { lines, firstLine } of linesOf(source, { longestLineMb: LARGEST_WHOLE_FILE_MB, isEager })) {
     const first = isStarted ? undefined : lines.find((line) => line.trim() !== '')?.trim();
-    if (first !== undefined && (first[0] === '[' || (first[0] === '{' && !first.endsWith('}') && /[{[,]$/.test(first))))
-      whole = [];
+    if (first !== undefined && opensWholeFile(first)) whole = [];
     isStarted ||= first !== undefined;
     if (whole && (size += whole[whole.push(lines.join('\n')) - 1].length) > LARGEST_WHOLE_FILE_MB * 1e6) {
       throw new InputError(
@@ -56,14 +57,46 @@ export async function* jsonRecords(source: Source, isEager: boolean = false): As
       );
     }
     if (!whole)
-      yield lines.flatMap((line, index) =>
-        line.trim() === '' ? [] : wrap(parseJson(line, source.name, firstLine + index), firstLine + index, ''),
-      );
+      yield lines.flatMap((line, index) => {
+        if (line.trim() === '') return [];
+        const value = parseJson(line, source.name, firstLine + index);
+        return isAnnotatorFile(value) ? wrapAll(value) : wrap(value, firstLine + index, '');
+      });
   }
-  if (whole)
-    yield [parseJson(whole.join('\n'), source.name, 0)]
-      .flat()
-      .map((value, index) => wrap(value, 0, `record ${index + 1}: `));
+  if (whole) yield wrapAll(parseJson(whole.join('\n'), source.name, 0));
+}
+
+/** A line that is a whole object, or a whole pair of a text and its labels, is one record of many. */
+function opensWholeFile(line: string): boolean {
+  return line[0] === '[' ? !/^\[\s*".*\]$/s.test(line) : line[0] === '{' && /[{[,]$/.test(line);
+}
+
+/** The NER Annotator for spaCy lists its pairs beside its classes, with null for a text that was skipped. */
+function isAnnotatorFile(value: unknown): value is { annotations: unknown[] } {
+  return isObject(value) && Array.isArray(value.classes) && Array.isArray(value.annotations) && !('text' in value);
+}
+
+function itemsOf(file: unknown): unknown[] {
+  if (isAnnotatorFile(file)) return file.annotations.filter((item) => item !== null);
+  return Array.isArray(file) && !isPair(file) ? file : [file];
+}
+
+/** [text, {"entities": …}], as spaCy's examples are written, or [text, spans]. */
+function isPair(value: unknown): value is [string, object] {
+  return Array.isArray(value) && value.length === 2 && typeof value[0] === 'string' && typeof value[1] === 'object';
+}
+
+function asRecord(value: unknown, fail: JsonRecord['fail']): JsonObject {
+  if (isPair(value)) return { text: value[0], ...(isObject(value[1]) ? value[1] : { entities: value[1] }) };
+  const first: unknown = Array.isArray(value) ? value[0] : value;
+  if (isPipelineEntity(first) && !('text' in first))
+    fail('this is a pipeline\'s output without its text; save each as {"text": …, "entities": […]}');
+  return isObject(value) ? value : fail('expected a JSON object');
+}
+
+/** One entity, or one word piece, from a Hugging Face pipeline. */
+export function isPipelineEntity(item: unknown): item is JsonObject {
+  return isObject(item) && ('entity_group' in item || ('entity' in item && 'word' in item && 'score' in item));
 }
 
 export function isObject(value: unknown): value is JsonObject {

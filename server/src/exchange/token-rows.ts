@@ -50,6 +50,28 @@ export function passageOfTokens(
   return { text, ending: '\n', line, tokens: bounds, features, origin, ...labelsAt(bounds, labels, task) };
 }
 
+/** Finds tokens in the text that they were cut from, in order. */
+export class Aligner {
+  private at: number;
+
+  constructor(private readonly text: string) {
+    this.at = text.length - text.trimStart().length;
+  }
+
+  /** The white space after each token. Undefined if these are not the next tokens of the text. */
+  spacesAfter(tokens: string[]): string[] | undefined {
+    const spaces: string[] = [];
+    for (const token of tokens) {
+      if (!this.text.startsWith(token, this.at)) return undefined;
+      const start = this.at + token.length;
+      this.at = start;
+      while (/\s/.test(this.text.charAt(this.at))) this.at++;
+      spaces.push(this.text.slice(start, this.at));
+    }
+    return spaces;
+  }
+}
+
 /** Reads the tags of rows. The first rows that it is given decide the scheme. */
 export class RowReader {
   spelling?: Spelling;

@@ -2,10 +2,15 @@
 // Its editor counts offsets in UTF-16 units: https://github.com/doccano/doccano/issues/2290
 // It cannot mark a guess, so `tag` lists the edges of its guesses under `guesses`, which doccano keeps as metadata.
 import { listAt, objectsAt, shown, type JsonObject } from '../json';
-import { jsonCodec, spanOf, textAt } from '../json-standoff';
+import { jsonCodec, scored, spanOf, textAt } from '../json-standoff';
+import { hasScore, unreadKey } from '../span-shapes';
 
 function keyOf(record: JsonObject): string {
   return ['entities', 'annotations', 'labels'].find((key) => key in record) ?? 'label';
+}
+
+function readKeys(record: JsonObject): string[] {
+  return [keyOf(record), 'relations', 'guesses'];
 }
 
 export const doccano = jsonCodec<unknown>({
@@ -18,17 +23,25 @@ export const doccano = jsonCodec<unknown>({
     const guesses = new Set(Array.isArray(record.guesses) ? record.guesses.map(String) : []);
     const isGuess = (start: unknown, end: unknown): boolean => guesses.size > 0 && guesses.has(String([start, end]));
     const spans = items.map((raw) => {
-      if (Array.isArray(raw)) return spanOf(raw, raw.slice(0, 3), fail, isGuess(raw[0], raw[1]));
+      if (Array.isArray(raw)) {
+        const score: unknown = typeof raw[3] === 'number' ? raw[3] : undefined;
+        return scored(spanOf(raw, raw.slice(0, 3), fail, isGuess(raw[0], raw[1])), { score });
+      }
       const { start_offset: start, end_offset: end, label, user } = (raw ?? {}) as JsonObject;
       const isGuessed = user === undefined && isGuess(start, end);
       const extra = user === firstUser || isGuessed ? undefined : 'spans by a second annotator';
-      return spanOf(raw, [start, end, label], fail, isGuessed, extra);
+      const span = spanOf(raw, [start, end, label], fail, isGuessed, extra);
+      return user === undefined ? scored(span, raw as JsonObject) : span;
     });
+    const unread = typeof record.reviewed === 'boolean' ? undefined : unreadKey(record, readKeys(record), spans);
+    const hasGuesses = guesses.size > 0 || spans.some((span) => span.isGuess);
+    const isScored = guesses.size === 0 && hasGuesses;
+    const byDefault = unread || isScored ? false : (spans.length > 0 && !hasGuesses) || undefined;
     return {
       text: textAt(record, 'text' in record || !('data' in record) ? 'text' : 'data', fail),
       spans,
-      reviewed:
-        typeof record.reviewed === 'boolean' ? record.reviewed : (spans.length > 0 && guesses.size === 0) || undefined,
+      unread,
+      reviewed: typeof record.reviewed === 'boolean' ? record.reviewed : byDefault,
       extras: objectsAt(record, 'relations', fail).map(({ type, from_id, to_id }) => ({
         kind: 'relations',
         detail: `${shown(type)} from ${shown(from_id)} to ${shown(to_id)}`,
@@ -48,7 +61,9 @@ export const doccano = jsonCodec<unknown>({
         if (!usesObjects) return [start, end, label];
         const base = raw ?? (key === 'entities' ? { id: ++lastId } : { user: isGuess ? undefined : sample?.user });
         const name = typeof sample?.label === 'number' && /^\d+$/.test(label) ? Number(label) : label;
-        return { ...base, label: name, start_offset: start, end_offset: end };
+        // A guess that has been accepted would go on reading as one if it kept its score.
+        const unscored = !isGuess && hasScore(base as JsonObject) && { score: undefined, confidence: undefined };
+        return { ...base, ...unscored, label: name, start_offset: start, end_offset: end };
       },
     );
     const ids = new Set(items.map((item) => (item as JsonObject).id));
@@ -56,7 +71,8 @@ export const doccano = jsonCodec<unknown>({
       ({ from_id, to_id }) => isIntact && ids.has(from_id) && ids.has(to_id),
     );
     const guesses = spans.filter(({ isGuess }) => isGuess).map(({ start, end }) => [start, end]);
-    const isPlain = guesses.length > 0 || (reviewed === true) === items.length > 0;
+    const isPlain =
+      guesses.length > 0 || ((reviewed === true) === items.length > 0 && !unreadKey(record, readKeys(record), spans));
     return {
       ...record,
       [key]: items,

@@ -1,18 +1,19 @@
 // Hugging Face JSONL: {"tokens", "ner_tags"}. Tags are written as names, which cannot be mistaken for other labels,
 // and labels.json lists them in a stable order for a ClassLabel. Numbers are read through that list.
 import { LosslessNumber } from 'lossless-json';
-import { InputError } from '../../corpus/input-error';
 import { tagsOf, type Spelling } from '../../corpus/schemes';
-import { UNLABELLED } from '../../corpus/tag-census';
+import { UNLABELLED, cellOf, guessIn } from '../../corpus/tag-census';
 import { OUTSIDE, WORD } from '../../corpus/task';
-import { wholeText, type Codec, type ReadContext, type Source, type WriteContext, type Writer } from '../codec';
+import { type Codec, type ReadContext, type Source, type WriteContext, type Writer } from '../codec';
 import { isBlank, type CorpusDocument, type Passage } from '../document';
 import { identityOf, keysFor, typedId } from '../identity';
-import { isObject, jsonRecords, listAt, parseJson, recordSink, shown, type JsonObject } from '../json';
-import { LABEL_LIST, labelInTag, renumbered } from '../label-list';
+import { listAt, recordSink, shown, type JsonObject } from '../json';
+import { LABEL_LIST, labelInTag, readLabelList, renumbered } from '../label-list';
 import { byDocument, type RowIdentity } from '../row-documents';
 import { LABELS, SharedShape } from '../shared-shape';
+import { unreadKey, unreadLabels } from '../span-shapes';
 import {
+  Aligner,
   RowReader,
   formerOriginIn,
   originIn,
@@ -23,35 +24,16 @@ import {
   type TokenRow,
 } from '../token-rows';
 import { Position, placeOf, spacedOut } from './hf-offsets';
+import { TAG_KEYS, keyOf, rowRecords, scoreKeyOf, textKey } from './hf-rows';
 
 interface HfOrigin {
   names?: string[];
   spelling?: Spelling;
 }
 
-const TAG_KEYS = ['ner_tags', 'tags', 'labels', 'pos_tags', 'upos'];
-
-function keyOf(record: JsonObject): string {
-  return TAG_KEYS.find((key) => key in record && record[key] !== null) ?? 'ner_tags';
-}
-
 /** A record's lists run beside its tokens, so they go when those change. */
 function withoutLists(record: JsonObject = {}): JsonObject {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => !Array.isArray(value) || value.length === 0));
-}
-
-function namesOf(id2label: JsonObject): unknown[] {
-  return Object.keys(id2label).map((_, id) => id2label[id]);
-}
-
-/** A list of names, or a model's config.json with its `id2label`. */
-async function readLabelList(source: Source): Promise<string[] | undefined> {
-  const file = source.sibling(LABEL_LIST);
-  const value = file && parseJson(await wholeText(file), file.name, 0);
-  const names = isObject(value) && isObject(value.id2label) ? namesOf(value.id2label) : value;
-  if (!file || (Array.isArray(names) && names.every((name) => typeof name === 'string')))
-    return names as string[] | undefined;
-  throw new InputError('expected a list of label names', file.name);
 }
 
 export const hf: Codec = {
@@ -71,6 +53,10 @@ export async function labelsUsedIn(source: Source, context: ReadContext): Promis
   return labels;
 }
 
+function asGuess(cell: string): string {
+  return cell === UNLABELLED || guessIn(cell) ? cell : cellOf(undefined, cell);
+}
+
 function identify({ origin }: Passage): RowIdentity {
   const index = (origin?.data as JsonObject | undefined)?.sentence_index;
   return { ...identityOf(origin), index: typeof index === 'number' ? index : undefined };
@@ -79,20 +65,20 @@ function identify({ origin }: Passage): RowIdentity {
 async function* readRows(source: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
   const reader = new RowReader(source, context);
   let names: string[] | undefined;
-  for await (const records of jsonRecords(source)) {
-    const isNumbered = records.some(({ record, fail }) =>
+  for await (const records of rowRecords(source, context)) {
+    const numbered = records.find(({ record, fail }) =>
       listAt(record, keyOf(record), fail).some((tag) => typeof tag === 'number'),
     );
-    if (isNumbered) names ??= await readLabelList(source);
+    if (numbered) names ??= await readLabelList(source, keyOf(numbered.record));
     const rows = records.flatMap(({ record, line, fail }): TokenRow[] => {
       const key = keyOf(record);
       const tokens = listAt(record, 'tokens', fail).map((token) =>
         typeof token === 'string' ? token : fail('"tokens" must be a list of strings'),
       );
-      const tags = key in record ? listAt(record, key, fail) : tokens.map(() => UNLABELLED);
+      const tags = record[key] ? listAt(record, key, fail) : tokens.map(() => UNLABELLED);
       if (!('tokens' in record) || tags.length !== tokens.length)
         fail(`expected "tokens", and one of "${key}" for each`);
-      const cells = tags.map((tag) => {
+      const given = tags.map((tag) => {
         if (typeof tag === 'string') return tag || UNLABELLED;
         if (tag === null || tag === -100 || tag === -1) return UNLABELLED;
         return (
@@ -100,6 +86,10 @@ async function* readRows(source: Source, context: ReadContext): AsyncGenerator<C
           fail(`the tag ${JSON.stringify(tag)} has no name; list the names in order in ${LABEL_LIST}, beside this file`)
         );
       });
+      const isScored = scoreKeyOf(record) !== undefined;
+      const unread = !record[key] && unreadKey(record, ['tokens', 'token_offsets'], []);
+      if (unread) context.notes.add(unreadLabels(unread), `${source.name}:${line + 1}`);
+      const cells = isScored ? given.map(asGuess) : given;
       const others = Object.keys(record).some((each) => each !== 'tokens' && each !== 'ner_tags');
       if (tokens.length === 0)
         context.notes.add('Records skipped, since they have no tokens', `${source.name}:${line + 1}`);
@@ -112,7 +102,13 @@ async function* readRows(source: Source, context: ReadContext): AsyncGenerator<C
         [key]: [],
         ...(place && { token_offsets: [place.start, place.end] }),
       };
-      return [{ tokens, cells, line, spaces: place?.spaces, origin: data ? { format: 'hf', data } : undefined }];
+      const text = context.textFields && record[textKey({ record, fail }, context.textFields) ?? ''];
+      const spaces =
+        typeof text !== 'string'
+          ? place?.spaces
+          : (new Aligner(text).spacesAfter(tokens) ??
+            fail(`the tokens do not spell the text in "${context.textFields![0]}"`));
+      return [{ tokens, cells, line, spaces, origin: data ? { format: 'hf', data } : undefined }];
     });
     if (rows.length === 0) continue;
     const content = reader.read(rows);
@@ -187,6 +183,9 @@ class HfWriter implements Writer {
       }
       delete record[keyOf(own)];
     }
+    // Labels that kept a model's scores would go on reading as guesses.
+    const scoreKey = cells.some((cell) => cell !== asGuess(cell)) && scoreKeyOf(record);
+    if (scoreKey) record[scoreKey] = [];
     if (hasId) record.id = own ? typedId(document) : keys.id;
     record.tokens = columns[0];
     record[key] = cells;
@@ -208,13 +207,13 @@ class HfWriter implements Writer {
   private inShape(record: JsonObject): JsonObject {
     const keys = this.shape.all('keys');
     if (keys.size === 2) return record;
-    const cellOf = (key: string): unknown => {
+    const valueOf = (key: string): unknown => {
       const value = Object.hasOwn(record, key) ? (record[key] ?? null) : null;
       const types = this.shape.all(`type of ${key}`);
       if (types.size < 2 && !types.has('string')) return value;
       return value !== null ? shown(value) : record[key] === null ? null : '';
     };
-    return Object.fromEntries([...keys].map((key) => [key, cellOf(key)]));
+    return Object.fromEntries([...keys].map((key) => [key, valueOf(key)]));
   }
 }
 

@@ -1,13 +1,14 @@
 // Marginalia's own JSONL: {"text", "spans": [{"start", "end", "label"}]}, with offsets in code points.
 import type { Extent } from '../../corpus/sentence';
-import { listAt, objectsAt, withKeys, type JsonObject } from '../json';
-import { jsonCodec, spanOf, textAt } from '../json-standoff';
+import { withAdaptedRecords } from '../adapted-records';
+import { withOwnSpans } from '../foreign-spans';
+import { jsonRecords, listAt, objectsAt, withKeys, type JsonObject } from '../json';
+import { jsonCodec, scored, spanOf, textAt } from '../json-standoff';
+import { hasScore, scoreOf, unreadKey } from '../span-shapes';
 
-function hasScore({ score, confidence }: JsonObject): boolean {
-  return (score ?? confidence ?? undefined) !== undefined;
-}
+const READ_KEYS = ['spans', 'reviewed'];
 
-export const jsonl = jsonCodec<JsonObject>({
+const ownRecords = jsonCodec<JsonObject>({
   name: 'jsonl',
   unit: 'code-points',
   marksGuesses: true,
@@ -16,7 +17,7 @@ export const jsonl = jsonCodec<JsonObject>({
   hasOneUnit: true,
   decode(record, fail) {
     const spans = objectsAt(record, 'spans', fail).map((raw) =>
-      spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, Boolean(raw.guess) || hasScore(raw)),
+      scored(spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, Boolean(raw.guess)), raw),
     );
     const parts = (): Extent[] =>
       listAt(record, 'reviewed', fail).map((part) =>
@@ -24,10 +25,12 @@ export const jsonl = jsonCodec<JsonObject>({
           ? { start: part[0], end: part[1] }
           : fail('"reviewed" is true, false or a list of [start, end]'),
       );
-    const byDefault = spans.length === 0 ? undefined : spans.every((span) => !span.isGuess);
+    const unread = record.reviewed === undefined ? unreadKey(record, READ_KEYS, spans) : undefined;
+    const byDefault = unread ? false : spans.length === 0 ? undefined : spans.every((span) => !span.isGuess);
     return {
       text: textAt(record, 'text', fail),
       spans,
+      unread,
       reviewed:
         record.reviewed === undefined ? byDefault : typeof record.reviewed === 'boolean' ? record.reviewed : parts(),
       task: record.task === 'tags' || record.task === 'segment' ? record.task : undefined,
@@ -39,15 +42,21 @@ export const jsonl = jsonCodec<JsonObject>({
       // A guess that has been accepted would go on reading as one if it kept its score.
       if (!isGuess)
         return withKeys(raw, { start, end, label, guess: undefined, score: undefined, confidence: undefined });
-      const span = withKeys(raw, { start, end, label, confidence: confidence ?? raw?.confidence });
+      const isOwnScore = confidence === undefined || (raw && confidence === scoreOf(raw));
+      const span = withKeys(raw, { start, end, label, confidence: isOwnScore ? raw?.confidence : confidence });
       return hasScore(span) ? span : { ...span, guess: true };
     }),
     // Spans alone mean "reviewed", so the key is needed only where that would mislead.
     reviewed: Array.isArray(reviewed)
       ? reviewed.map(({ start, end }) => [start, end])
-      : reviewed === spans.length > 0 && !isPredicted
+      : reviewed === spans.length > 0 && !isPredicted && !unreadKey(record, READ_KEYS, spans)
         ? undefined
         : reviewed,
     task: task === 'spans' ? undefined : task,
   }),
+});
+
+export const jsonl = withAdaptedRecords(ownRecords, async function* (source, context) {
+  for await (const records of jsonRecords(source, true))
+    yield records.map((place) => withOwnSpans(place, source.name, context));
 });

@@ -18,6 +18,13 @@ export function labelsOfRegion({ labels, taxonomy }: JsonObject): unknown[] {
   return Array.isArray(labels) ? labels : (taxonomy as unknown[]).map((path) => [path].flat().at(-1));
 }
 
+/** The keys that give a region this as its first label. */
+export function relabelled(region: JsonObject, label: string): JsonObject {
+  if (Array.isArray(region.labels)) return { labels: [label, ...(region.labels as unknown[]).slice(1)] };
+  const paths = region.taxonomy as unknown[];
+  return { taxonomy: labelsOfRegion(region)[0] === label ? paths : [[label], ...paths.slice(1)] };
+}
+
 /** Whether a field of a JSON-MIN task, or a parsed cell of a CSV export, holds regions. */
 export function areRegions(field: unknown): field is JsonObject[] {
   return Array.isArray(field) && field.length > 0 && field.every(isRegion);

@@ -1,26 +1,23 @@
 // Label Studio's JSON tasks. Offsets are code points, and were UTF-16 units in early versions:
 // https://github.com/HumanSignal/label-studio/pull/1559
 import { OUTSIDE } from '../../corpus/task';
+import { withAdaptedRecords } from '../adapted-records';
 import { joinLines, type Codec } from '../codec';
 import type { CorpusDocument, Extra } from '../document';
 import { renamed, typedId } from '../identity';
 import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord } from '../json';
 import { jsonCodec, spanOf, textAt } from '../json-standoff';
 import { LABELS, SharedShape } from '../shared-shape';
+import { scoreOf, unreadKey } from '../span-shapes';
 import { failInMetadata, type SourceSpan } from '../standoff';
 import { originIn } from '../token-rows';
+import { isRegion, labelsOfRegion, relabelled } from './label-studio-regions';
+import { TEXT_FIELDS, fieldOf, liesElsewhere, wholeTasks, withoutNeedlessField } from './label-studio-tasks';
 
 const MODEL_VERSION = 'marginalia';
-const TEXT_FIELDS = ['text', 'ner', 'content', 'sentence'];
+const READ_KEYS = ['data', 'annotations', 'completions', 'predictions', 'drafts'];
 const XML_SIGNS: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 export const LABELLING_CONFIG = 'labeling-config.xml';
-
-/** The field of `data` that holds the text. */
-function fieldOf(data: unknown): string {
-  const fields = isObject(data) ? Object.keys(data).filter((key) => typeof data[key] === 'string') : [];
-  const others = fields.filter((key) => key !== 'id');
-  return others.length === 1 ? others[0] : (TEXT_FIELDS.find((key) => fields.includes(key)) ?? 'text');
-}
 
 /** The names that the source's labelling configuration gave, which a new task or region must use to be shown. */
 function survey(document: CorpusDocument, shape: SharedShape): void {
@@ -28,13 +25,14 @@ function survey(document: CorpusDocument, shape: SharedShape): void {
     for (const { label } of marks) if (label !== OUTSIDE || document.task === 'tags') shape.add(LABELS, label);
   const record = originIn<JsonObject>(document, 'label-studio');
   if (!record) return;
-  shape.add('field', fieldOf(record.data));
+  shape.add('field', fieldOf(record));
   const { annotations, predictions } = setsOf(record, failInMetadata);
   const region = [...annotations, ...predictions]
     .flatMap(({ result }) => result)
     .filter(isObject)
     .find(isSpan);
-  for (const key of ['from_name', 'to_name']) if (typeof region?.[key] === 'string') shape.add(key, region[key]);
+  for (const key of ['from_name', 'to_name', 'type'])
+    if (typeof region?.[key] === 'string') shape.add(key, region[key]);
 }
 
 function controlsIn(shape: SharedShape): { from_name: string; to_name: string } {
@@ -74,11 +72,34 @@ function setsOf(
   const all = objectsAt(record, record.completions ? 'completions' : 'annotations', fail);
   // An export may list predictions by their ids alone.
   const predictions = Array.isArray(record.predictions) ? record.predictions.filter(isObject) : [];
-  return { annotations: all.filter((each) => !each.was_cancelled && !each.skipped), predictions };
+  const annotations = all.filter((each) => !each.was_cancelled && !each.skipped);
+  // The first is the one that is read.
+  annotations.sort((a, b) => Number(b.ground_truth === true) - Number(a.ground_truth === true));
+  return { annotations, predictions };
 }
 
 function isSpan({ value }: JsonObject): boolean {
-  return isObject(value) && Array.isArray(value.labels) && 'start' in value;
+  return isRegion(value) && labelsOfRegion(value).length > 0;
+}
+
+/** The key of a region's labels, where they are of a kind that is not read and do not merely describe a span. */
+function unreadIn(results: JsonObject[], spans: SourceSpan<JsonObject>[]): string | undefined {
+  for (const { value } of results) {
+    if (!isObject(value) || !('start' in value) || isRegion(value)) continue;
+    const key = Object.keys(value).find((each) => Array.isArray(value[each]) && value[each].length > 0);
+    if (key && !spans.some(({ start, end }) => start === value.start && end === value.end)) return key;
+  }
+  return undefined;
+}
+
+function extraOf(result: JsonObject): Extra {
+  const { type, from_id, to_id, value } = result;
+  if (type === 'relation') return { kind: 'relations', detail: `from ${shown(from_id)} to ${shown(to_id)}` };
+  if (!isRegion(value)) return { kind: 'other results', detail: shown(type) };
+  return {
+    kind: isSpan(result) ? 'spans in another field' : 'regions with no label',
+    detail: JSON.stringify(shown(value.text)),
+  };
 }
 
 /** It goes first, where a reader looks, and takes the place of an earlier run's alone. */
@@ -94,6 +115,7 @@ const tasks = jsonCodec<JsonObject>({
   isArray: true,
   marksGuesses: true,
   keepsPredictionsApart: true,
+  mixesTasks: true,
   decode(record, fail) {
     const { annotations, predictions } = setsOf(record, fail);
     const [first, ...others] = annotations;
@@ -101,48 +123,61 @@ const tasks = jsonCodec<JsonObject>({
       kind: 'annotations by a second annotator',
       detail: `annotation ${shown(id)}`,
     }));
-    const spans = objectsAt(first ?? predictions[0] ?? {}, 'result', fail).flatMap((raw): SourceSpan<JsonObject>[] => {
-      if (!isSpan(raw)) {
-        extras.push({
-          kind: raw.type === 'relation' ? 'relations' : 'other results',
-          detail: raw.type === 'relation' ? `from ${shown(raw.from_id)} to ${shown(raw.to_id)}` : shown(raw.type),
-        });
+    const data = isObject(record.data) ? record.data : fail('the task has no "data"');
+    const results = objectsAt(first ?? predictions[0] ?? {}, 'result', fail);
+    const spans = results.flatMap((raw): SourceSpan<JsonObject>[] => {
+      if (!isSpan(raw) || liesElsewhere(raw, record)) {
+        extras.push(extraOf(raw));
         return [];
       }
-      const { start, end, labels, text } = raw.value as JsonObject & { labels: unknown[] };
-      for (const label of labels.slice(1))
-        extras.push({ kind: 'second labels of a span', detail: `${shown(label)} ${JSON.stringify(text)}` });
-      return [spanOf(raw, [start, end, labels[0], text], fail, !first)];
+      const value = raw.value as JsonObject;
+      const [label, ...further] = labelsOfRegion(value);
+      for (const each of further)
+        extras.push({ kind: 'second labels of a span', detail: `${shown(each)} ${JSON.stringify(value.text)}` });
+      const span = spanOf(raw, [value.start, value.end, label, value.text], fail, !first);
+      return [first ? span : { ...span, confidence: scoreOf(raw) ?? scoreOf(value) }];
     });
-    const data = isObject(record.data) ? record.data : fail('the task has no "data"; export as JSON, not JSON-MIN');
+    const unread = first
+      ? unreadIn(results, spans)
+      : (unreadKey(data, [], spans) ?? unreadKey(record, READ_KEYS, spans));
+    const isClassified =
+      !!first && results.length > 0 && !results.some(({ value }) => isObject(value) && 'start' in value);
     // Predictions stay guesses, whatever is assumed about tasks that nobody touched.
+    const byDefault = first ? true : predictions.length > 0 ? false : undefined;
     return {
-      text: textAt(data, fieldOf(data), fail),
+      text: textAt(data, fieldOf(record), fail),
       spans,
-      reviewed: first ? true : predictions.length > 0 ? false : undefined,
+      unread,
+      isClassified,
+      reviewed: unread || isClassified ? false : byDefault,
       extras,
     };
   },
-  withText: (record, text) => ({ ...record, data: { ...(record.data as object), [fieldOf(record.data)]: text } }),
+  finish: withoutNeedlessField,
+  withText: (record, text) => ({ ...record, data: { ...(record.data as object), [fieldOf(record)]: text } }),
   withId: (record, id) => ({ ...record, data: { ...(record.data as object), id } }),
   freshRecord,
   encode(record, { spans, reviewed, isIntact, isPredicted }, shape) {
     const { annotations, predictions } = setsOf(record, failInMetadata);
     const before = ((annotations[0] ?? predictions[0])?.result ?? []) as JsonObject[];
-    const { from_name = 'label', to_name = 'text' } = before.find(isSpan) ?? controlsIn(shape);
+    const isOwnSpan = (item: JsonObject): boolean => isSpan(item) && !liesElsewhere(item, record);
+    const sample = before.find(isOwnSpan);
+    const { from_name = 'label', to_name = 'text' } = sample ?? controlsIn(shape);
+    const [usualType = 'labels'] = shape.all('type');
+    const type = (sample?.type ?? usualType) === 'taxonomy' ? 'taxonomy' : 'labels';
     const regions = spans
       .filter(({ extra, isGuess }) => !(extra && (isPredicted || (isGuess && reviewed === true))))
       .map(({ raw, start, end, label, quote, confidence: score }) => {
-        const old = raw?.value as { labels: unknown[] } | undefined;
-        const value = withKeys(old, { start, end, text: quote, labels: old?.labels.with(0, label) ?? [label] });
-        return raw ? { ...raw, value } : { id: `m${start}-${end}`, from_name, to_name, type: 'labels', value, score };
+        const old = raw?.value as JsonObject | undefined;
+        const value = withKeys(old, { start, end, text: quote, ...relabelled(old ?? { [type]: [] }, label) });
+        return raw ? { ...raw, value } : { id: `m${start}-${end}`, from_name, to_name, type, value, score };
       });
     if (isPredicted && isIntact) return withPrediction(record, regions);
     if (isPredicted)
       return withPrediction({ ...record, completions: undefined, annotations: [], predictions: [] }, regions);
     const ids = new Set(before.length > 0 ? regions.map((region) => (region as JsonObject).id) : []);
     const others = before.filter(
-      (item) => !isSpan(item) && (item.type !== 'relation' || (ids.has(item.from_id) && ids.has(item.to_id))),
+      (item) => !isOwnSpan(item) && (item.type !== 'relation' || (ids.has(item.from_id) && ids.has(item.to_id))),
     );
     const result = [...regions, ...(isIntact ? others : [])];
     const rest = { ...record, completions: undefined, predictions: isIntact ? record.predictions : undefined };
@@ -153,7 +188,7 @@ const tasks = jsonCodec<JsonObject>({
 });
 
 export const labelStudio: Codec = {
-  ...tasks,
+  ...withAdaptedRecords(tasks, wholeTasks),
   survey,
   writer(context) {
     const { shape = new SharedShape() } = context;

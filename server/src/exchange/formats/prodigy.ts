@@ -2,10 +2,15 @@
 import { byStart } from '../../corpus/sentence';
 import { isObject, objectsAt, shown, withKeys, type JsonObject, type JsonRecord } from '../json';
 import { jsonCodec, spanOf, textAt } from '../json-standoff';
+import { scoreOf, unreadKey } from '../span-shapes';
 import { failInMetadata } from '../standoff';
 
 /** Who answered a task, and when. A model's guesses must not stand under that. */
 const UNSIGNED = { _annotator_id: undefined, _session_id: undefined, _timestamp: undefined };
+
+const READ_KEYS = ['spans', 'tokens', 'relations', 'versions'];
+/** The interfaces in which a person answers about the whole text. Any spans there are only highlights. */
+const WHOLE_TEXT_VIEWS = ['classification', 'choice', 'text', 'text_input', 'html', 'diff', 'compare'];
 
 export const prodigy = jsonCodec<JsonObject>({
   name: 'prodigy',
@@ -15,16 +20,23 @@ export const prodigy = jsonCodec<JsonObject>({
   isAnswered: (record) => answerOf(record, failInMetadata) !== '',
   decode(record, fail) {
     const answer = answerOf(record, fail);
-    const isAccepted = answer === 'accept';
+    const isClassified = answer !== '' && isClassification(record);
+    const isAccepted = answer === 'accept' && !isClassified;
     // A yes to one span in a binary task says nothing about the rest of the text.
     const isWhole = isAccepted && record._is_binary !== true && record._view_id !== 'ner';
+    const spans = objectsAt(record, 'spans', fail).map((raw) => {
+      const extra = answer === 'reject' || answerOf(raw, fail) === 'reject' ? 'rejected spans' : undefined;
+      const span = spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, !isAccepted, extra);
+      return isAccepted ? span : { ...span, confidence: scoreOf(raw) };
+    });
+    const unread = isWhole && Array.isArray(record.spans) ? undefined : unreadKey(record, READ_KEYS, spans);
+    const isScored = spans.some(({ confidence }) => confidence !== undefined);
     return {
       text: textAt(record, 'text', fail),
-      spans: objectsAt(record, 'spans', fail).map((raw) => {
-        const extra = answer === 'reject' || answerOf(raw, fail) === 'reject' ? 'rejected spans' : undefined;
-        return spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, !isAccepted, extra);
-      }),
-      reviewed: isWhole || undefined,
+      spans,
+      unread,
+      isClassified,
+      reviewed: unread || isClassified || isScored ? false : isWhole || undefined,
       tokens: objectsAt(record, 'tokens', fail).map(({ start, end }) => ({
         start: start as number,
         end: end as number,
@@ -70,11 +82,23 @@ export const prodigy = jsonCodec<JsonObject>({
           )
         : undefined,
       _is_binary: undefined,
-      _view_id: record._view_id === 'ner' ? 'ner_manual' : record._view_id,
+      _view_id:
+        record._view_id === 'ner' || (content.reviewed === true && WHOLE_TEXT_VIEWS.includes(shown(record._view_id)))
+          ? 'ner_manual'
+          : record._view_id,
       answer: content.reviewed === true ? 'accept' : undefined,
     };
   },
 });
+
+function isClassification({ _view_id: view, spans, tokens, label, accept }: JsonObject): boolean {
+  if (WHOLE_TEXT_VIEWS.includes(shown(view))) return true;
+  const showsSpans =
+    /^(ner|spans|pos|relations)/.test(shown(view)) ||
+    Array.isArray(tokens) ||
+    (Array.isArray(spans) && spans.length > 0);
+  return !showsSpans && (typeof label === 'string' || Array.isArray(accept));
+}
 
 /** A task or a span may have no answer. One that was not understood would turn its labels into guesses. */
 function answerOf({ answer }: JsonObject, fail: JsonRecord['fail']): string {

@@ -8,7 +8,10 @@ import type { Codec, WriteContext } from '../codec';
 import { isBlank, marksOf, unitsOf, type CorpusDocument, type Passage } from '../document';
 import { identityOf, keysFor } from '../identity';
 import { jsonRecords, objectsAt, recordSink, type JsonObject } from '../json';
-import { RowReader, originIn, rowOf, spellingFor, type TokenRow } from '../token-rows';
+import { unreadKey, unreadLabels } from '../span-shapes';
+import { FieldReader } from '../text-fields';
+import { Aligner, RowReader, originIn, rowOf, spellingFor, type TokenRow } from '../token-rows';
+import { textKey, withNamedId } from './hf-rows';
 
 const MISSING = '-';
 
@@ -17,22 +20,35 @@ export const spacy: Codec = {
   readsAsReviewed: ({ task }) => task === 'segment',
   async *read(source, context) {
     const reader = new RowReader(source, context);
+    const { textFields, idField } = context;
+    const names = new FieldReader(source, { ...context, textFields: textFields ?? [] });
     for await (const records of jsonRecords(source)) {
-      const paragraphs = records.flatMap(({ record, fail, line }) => {
+      const paragraphs = records.flatMap(({ record: given, fail, line }) => {
+        const record = withNamedId(given, idField);
         if (!('paragraphs' in record)) fail('expected "paragraphs", as in the JSON training format of spaCy');
         return objectsAt(record, 'paragraphs', fail).map((paragraph) => {
           const sentences = objectsAt(paragraph, 'sentences', fail).map((sentence) =>
             objectsAt(sentence, 'tokens', fail),
           );
           if (sentences.flat().some(({ orth }) => typeof orth !== 'string')) fail('a token needs its "orth"');
-          return { record, paragraph, line, sentences: sentences.filter((tokens) => tokens.length > 0) };
+          const fields = { ...given, ...paragraph };
+          names.see(Object.keys(fields));
+          const raw = fields[textKey({ record: fields, fail }, textFields ?? ['raw']) ?? 'raw'];
+          const isTagged = sentences.some((tokens) => tokens.some((token) => 'ner' in token));
+          const unread = !isTagged && unreadKey(paragraph, ['sentences'], []);
+          if (unread) context.notes.add(unreadLabels(unread), `${source.name}:${line + 1}`);
+          return { record, paragraph, raw, line, sentences: sentences.filter((tokens) => tokens.length > 0) };
         });
       });
+      names.requireFields();
       const hasSpans =
         context.task !== 'tags' &&
         paragraphs.some(({ sentences }) => sentences.some((tokens) => tokens.some((token) => 'ner' in token)));
-      const rows = paragraphs.flatMap(({ sentences, line }) =>
-        sentences.map((tokens) => rowOfTokens(tokens, hasSpans, line)),
+      const rows = paragraphs.flatMap(({ sentences, raw, line }) =>
+        spacedAs(
+          raw,
+          sentences.map((tokens) => rowOfTokens(tokens, hasSpans, line)),
+        ),
       );
       const { task, passages } = reader.read(rows);
       let next = 0;
@@ -65,6 +81,14 @@ export const spacy: Codec = {
     };
   },
 };
+
+/** The paragraph's own text says where its spaces are, if the tokens spell it. */
+function spacedAs(raw: unknown, rows: TokenRow[]): TokenRow[] {
+  if (typeof raw !== 'string') return rows;
+  const aligner = new Aligner(raw);
+  const spaces = rows.map(({ tokens }) => aligner.spacesAfter(tokens));
+  return spaces.includes(undefined) ? rows : rows.map((row, k) => ({ ...row, spaces: spaces[k] }));
+}
 
 /** White space that spaCy holds as a token is not one here. */
 function rowOfTokens(all: JsonObject[], hasSpans: boolean, line: number): TokenRow {
