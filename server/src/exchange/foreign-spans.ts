@@ -1,10 +1,11 @@
 // Puts the spans of a record that another tool or a model wrote under `spans`, as `jsonl` spells them.
+import { basename } from 'node:path';
 import type { ReadContext } from './codec';
 import { isObject, isPipelineEntity, shown, type JsonObject, type JsonRecord } from './json';
 import { Offsets } from './offsets';
 import { pipelineSpans } from './pipeline-spans';
 import { placeQuotes } from './quoted-spans';
-import { ANSWER_KEY, LABEL_KEYS, looseSpan, type LooseSpan } from './span-shapes';
+import { ANSWER_KEY, LABEL_KEYS, areTags, looseSpan, type LooseSpan } from './span-shapes';
 
 const CAPITALS = /^[A-Z][A-Z_-]+$/;
 const NOT_FOUND = 'Quoted strings that are not in their text, and were left out';
@@ -28,10 +29,11 @@ export function withOwnSpans(place: JsonRecord, file: string, { notes, textField
   const { placed, missing } = placeQuotes(text, quoted);
   for (const { label, quote } of missing)
     notes.add(NOT_FOUND, `${file}:${line + 1}: ${shown(label)} ${JSON.stringify(quote!.slice(0, 60))}`);
+  const source = basename(file);
   const offsets = new Offsets(text, 'code-points');
   const spans = [
-    ...given.map((span) => spelled(span, found.isGuess || quoted.length > 0)),
-    ...placed.map((span) => spelled({ ...offsets.write(span), quote: undefined }, true)),
+    ...given.map((span) => spelled(span, found.isGuess || quoted.length > 0 ? source : undefined)),
+    ...placed.map((span) => spelled({ ...offsets.write(span), quote: undefined }, source)),
   ];
   // An answer that could not be placed whole is kept as it came. It says that the text has entities.
   const setAside = [
@@ -75,7 +77,9 @@ function spansOfValue(value: unknown, text: string): LooseSpan[] | undefined {
     const items: unknown[] = value.length === 1 && Array.isArray(value[0]) && isObject(value[0][0]) ? value[0] : value;
     if (items.length > 0 && items.every(isPipelineEntity)) return pipelineSpans(text, items);
     const spans = items.map(looseSpan);
-    return spans.every((span) => span !== undefined) ? spans : undefined;
+    // Pairs of a token and its tag are no quotes.
+    const isTagged = areTags(spans.map((span) => span?.start === undefined && span?.label));
+    return !isTagged && spans.every((span) => span !== undefined) ? spans : undefined;
   }
   if (!isObject(value)) return undefined;
   // `sc` is the usual one of spaCy's span groups.
@@ -104,9 +108,10 @@ function jsonInAnswer(answer: string): object | undefined {
   }
 }
 
-function spelled({ start, end, label, quote, score, rest }: LooseSpan, isGuess: boolean): JsonObject {
+/** `source` is given for a guess. One with no score needs it, to be known as a model's. */
+function spelled({ start, end, label, quote, score, rest }: LooseSpan, source: string | undefined): JsonObject {
   const span = { start, end, label, text: quote, ...rest };
-  if (score === undefined) return isGuess ? { ...span, guess: true } : span;
+  if (score === undefined) return source === undefined ? span : { source, ...span, guess: true };
   return rest ? span : { ...span, score };
 }
 

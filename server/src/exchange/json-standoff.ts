@@ -13,7 +13,6 @@ import {
   noteExtras,
   prepareStandoff,
   readStandoff,
-  type Decoded,
   type Encodable,
   type SourceSpan,
   type Standoff,

@@ -90,6 +90,8 @@ export function unreadKey(
       return depth < DEEPEST_NESTING && Object.keys(value).some((inner) => holdsLabels(inner, value[inner], depth + 1));
     if (!Array.isArray(value) || value.length === 0) return false;
     if (typeof value[0] !== 'object') return read.length === 0 && areLabels(key, value);
+    // A token's part of speech is no span.
+    if (key === 'tokens') return read.length === 0 && value.some(hasEntityTag);
     return value.some(isNew) || (depth < DEEPEST_NESTING && value.some((item) => holdsLabels(key, item, depth + 1)));
   };
   for (const key in record) {
@@ -97,6 +99,10 @@ export function unreadKey(
     if (!(read.length > 0 && ANSWER_KEY.test(key)) && holdsLabels(key, record[key], 0)) return key;
   }
   return undefined;
+}
+
+function hasEntityTag(token: unknown): boolean {
+  return Object.values(token ?? {}).some((value) => areTags([value]));
 }
 
 /** Of a list of strings or numbers. */

@@ -1,5 +1,7 @@
 // The spellings of a row of tokens in Hugging Face data sets.
+import { OUTSIDE } from '../../corpus/task';
 import type { ReadContext, Source } from '../codec';
+import type { Passage } from '../document';
 import { jsonRecords, type JsonObject, type JsonRecord } from '../json';
 import { FieldReader, keyFor } from '../text-fields';
 
@@ -13,6 +15,22 @@ export function keyOf(record: JsonObject): string {
 /** The key of a score for each token, which makes the row's tags guesses. */
 export function scoreKeyOf(record: JsonObject): string | undefined {
   return SCORE_KEYS.find((key) => Array.isArray(record[key]) && typeof record[key][0] === 'number');
+}
+
+/** Gives each guessed entity the mean score of its tokens. */
+export function scoreMarks({ origin, marks, tokens = [] }: Passage): void {
+  const record = (origin?.data ?? {}) as JsonObject;
+  const key = scoreKeyOf(record);
+  const scores = key ? (record[key] as number[]) : undefined;
+  if (scores?.length !== tokens.length) return;
+  let next = 0;
+  for (const mark of marks.filter(({ label }) => label !== OUTSIDE)) {
+    while (tokens[next].start < mark.start) next++;
+    const first = next;
+    while (tokens[next]?.end <= mark.end) next++;
+    const mean = scores.slice(first, next).reduce((sum, score) => sum + score, 0) / (next - first);
+    mark.confidence = mean;
+  }
 }
 
 /** The records, with their tokens under `tokens` and their id under `id`. */

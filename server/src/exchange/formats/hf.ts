@@ -24,7 +24,7 @@ import {
   type TokenRow,
 } from '../token-rows';
 import { Position, placeOf, spacedOut } from './hf-offsets';
-import { TAG_KEYS, keyOf, rowRecords, scoreKeyOf, textKey } from './hf-rows';
+import { TAG_KEYS, keyOf, rowRecords, scoreKeyOf, scoreMarks, textKey } from './hf-rows';
 
 interface HfOrigin {
   names?: string[];
@@ -112,6 +112,7 @@ async function* readRows(source: Source, context: ReadContext): AsyncGenerator<C
     });
     if (rows.length === 0) continue;
     const content = reader.read(rows);
+    content.passages.forEach(scoreMarks);
     const data: HfOrigin = { names, spelling: unusual(reader.spelling) };
     yield { ...content, isRun: true, origin: (names ?? data.spelling) && { format: 'hf', data } };
   }

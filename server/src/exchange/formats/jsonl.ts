@@ -16,9 +16,10 @@ const ownRecords = jsonCodec<JsonObject>({
   marksPartial: true,
   hasOneUnit: true,
   decode(record, fail) {
-    const spans = objectsAt(record, 'spans', fail).map((raw) =>
-      scored(spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, Boolean(raw.guess)), raw),
-    );
+    const spans = objectsAt(record, 'spans', fail).map((raw) => {
+      const span = scored(spanOf(raw, [raw.start, raw.end, raw.label, raw.text], fail, Boolean(raw.guess)), raw);
+      return span.isGuess && typeof raw.source === 'string' ? { ...span, source: raw.source } : span;
+    });
     const parts = (): Extent[] =>
       listAt(record, 'reviewed', fail).map((part) =>
         Array.isArray(part) && Number.isInteger(part[0]) && Number.isInteger(part[1])

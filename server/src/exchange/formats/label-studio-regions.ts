@@ -3,8 +3,10 @@ import { isObject, type JsonObject, type JsonRecord } from '../json';
 import { spanOf } from '../json-standoff';
 import type { SourceSpan } from '../standoff';
 
+type Region = JsonObject & { start: unknown };
+
 /** Whether it marks a stretch of plain text. A region of HTML or of a dialogue counts from a node instead. */
-export function isRegion(value: unknown): value is JsonObject {
+export function isRegion(value: unknown): value is Region {
   return (
     isObject(value) &&
     'start' in value &&

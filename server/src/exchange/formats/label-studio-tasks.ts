@@ -97,10 +97,22 @@ function fieldByRegions(task: JsonObject): string | undefined {
   const data = task.data as JsonObject;
   const fields = stringFields(task);
   const named = regions.map(({ to_name }) => String(to_name));
-  const inOrder = [...TEXT_FIELDS.filter((key) => named.includes(key)), ...named, ...TEXT_FIELDS, ...fields];
-  return [...new Set(inOrder)]
-    .filter((field) => fields.includes(field))
-    .find((field) => regions.some(({ value }) => fits(value as JsonObject, data[field] as string)));
+  const candidates = [...new Set([named[0], ...TEXT_FIELDS, ...named, ...fields])].filter((key) =>
+    fields.includes(key),
+  );
+  // Where the offsets are counted in some other way, a text still holds its quotes.
+  for (const test of [fits, holdsQuote]) {
+    const counts = candidates.map(
+      (key) => regions.filter(({ value }) => test(value as JsonObject, data[key] as string)).length,
+    );
+    const most = counts.reduce((a, b) => Math.max(a, b), 0);
+    if (most > 0) return candidates[counts.indexOf(most)];
+  }
+  return undefined;
+}
+
+function holdsQuote(region: JsonObject, text: string): boolean {
+  return typeof region.text === 'string' && text.includes(region.text);
 }
 
 function regionsOf({ annotations, completions, predictions }: JsonObject): JsonObject[] {

@@ -1,5 +1,6 @@
 // Label Studio's JSON tasks. Offsets are code points, and were UTF-16 units in early versions:
 // https://github.com/HumanSignal/label-studio/pull/1559
+import { asId } from '../../corpus/documents';
 import { OUTSIDE } from '../../corpus/task';
 import { withAdaptedRecords } from '../adapted-records';
 import { joinLines, type Codec } from '../codec';
@@ -85,7 +86,7 @@ function isSpan({ value }: JsonObject): boolean {
 /** The key of a region's labels, where they are of a kind that is not read and do not merely describe a span. */
 function unreadIn(results: JsonObject[], spans: SourceSpan<JsonObject>[]): string | undefined {
   for (const { value } of results) {
-    if (!isObject(value) || !('start' in value) || isRegion(value)) continue;
+    if (!isObject(value) || value.start === undefined || isRegion(value)) continue;
     const key = Object.keys(value).find((each) => Array.isArray(value[each]) && value[each].length > 0);
     if (key && !spans.some(({ start, end }) => start === value.start && end === value.end)) return key;
   }
@@ -125,6 +126,7 @@ const tasks = jsonCodec<JsonObject>({
     }));
     const data = isObject(record.data) ? record.data : fail('the task has no "data"');
     const results = objectsAt(first ?? predictions[0] ?? {}, 'result', fail);
+    const source = asId(predictions[0]?.model_version);
     const spans = results.flatMap((raw): SourceSpan<JsonObject>[] => {
       if (!isSpan(raw) || liesElsewhere(raw, record)) {
         extras.push(extraOf(raw));
@@ -135,7 +137,7 @@ const tasks = jsonCodec<JsonObject>({
       for (const each of further)
         extras.push({ kind: 'second labels of a span', detail: `${shown(each)} ${JSON.stringify(value.text)}` });
       const span = spanOf(raw, [value.start, value.end, label, value.text], fail, !first);
-      return [first ? span : { ...span, confidence: scoreOf(raw) ?? scoreOf(value) }];
+      return [first ? span : { ...span, confidence: scoreOf(raw) ?? scoreOf(value), source }];
     });
     const unread = first
       ? unreadIn(results, spans)
