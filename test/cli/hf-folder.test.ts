@@ -1,6 +1,8 @@
 // The files beside an `hf` export. The interop tests show that `datasets` loads what they name.
 import { existsSync } from 'node:fs';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { Notes } from '../../server/src/exchange/codec';
+import { convert as convertFiles } from '../../server/src/host/conversion';
 import { marginalia, succeed } from '../support/cli';
 import { columns, scratch, visits } from '../support/files';
 
@@ -40,4 +42,10 @@ it('refuses the name of the list of labels', () => {
   const { stderr } = marginalia(['convert', 'visits.conll', '--to', 'hf', '-o', 'labels.json'], { cwd: disk.folder });
   expect(stderr).toContain('the list of labels takes this name');
   expect(existsSync(disk.path('labels.json'))).toBe(false);
+});
+
+it('names the export first, which is the file that the editor reveals', async () => {
+  const [inputs, output] = [[{ path: disk.path('visits.conll') }], disk.path('data/ner.jsonl')];
+  const { files } = await convertFiles({ inputs, to: 'hf', output, reading: { notes: new Notes() } });
+  expect(files).toEqual([output, disk.path('data/.huggingface.yaml'), disk.path('data/labels.json')]);
 });

@@ -31,7 +31,7 @@ export class Target {
 
   /** The outputs share a folder. `sources` may grow until the commit. */
   constructor(
-    outputs: string[],
+    private readonly outputs: string[],
     private readonly isFolder: boolean,
     private readonly sources: Set<string>,
   ) {
@@ -62,6 +62,7 @@ export class Target {
     writeFileSync(join(folder, name), text);
   }
 
+  /** The files that were written, with the outputs before those beside them. */
   commit(): string[] {
     const moves = readdirSync(this.scratch)
       .map((name) => ({ from: join(this.scratch, name), to: join(this.folder, name) }))
@@ -87,7 +88,9 @@ export class Target {
       }
       throw error;
     }
-    return moves.map(({ to }) => to);
+    const isOutput = (path: string): boolean => this.outputs.some((output) => resolve(output) === path);
+    const written = moves.map(({ to }) => to);
+    return [...written.filter(isOutput), ...written.filter((path) => !isOutput(path))];
   }
 
   readonly discard = (): void => {
