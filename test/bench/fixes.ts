@@ -3,6 +3,7 @@ import { FileContent } from '../../server/src/corpus/file-content';
 import { overlaps } from '../../server/src/corpus/sentence';
 import { corpus, readCorpus } from '../support/files';
 import { Client, at } from '../support/lsp-client';
+import { same } from './simulated-guesses';
 import { peer, percentile, report, spacyPeer, timed } from './tools';
 
 const CORPORA = [
@@ -14,10 +15,9 @@ const CORPORA = [
 /** spaCy's recogniser finds spans, and its vectors are English. */
 const ENGLISH_SPANS = CORPORA.slice(2);
 const SENTENCES = 1000;
-const same = (a, b) => a.start === b.start && a.end === b.end && a.label === b.label;
 
 /** The missing spans, and the suggestions that overlap no gold span, from left to right. */
-function mistakes(gold, suggested) {
+export function mistakes(gold, suggested) {
   const spurious = suggested
     .filter((span) => !gold.some((other) => overlaps(span, other)))
     .map((span) => ({ ...span, label: 'O' }));

@@ -12,12 +12,14 @@ import { accuracy } from './accuracy';
 import { fixes } from './fixes';
 import { features } from './features';
 import { formats } from './formats';
+import { guesses } from './guesses';
 import { splitting } from './splitting';
 import { lbfgs, peerMarginals, scale, tagging, training } from './toolkit';
 
 const BENCHMARKS = {
   features,
   fixes,
+  guesses,
   accuracy,
   chunking,
   lbfgs,

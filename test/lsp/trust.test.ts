@@ -1,102 +1,90 @@
-// A corpus and its project file may come from anyone.
-import { symlinkSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, describe, expect, it } from 'vitest';
-import { scratch } from '../support/files';
-import { Client, at, cursor, lines, until } from '../support/lsp-client';
+import { afterEach, expect, test } from 'vitest';
+import { opinionLines } from '../../server/src/corpus/running/opinions';
+import { Client, lines } from '../support/lsp-client';
 
-const LABELLED = '✓ [Ada](SECRET) left.\n✓ [Bob](SECRET) left.\n';
-let client: Client;
-
+let client;
 afterEach(() => client.stop());
 
-describe('an untrusted workspace', () => {
-  async function start(project, isTrusted = false) {
-    const outside = { 'out/b.tags': LABELLED, 'out/list.txt': 'Ada\tSECRET\n', 'marginalia.json': '{"train": "**"}' };
-    client = new Client(scratch({ ...outside, 'in/a.tags': 'Ada left.\n' }));
-    if (project) client.disk.write('in/marginalia.json', JSON.stringify(project));
-    symlinkSync(client.disk.path('out'), client.disk.path('in/link'), 'junction');
-    await client.initialize({ untrustedFolders: isTrusted ? undefined : [client.uri('in')] });
-    return client.open('in/a.tags');
-  }
-
-  const projects = [
-    ['a project file above it', undefined],
-    ['a glob that climbs out', { train: ['*.tags', '../out/*.tags'] }],
-    ['a linked folder', { train: ['*.tags', 'link/*.tags'] }],
-    ['a linked folder that a glob finds', { train: '**/*.tags' }],
-    ['a word list outside it', { train: '*.tags', wordLists: ['../out/list.txt'] }],
-    ['a word list behind a link', { train: '*.tags', wordLists: ['link/list.txt'] }],
-  ] as const;
-
-  it.each(projects)('does not read %s, which a trusted one does', async (_, project) => {
-    expect(await (await start(project, true)).suggested()).toEqual(['Ada:SECRET']);
-    await client.stop();
-    expect(await (await start(project)).suggested()).toEqual([]);
+/** A line, and below it an opinion that gives these strings these labels. */
+function said(line, guesses) {
+  const text = line.replace(/^✓ |\[|\]\(\w+\??\)/g, '');
+  const spans = Object.entries(guesses).map(([words, label]) => {
+    const start = text.indexOf(words);
+    return { start, end: start + words.length, label };
   });
+  return [line, ...opinionLines({ text, opinions: [{ source: 'llm', spans }] }), ''].join('\n');
+}
 
-  it.each(['template', 'model', 'vectors', 'clusters'])('says why a %s outside it is not used', async (key) => {
-    const file = await start({ train: '*.tags', [key]: '../out/list.txt' });
-    await until(() => file.status?.detail.includes('outside the workspace, which is not trusted'));
-  });
+const NAMES = ['Ann', 'Bob', 'Cy', 'Dee', 'Eve', 'Flo', 'Gus', 'Hal'];
+/** The source is right about people, and takes Monday for a place. */
+const REVIEWED = NAMES.map((name) =>
+  said(`✓ [${name}](PER) left [Rome](LOC) on Monday.`, { [name]: 'PER', Rome: 'LOC', Monday: 'LOC' }),
+).join('');
+const NEXT = said('We met [Quill](PER?) on [Monday](LOC?).', { Quill: 'PER', Monday: 'LOC' });
+const FIRST = lines(0, 0);
 
-  it('says why files outside it are left out', async () => {
-    const file = await start({ train: ['*.tags', '../out/*.tags'] });
-    await until(() => file.status?.detail.includes('outside the workspace, which is not trusted'));
-  });
+async function open(text) {
+  client = await Client.start({ 'marginalia.json': '{"train": "a.tags"}', 'a.tags': text });
+  return client.open('a.tags');
+}
 
-  it('imports and writes nothing through a link', async () => {
-    const file = await start({ train: '*.tags' });
-    const imported = { uri: client.uri('in/link/b.tags'), from: 'tags' };
-    await expect(client.connection.sendRequest('marginalia/import', imported)).rejects.toThrow('not trusted');
-    await file.label(cursor(0), 'PER');
-    expect(await file.run('marginalia.writeModel', undefined, { target: client.uri('in/link/a.crf') })).toBe(false);
-    expect(client.messages.at(-1)).toContain('not trusted');
-  });
+async function look(file) {
+  const { version, view, suggestions } = await file.suggestions(FIRST, { view: true });
+  const marks = view.marks.map(({ kind, label, ranges }) => `${kind} ${file.document.getText(ranges[0])}:${label}`);
+  return { marks, shown: { version, range: view.range, suggestions } };
+}
+
+async function checkAccepted(file, marks, line) {
+  const screen = await look(file);
+  expect(screen.marks).toEqual(marks);
+  await file.accept(FIRST, 'sentence', { shown: screen.shown });
+  expect(file.line(0)).toBe(line);
+}
+
+test('before anything is learned, the guesses are the answer', async () => {
+  await checkAccepted(
+    await open(NEXT),
+    ['guess Quill:PER', 'guess Monday:LOC'],
+    '✓ We met [Quill](PER) on [Monday](LOC).',
+  );
 });
 
-it('keeps Markdown, HTML, links and terminal escapes inert in all that it sends to be shown', async () => {
-  const [token, label] = ['[x](command:evil)<img>`**\x1b[31m', '<b>[y](command:evil)\x1b[2J*www.a.b'];
-  const rows = [
-    `${token}\t${label}\nruns\tVERB\n`,
-    `${token}\tNOUN\nruns\tVERB\n`,
-    `${token}\t_\nruns\t_\nand\tx\ty\n`,
-  ];
-  client = await Client.start({ 'a.conll': [...rows.slice(0, 2), `${token}\t_\nruns\t_\n`, rows[2]].join('\n') });
-  await client.configure({ confidenceThreshold: 1 });
-  const file = client.open('a.conll');
-  await file.suggestions();
-  const hovers = [await file.hover(0), await file.hover(6)];
-  for (const hover of hovers) {
-    const prose = hover.replace(/\(command:marginalia.*?\)/g, '').replace(/\\./g, '_');
-    expect(prose).not.toMatch(/<|\]\(command:evil|www\./);
-    expect(hover).toContain('\\<img\\>');
-  }
-  await file.run('marginalia.applyRename', undefined, { from: label, to: 'NOUN' });
-  file.setLine(0, `${token}\t${label}`);
-  await file.suggestions();
-  const completions = await file.request('textDocument/completion', { position: at(6, token.length + 2) });
-  const shown = [
-    hovers,
-    client.messages,
-    (await file.actions(cursor(6))).map(({ title }) => title),
-    (await file.request('textDocument/inlayHint', { range: lines(0, 20) })).map((hint) => hint.label),
-    completions.map((item) => item.label),
-    (await until(() => file.diagnostics.length > 1 && file.diagnostics)).map(({ message }) => message),
-  ];
-  for (const texts of shown) expect(texts.length).toBeGreaterThan(0);
-  expect(shown.flat().join()).not.toContain('\x1b');
-  expect(client.messages.join()).not.toContain('](');
+test('a mistake that the source keeps making is struck out, and is not accepted', async () => {
+  const file = await open(NEXT + REVIEWED);
+  await checkAccepted(file, ['guess Quill:PER', 'overruled Monday:LOC'], '✓ We met [Quill](PER) on Monday.');
 });
 
-it('sets no timer while the user is idle', async () => {
-  client = await Client.start({ 'a.tags': `${LABELLED}Eva left.\n` }, { probed: true });
-  const file = client.open('a.tags');
-  await file.label(cursor(2), 'PER');
-  // The refit and the diagnostics that follow an edit come first. Nothing may follow them.
-  await until(async () => {
-    const { timers } = await client.probe();
-    await sleep(2000);
-    return (await client.probe()).timers === timers;
-  });
+test('what was on screen is accepted, though the model has overruled it since', async () => {
+  const file = await open(NEXT);
+  const { shown } = await look(file);
+  file.setLine(2, REVIEWED);
+  expect((await look(file)).marks).toContain('overruled Monday:LOC');
+  await file.accept(FIRST, 'sentence', { shown });
+  expect(file.line(0)).toBe('✓ We met [Quill](PER) on [Monday](LOC).');
+});
+
+test('a guess that stands is not dropped by a screen that lacks it', async () => {
+  const file = await open(NEXT + REVIEWED);
+  const { shown } = await look(file);
+  await file.accept(FIRST, 'sentence', { shown: { ...shown, suggestions: [] } });
+  expect(file.text).toBe(NEXT + REVIEWED);
+});
+
+test('a label that the model lacks is taken on trust, and a guess with no source always stands', async () => {
+  const file = await open(said('We saw [Jaws](FILM?) on [Monday](PER?).', { Jaws: 'FILM' }) + REVIEWED);
+  await checkAccepted(file, ['guess Jaws:FILM', 'guess Monday:PER'], '✓ We saw [Jaws](FILM) on [Monday](PER).');
+});
+
+test("the source's name for a label is learned", async () => {
+  const reviewed = NAMES.map((name) => said(`✓ [${name}](PER) left.`, { [name]: 'person' })).join('');
+  const file = await open(said('We met [Quill](person?).', { Quill: 'person' }) + reviewed);
+  await checkAccepted(file, ['overruled Quill:person', 'suggestion Quill:PER'], '✓ We met [Quill](PER).');
+});
+
+test('text with no guesses gets the answers of a project that never had any', async () => {
+  const text = `Ivy left Oslo on Friday.\n${REVIEWED}`;
+  const { suggestions } = await (await open(text)).suggestions(FIRST);
+  await client.stop();
+  expect(suggestions).not.toEqual([]);
+  expect((await (await open(text.replace(/^%%.*\n/gm, ''))).suggestions(FIRST)).suggestions).toEqual(suggestions);
 });

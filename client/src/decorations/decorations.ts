@@ -10,6 +10,7 @@ const BOUNDARY = '#3b8eea';
 const TEXT_STYLES: Record<Mark['kind'], Style> = {
   label: 'textLabel',
   guess: 'textGuess',
+  overruled: 'overruled',
   suggestion: 'textSuggestion',
 };
 

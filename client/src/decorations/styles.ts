@@ -16,6 +16,7 @@ type Look = (color: string, ink: string, contentText?: string) => ThemableDecora
 const STYLES = {
   label: (color, ink) => ({ backgroundColor: `${color}38`, color: ink, fontWeight: 'bold', borderRadius: '3px' }),
   guess: (_, ink) => ({ border: `1px dotted ${ink}`, borderRadius: '3px', color: ink, fontStyle: 'italic' }),
+  overruled: () => ({ opacity: '0.7', textDecoration: 'line-through' }),
   suggestion: (_, ink) => ({ color: ink }),
   caption: (color, ink, contentText) => ({
     after: {

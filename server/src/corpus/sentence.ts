@@ -44,6 +44,8 @@ export interface SentenceText {
   columns: string[][];
   /** In running text, the tokens that continue a word which has been cut, if there are any. */
   pieces?: number[];
+  /** In running text, the sentence with its spacing, for patterns to match. */
+  written?: string;
   /** What another model said of the text. It outlasts the review, so that the model can learn where to trust it. */
   opinion?: Opinion;
   /** Features that come with the data: for each token, and for the step into each token. */

@@ -26,12 +26,13 @@ const NEAR_DUPLICATE = 0.6;
 
 /**
  * Picks greedily by expected fixes for each token read. A doubt about a string counts once, since one answer settles
- * it everywhere. It yields often, so that the caller can let other work in.
+ * it everywhere. It yields often, so that the caller can let other work in. `advised` adds outside evidence.
  */
 export function* rankForReview<T extends Sentence>(
   tagger: Tagger | undefined,
   pool: readonly T[],
   count: number,
+  advised: (sentence: T) => Sentence = (sentence) => sentence,
 ): Generator<void, Ranked<T>[]> {
   const frequencies = new Map<string, number>();
   for (const { columns } of pool) {
@@ -42,7 +43,7 @@ export function* rankForReview<T extends Sentence>(
   const byValue: Candidate<T>[] = [];
   const draws = new Map<Candidate<T>, number>();
   for (const sentence of pool) {
-    const candidate = assess(tagger, sentence, frequencies);
+    const candidate = { ...assess(tagger, advised(sentence), frequencies), sentence };
     candidate.value = valueOf(candidate, settled);
     if (tagger) byValue.push(candidate);
     yield void draws.set(candidate, drawOf(sentence));

@@ -4,6 +4,7 @@ import { lengthOf, type Sentence } from '../../corpus/sentence';
 import { OUTSIDE } from '../../corpus/task';
 import { NO_PROFILE, type TextProfile } from '../../features/text-profile';
 import type { WordPaths } from '../../features/word-paths';
+import type { LabelPattern } from './patterns';
 import { MARGIN_TRAINING, PLAIN_TRAINING, type TrainingSettings } from './training-settings';
 import type { WordList } from './word-lists';
 
@@ -18,6 +19,7 @@ export interface Features {
   /** The library's feature functions that the model was trained with, by name. */
   functions?: string[];
   wordLists?: WordList[];
+  patterns?: LabelPattern[];
   vectors?: WordPaths;
   clusters?: WordPaths;
 }

@@ -7,7 +7,10 @@ import { parseTemplate, type Template } from '../../features/template';
 import { NO_PROFILE, profileRules } from '../../features/text-profile';
 import { pathRules } from '../../features/word-paths';
 import type { ModelDesign } from './design';
+import { MatchFeatures } from './matches';
 import type { LabelMemory } from './memory';
+import { PatternMatcher } from './patterns';
+import { WordListMatcher } from './word-lists';
 
 export interface FeatureSource {
   /** `firstColumn` is the number of the first column that this source derives. */
@@ -30,6 +33,15 @@ export function sourcesOf(design: ModelDesign): FeatureSource[] {
     vectors && { rules: () => pathRules('vector', vectors) },
     clusters && { rules: () => pathRules('cluster', clusters) },
   ].filter((source) => source !== undefined);
+}
+
+/** The source for word lists and patterns, which also suggests. */
+export function matchFeaturesOf({ features, cuts, spelling: { task } }: ModelDesign): MatchFeatures | undefined {
+  const matchers = [
+    features.wordLists?.length ? new WordListMatcher(features.wordLists, cuts) : [],
+    features.patterns?.length ? new PatternMatcher(features.patterns, task) : [],
+  ].flat();
+  return matchers.length > 0 ? new MatchFeatures(matchers, task) : undefined;
 }
 
 export function templateProblems(text: string, inputCount: number): Template['problems'] {

@@ -16,7 +16,9 @@ import type { Tally } from './tally';
 
 const MAGIC = 'MARGCRF\n';
 export const MAGIC_LENGTH = MAGIC.length;
-const VERSION = 2;
+const VERSION = 3;
+/** Version 3 only adds patterns, so a model without any stays readable where that is unknown. */
+const VERSION_WITHOUT_PATTERNS = 2;
 const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, BODY_AT] = [8, 12, 16, 36];
 
 const STATE_BITS = MOST_STATES - 1;
@@ -57,7 +59,7 @@ export function encodeModel(tagger: Tagger): Uint8Array {
     ...arrays.map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength)),
   ]);
   file.write(MAGIC);
-  file.writeUInt32LE(VERSION, VERSION_AT);
+  file.writeUInt32LE(design.features.patterns ? VERSION : VERSION_WITHOUT_PATTERNS, VERSION_AT);
   file.writeUInt32LE(file.length, LENGTH_AT);
   file.writeUInt32LE(json.length, BODY_AT);
   checksum(file).copy(file, CHECKSUM_AT);

@@ -3,19 +3,19 @@ import { moveSpans, unlabelled } from '../../corpus/running/word-cuts';
 import type { Sentence, SentenceText, Span } from '../../corpus/sentence';
 import type { Objective } from '../../crf/adagrad';
 import { stepStiffness } from '../../crf/anchor';
-import type { Batch } from '../../crf/batch';
+import { FREE, penaltyRow, type Batch } from '../../crf/batch';
 import { Crf, type Weights } from '../../crf/crf';
 import { bestPaths } from '../../crf/lattice';
 import { AttributeTable } from '../../features/attribute-table';
 import { Extractor, type Extracted } from '../../features/extractor';
 import type { Features, ModelDesign } from './design';
-import { sourcesOf, type FeatureSource } from './feature-sources';
+import { matchFeaturesOf, sourcesOf, type FeatureSource } from './feature-sources';
 import { StepRules, addGeneralFeatures } from './general-features';
 import { LabelSet, type Purpose } from './label-set';
+import { EVERY_TOKEN, type MatchFeatures } from './matches';
 import { LabelMemory, type LabelMemoryData } from './memory';
 import { inheritedStates, planBranches, separate } from './new-labels';
 import { emptyTally, missMargin, spanPenalty, type Tally } from './tally';
-import { EVERY_TOKEN, WordListMatcher } from './word-lists';
 
 /** The usual result, for a model with too little data to measure its own. */
 export const USUAL_SHARPNESS = 0.6;
@@ -27,6 +27,11 @@ export interface TaggerState extends Weights {
   c2: number;
   slots: Int32Array;
   memory: LabelMemoryData;
+}
+
+/** A sentence to decode with evidence from outside the model: a score to add for each token and state. */
+export interface Leaning extends Sentence {
+  leanings?: number[][];
 }
 
 export interface TopFeatures {
@@ -47,7 +52,7 @@ export class Tagger {
   topFeatures: TopFeatures[] = [];
   private readonly stepRules: StepRules;
   private sources: FeatureSource[] = [];
-  private lists?: WordListMatcher;
+  private lists?: MatchFeatures;
 
   constructor(
     public design: ModelDesign,
@@ -76,9 +81,9 @@ export class Tagger {
     return tagger;
   }
 
-  /** Gives a model other word lists, or other cuts in their entries. It must then be trained, which brings in their labels. */
-  setWords(wordLists: Features['wordLists'], cuts: ModelDesign['cuts']): void {
-    this.design = { ...this.design, cuts, features: { ...this.design.features, wordLists } };
+  /** Gives a model other word lists and patterns, or other cuts. It must then be trained, which brings in their labels. */
+  setWords({ wordLists, patterns }: Features, cuts: ModelDesign['cuts']): void {
+    this.design = { ...this.design, cuts, features: { ...this.design.features, wordLists, patterns } };
     this.extractor = this.setUpFeatures(this.extractor.table);
   }
 
@@ -107,7 +112,9 @@ export class Tagger {
   tag(sentences: readonly Sentence[]): Span[][] {
     const bare = sentences.map((sentence) => sentence.pieces && unlabelled(sentence, this.design.cuts));
     const batch = this.batch(
-      sentences.map((sentence, index) => bare[index]?.sentence ?? sentence),
+      sentences.map((sentence, index) =>
+        bare[index] ? { ...bare[index].sentence, written: sentence.written } : sentence,
+      ),
       'free',
     );
     return bestSpans(this.crf, this.labels, batch).map((spans, index) =>
@@ -128,12 +135,21 @@ export class Tagger {
     return this.constrain(sentences, extracted, purpose);
   }
 
-  constrain(sentences: readonly Sentence[], extracted: Extracted, purpose: Purpose): Batch {
+  constrain(sentences: readonly Leaning[], extracted: Extracted, purpose: Purpose): Batch {
     const constraints = new Int32Array(extracted.sentenceStarts[sentences.length]);
     sentences.forEach((sentence, index) =>
       this.labels.constrain(sentence, constraints, extracted.sentenceStarts[index], purpose),
     );
-    return { ...extracted, constraints, penalties: this.labels.penalties(spanPenalty(this.tally)) };
+    const penalties = this.labels.penalties(spanPenalty(this.tally));
+    sentences.forEach(({ leanings }, index) =>
+      leanings?.forEach((row, k) => {
+        const token = extracted.sentenceStarts[index] + k;
+        if (constraints[token] !== FREE) return;
+        constraints[token] = penaltyRow(penalties.length);
+        penalties.push(row);
+      }),
+    );
+    return { ...extracted, constraints, penalties };
   }
 
   /** The columns that the rules read: the sentence's own, then those derived from them. */
@@ -190,7 +206,7 @@ export class Tagger {
     for (const branch of branches) separate(this, branch);
   }
 
-  /** Sets the weights that make word lists suggest. */
+  /** Sets the weights that make word lists and patterns suggest. */
   fixPriors(): void {
     if (!this.lists) return;
     for (const { attribute, state, weight } of this.lists.priors(this.labels))
@@ -212,8 +228,8 @@ export class Tagger {
   }
 
   private setUpFeatures(table: AttributeTable): Extractor {
-    const { features, cuts, spelling, inputCount, areCharacters = false } = this.design;
-    this.lists = features.wordLists?.length ? new WordListMatcher(features.wordLists, spelling.task, cuts) : undefined;
+    const { inputCount, areCharacters = false } = this.design;
+    this.lists = matchFeaturesOf(this.design);
     this.sources = sourcesOf(this.design).concat(this.lists ?? []);
     const rules = [];
     let column = inputCount;

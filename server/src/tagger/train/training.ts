@@ -75,7 +75,7 @@ export function train(all: readonly Sentence[], design: ModelDesign, options: Tr
   const keptRows = base?.crf.attributeCount ?? 0;
   const cuts = learnCuts(sentences, design.spelling.task, base?.design.cuts);
   const tagger = init ?? new Tagger(complete({ ...design, cuts }, all, sentences, tally.tokens), tally);
-  if (changedAffixes(tagger.design.cuts, cuts).length > 0) tagger.setWords(tagger.design.features.wordLists, cuts);
+  if (changedAffixes(tagger.design.cuts, cuts).length > 0) tagger.setWords(tagger.design.features, cuts);
   tagger.c2 = options.c2 ?? init?.c2 ?? DEFAULT_C2;
   if (init) tagger.setTally(tally, sentences);
 

@@ -7,6 +7,7 @@ import { cleanLabel } from '../../corpus/label-name';
 import { accept, setLabel } from '../../corpus/labelling';
 import { overlaps, wholeOf, type Annotation, type Span } from '../../corpus/sentence';
 import { WORD } from '../../corpus/task';
+import { standingGuesses } from '../learning/adviser';
 import { describeConflict, type MemberFile } from '../project/project';
 import { textOf, tokensIn, type Anchor, type Selection } from './selection';
 import { suggestionsToAccept, type Shown } from './shown';
@@ -40,15 +41,12 @@ export function acceptEdits(member: MemberFile, intent: AcceptIntent): Edit[] {
   );
 }
 
-/** Accepts the written guesses, and the suggestions that were drawn beside them. */
+/** Accepts the written guesses that were not shown overruled, and the suggestions that were drawn beside them. */
 export function acceptShown({ content }: MemberFile, selection: Selection, suggested: Span[]): Edit[] {
   const { sentence } = selection;
-  const drawn = suggested.filter((span) => !sentence.guesses.some((guess) => overlaps(guess, span)));
-  return write(
-    content,
-    selection,
-    accept(sentence, selection, [...sentence.guesses, ...drawn], content.format.spelling.task),
-  );
+  const guesses = standingGuesses(sentence, suggested);
+  const drawn = suggested.filter((span) => !guesses.some((guess) => overlaps(guess, span)));
+  return write(content, selection, accept(sentence, selection, [...guesses, ...drawn], content.format.spelling.task));
 }
 
 /** The label that the user means. Running text can hold one with spaces, if it came in with the data. */

@@ -3,7 +3,8 @@ import { isEmpty, type Range } from '../../corpus/changes';
 import type { FileContent } from '../../corpus/file-content';
 import type { PlacedSentence } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
-import { byStart, uncovered, type Span } from '../../corpus/sentence';
+import { byStart, overlaps, uncovered, type Span } from '../../corpus/sentence';
+import { isFromElsewhere, standingGuesses } from '../learning/adviser';
 import type { MemberFile } from '../project/project';
 import { extentIn, type LabelledRange, type Selection } from './selection';
 
@@ -19,13 +20,19 @@ const NOT_SHOWN = 'A sentence that was not on screen with its suggestions cannot
 export function suggestionsToAccept(member: MemberFile, selection: Selection, shown: Shown | null | undefined): Span[] {
   const { project, content, adviser } = member;
   const { sentence } = selection;
-  // What is written in the file has been seen, with a model or without.
-  if (uncovered([...sentence.spans, ...sentence.guesses].sort(byStart), selection).length === 0) return [];
-  // Any suggestion proves that a model had answered, though the server may have restarted since.
-  if (!shown?.suggestions.length) requireAnswer(member);
+  // What is written in the file has been seen, with a model or without. Only a model can have overruled it.
+  const settled = sentence.guesses.filter((guess) => !project.learner.tagger || !isFromElsewhere(sentence, guess));
+  if (uncovered([...sentence.spans, ...settled].sort(byStart), selection).length === 0) return settled;
+  // Any suggestion proves that a model had answered, though the server may have restarted since. A guess does not.
+  if (!shown?.suggestions.length || (sentence.opinion && !project.learner.tagger)) requireAnswer(member);
   const spans = shown === undefined ? adviser.suggestions(sentence) : shown && followShown(content, shown, sentence);
   if (!spans) throw new InputError(NOT_SHOWN);
-  const stale = spans.find(({ label }) => project.hasDropped(label));
+  // A guess that the screen lacks was struck out there, or else it has been written since.
+  const seen = standingGuesses(sentence, spans);
+  const isUnseen = (guess: Span): boolean => !seen.includes(guess) && !spans.some((span) => overlaps(span, guess));
+  if (seen.length < sentence.guesses.length && standingGuesses(sentence, adviser.suggestions(sentence)).some(isUnseen))
+    throw new InputError(NOT_SHOWN);
+  const stale = spans.find((span) => project.hasDropped(span.label) && !isFromElsewhere(sentence, span));
   if (stale) throw new InputError(`${stale.label} was suggested here, but is no longer in use. Look, and try again.`);
   return spans;
 }

@@ -27,9 +27,9 @@ export interface View {
   focus?: { range: Range; changed: Range[] };
 }
 
-/** One span as it is drawn. A `guess` is written in the file; a `suggestion` is not. */
+/** One span as it is drawn. A `guess` is written in the file; a `suggestion` is not. An `overruled` guess will not be accepted. */
 export interface Mark {
-  kind: 'label' | 'guess' | 'suggestion';
+  kind: 'label' | 'guess' | 'overruled' | 'suggestion';
   label: string;
   /** The text to highlight. Each range lies within one line. */
   ranges: Range[];
@@ -84,9 +84,8 @@ export function viewOf(member: MemberFile, range: Range, focus?: Focus): View {
   };
   for (const sentence of sentences) {
     const places = content.locate(sentence);
-    const suggested = project.misfit(member)
-      ? []
-      : member.adviser.proposals(sentence).filter((span) => !span.isWritten);
+    const proposals = project.misfit(member) ? undefined : member.adviser.proposals(sentence);
+    const suggested = proposals?.filter((span) => !span.isGuess) ?? [];
     view.markup.push(...(format.markup?.(lines, sentence) ?? []).map(rangeOfPlace));
     if (sentence.gaps) {
       const edges = new Set(suggested.flatMap(({ start, end }) => [start, end]));
@@ -96,7 +95,15 @@ export function viewOf(member: MemberFile, range: Range, focus?: Focus): View {
           .map((place) => rangeOfPlace(place).start),
       );
     } else if (!hasError(sentence) || places[0].cell) {
-      view.marks.push(...marksOf(member, sentence, places, suggested));
+      view.marks.push(
+        ...marksOf(
+          member,
+          sentence,
+          places,
+          suggested,
+          proposals?.filter((span) => span.isGuess),
+        ),
+      );
     }
   }
   if (focus) {
@@ -109,7 +116,14 @@ export function viewOf(member: MemberFile, range: Range, focus?: Focus): View {
   return view;
 }
 
-function marksOf(member: MemberFile, sentence: PlacedSentence, places: TokenPlace[], suggested: Span[]): Mark[] {
+function marksOf(
+  member: MemberFile,
+  sentence: PlacedSentence,
+  places: TokenPlace[],
+  suggested: Span[],
+  standing: Span[] = sentence.guesses,
+): Mark[] {
+  const stands = new Set(standing.map(({ start }) => start));
   const { spelling } = member.content.format;
   const tags = places[0].cell
     ? spellTags([...sentence.spans, ...suggested].sort(byStart), lengthOf(sentence), spelling)
@@ -142,7 +156,7 @@ function marksOf(member: MemberFile, sentence: PlacedSentence, places: TokenPlac
   };
   return [
     ...visible(member, sentence.spans).map((span) => mark('label', span)),
-    ...visible(member, sentence.guesses).map((span) => mark('guess', span)),
+    ...visible(member, sentence.guesses).map((span) => mark(stands.has(span.start) ? 'guess' : 'overruled', span)),
     ...visible(member, suggested).map((span) => mark('suggestion', span)),
   ];
 }

@@ -1,7 +1,7 @@
 import { awaitsReview } from '../../corpus/file-content';
 import { hasError, type PlacedSentence } from '../../corpus/format';
 import { released, spanAt } from '../../corpus/labelling';
-import { byStart, lengthOf, overlaps, type Extent, type Span } from '../../corpus/sentence';
+import { byStart, lengthOf, overlaps, type Extent, type Sentence, type Span } from '../../corpus/sentence';
 import {
   boundaryMarginals,
   explain,
@@ -11,10 +11,14 @@ import {
   type Explanation,
   type ScoredSpan,
 } from '../../tagger/decode/reading';
+import { Trust } from '../../tagger/decode/trust';
+import type { Leaning } from '../../tagger/model/tagger';
 import type { Learner } from './learner';
 
-/** What could be accepted for some unlabelled tokens: a guess in the file, else the model's suggestion. */
+/** What could be accepted for some unlabelled tokens: a guess in the file that stands, else the model's suggestion. */
 export interface Proposal extends ScoredSpan {
+  isGuess: boolean;
+  /** Its tokens hold a guess in the file: this one, or one that it overrules. */
   isWritten: boolean;
 }
 
@@ -35,19 +39,21 @@ export class Adviser {
   constructor(
     private readonly learner: ModelSource = NO_MODEL,
     private readonly isDropped: (label: string) => boolean = () => false,
+    private readonly trust: Trust = new Trust(),
   ) {}
 
-  /** The best path over the unlabelled tokens, with each `O` token as a span. */
+  /** The best path over the unlabelled tokens, with each `O` token as a span. It takes another source's opinion in. */
   suggestions(sentence: PlacedSentence): ScoredSpan[] {
     const { tagger, revision } = this.learner;
-    if (!tagger || !awaitsReview(sentence)) return [];
+    if (!awaitsReview(sentence)) return [];
+    if (!tagger) return sentence.guesses.filter((guess) => isFromElsewhere(sentence, guess)).map(asCertain);
     if (sentence === this.held?.sentence) this.releaseIfStale();
     if (sentence === this.held?.sentence) return this.held.spans;
     if (revision !== this.cachedRevision || this.cache.size > MOST_CACHED_SENTENCES) this.cache.clear();
     this.cachedRevision = revision;
     let spans = this.cache.get(sentence);
     if (!spans) {
-      spans = suggest(tagger, sentence);
+      spans = this.withUnjudged(sentence, suggest(tagger, this.advised(sentence)));
       this.cache.set(sentence, spans);
     }
     return spans;
@@ -80,11 +86,11 @@ export class Adviser {
     const { tagger } = this.learner;
     const rank = (held?.rank ?? 0) + direction;
     if (!held || !tagger || !awaitsReview(sentence) || rank < 0 || rank >= MOST_READINGS) return undefined;
-    const reading = constrainedReadings(tagger, sentence, rank + 1)[rank];
+    const reading = constrainedReadings(tagger, this.advised(sentence), rank + 1)[rank];
     if (!reading) return undefined;
     const spans = scoreLabels(
       tagger,
-      sentence,
+      this.advised(sentence),
       reading.spans.filter((span) => !sentence.spans.some((known) => overlaps(known, span))),
     );
     this.held = {
@@ -104,16 +110,17 @@ export class Adviser {
   }
 
   proposals(sentence: PlacedSentence): Proposal[] {
-    const { guesses } = sentence;
-    const suggested = this.suggestions(sentence).filter((span) => !guesses.some((guess) => overlaps(guess, span)));
-    // Without a model there is no reason to doubt a guess.
-    const written =
-      guesses.length > 0
-        ? (this.score(sentence, guesses) ?? guesses.map((guess) => ({ ...guess, confidence: 1 })))
-        : [];
+    const answer = this.suggestions(sentence);
+    const guesses = awaitsReview(sentence) ? standingGuesses(sentence, answer) : sentence.guesses;
+    const suggested = answer.filter((span) => !guesses.some((guess) => overlaps(guess, span)));
+    const written = guesses.length > 0 ? (this.score(sentence, guesses) ?? guesses.map(asCertain)) : [];
     return [
-      ...written.map((span) => ({ ...span, isWritten: true })),
-      ...suggested.map((span) => ({ ...span, isWritten: false })),
+      ...written.map((span) => ({ ...span, isGuess: true, isWritten: true })),
+      ...suggested.map((span) => ({
+        ...span,
+        isGuess: false,
+        isWritten: sentence.guesses.some((guess) => overlaps(guess, span)),
+      })),
     ].sort(byStart);
   }
 
@@ -129,13 +136,36 @@ export class Adviser {
     const { tagger } = this.learner;
     if (!tagger || hasError(sentence)) return undefined;
     const known = sentence.gaps ? { start: token, end: token + 1 } : spanAt(sentence.spans, token);
-    return explain(tagger, known ? released(sentence, known) : sentence, token);
+    return explain(tagger, known ? released(sentence, known) : this.advised(sentence), token);
   }
 
   /** The probability of each span, if the tokens that they cover had no labels. */
   score(sentence: PlacedSentence, spans: readonly Span[]): ScoredSpan[] | undefined {
     const { tagger } = this.learner;
-    return tagger && !hasError(sentence) ? scoreLabels(tagger, spans.reduce(released, sentence), spans) : undefined;
+    return tagger && !hasError(sentence)
+      ? scoreLabels(tagger, spans.reduce(released, this.advised(sentence)), spans)
+      : undefined;
+  }
+
+  /** The sentence with what its source's guesses count for. Once it is reviewed they are part of that count. */
+  advised(sentence: PlacedSentence): Leaning {
+    const { tagger } = this.learner;
+    const { opinion, columns, reviewed } = sentence;
+    if (!tagger || !opinion || reviewed || tagger.labels.task === 'segment') return sentence;
+    const { sentences, inheritedSentences = 0 } = tagger.tally;
+    const leanings = this.trust.leanings(opinion, columns[0], tagger.labels, sentences + inheritedSentences);
+    return { ...sentence, leanings };
+  }
+
+  /** The answer, in which the guesses that the model cannot judge yet have their way. */
+  private withUnjudged(sentence: PlacedSentence, answer: ScoredSpan[]): ScoredSpan[] {
+    const { labels } = this.learner.tagger!;
+    const unjudged = sentence.guesses.filter(
+      (guess) => isFromElsewhere(sentence, guess) && !this.trust.canJudge(sentence.opinion!, guess, labels),
+    );
+    if (unjudged.length === 0) return answer;
+    const others = answer.filter((span) => !unjudged.some((guess) => overlaps(guess, span)));
+    return [...others, ...unjudged.map(asCertain)].sort(byStart);
   }
 
   /** Holding a sentence must not keep alive a label that has been renamed. */
@@ -151,6 +181,22 @@ export function doubtsAmong(proposals: readonly Proposal[], threshold: number): 
     .sort((a, b) => a.confidence - b.confidence)
     .slice(0, MOST_DOUBTS_IN_A_SENTENCE)
     .sort(byStart);
+}
+
+/** The written guesses that an answer leaves. One from another source must be part of it; any other always stands. */
+export function standingGuesses(sentence: Sentence, answer: readonly Span[]): Span[] {
+  return sentence.guesses.filter(
+    (guess) => !isFromElsewhere(sentence, guess) || answer.some((span) => isSame(span, guess)),
+  );
+}
+
+export function isFromElsewhere({ opinion, gaps }: Sentence, guess: Span): boolean {
+  return !gaps && !!opinion?.spans.some((span) => isSame(span, guess));
+}
+
+/** Without a model there is no reason to doubt a guess. */
+function asCertain({ start, end, label }: Span): ScoredSpan {
+  return { start, end, label, confidence: 1 };
 }
 
 function isSame(a: Span, b: Span): boolean {

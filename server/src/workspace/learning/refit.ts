@@ -54,7 +54,7 @@ export async function runRefit(
   const sentences = sentencesOf(sources);
   if (base) {
     const tagger = decodeModel(base);
-    tagger.setWords(design.features.wordLists, tagger.design.cuts);
+    tagger.setWords(design.features, tagger.design.cuts);
     return train(sentences, design, { c2, init: tagger, onProgress }).tagger;
   }
   if (isPartial || (isFirst && tokens > 4 * PREVIEW_TOKENS)) {

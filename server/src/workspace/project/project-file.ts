@@ -13,7 +13,9 @@ import { splitLines } from '../../corpus/format';
 import { InputError } from '../../corpus/input-error';
 import { TOKENIZERS } from '../../corpus/running/tokenizer';
 import { SCHEMES, parseTag } from '../../corpus/schemes';
-import { OUTSIDE, type Task } from '../../corpus/task';
+import { OUTSIDE, WORD, type Task } from '../../corpus/task';
+import { patternProblem } from '../../tagger/model/text-pattern';
+import type { LabelPattern } from '../../tagger/model/patterns';
 
 export interface LabelInfo {
   name: string;
@@ -43,6 +45,15 @@ const declaredLabel = z.union([
       .string()
       .regex(/^#[0-9a-fA-F]{6}$/, 'a colour is written #rrggbb')
       .meta({ description: 'Its colour, as #rrggbb.', format: 'color-hex' })
+      .optional(),
+    pattern: z
+      .string()
+      .min(1)
+      .superRefine((source, context) => {
+        const message = patternProblem(source);
+        if (message) context.addIssue({ code: 'custom', message });
+      })
+      .describe('A regular expression whose matches are suggested at once, and become a feature.')
       .optional(),
   }),
 ]);
@@ -91,7 +102,7 @@ export const projectFileSchema = z
 
 export type ProjectFile = z.infer<typeof projectFileSchema>;
 
-export type DeclaredLabel = Pick<LabelInfo, 'name'> & Partial<Pick<LabelInfo, 'key' | 'color'>>;
+export type DeclaredLabel = Pick<LabelInfo, 'name'> & Partial<Pick<LabelInfo, 'key' | 'color'>> & { pattern?: string };
 
 /** Comments and trailing commas are allowed. */
 export function parseProjectFile(text: string): ProjectFile {
@@ -138,7 +149,11 @@ export function renameInProjectFile(text: string, task: Task, from: string, to: 
     text,
   );
   if (meant.includes(from) && meant.includes(to)) {
-    const kept = labels.filter((_, k) => meant[k] !== from);
+    const patterns = labels.flatMap((label, k) => ([from, to].includes(meant[k]) && patternOf(label)) || []);
+    const pattern = patterns.length > 1 ? patterns.map((each) => `(?:${each})`).join('|') : patterns[0];
+    const kept = labels
+      .map((label, k) => (pattern && k === meant.indexOf(to) ? { ...inFull(label), pattern } : label))
+      .filter((_, k) => meant[k] !== from);
     return applyEdits(renamed, modify(renamed, ['labels'], kept, JSON_STYLE));
   }
   return names.reduce((json, name, k) => {
@@ -156,10 +171,19 @@ export function declaredLabels({ labels = [] }: ProjectFile, task: Task): Declar
   const types = typesIfTags(written, task);
   const names = types ?? written;
   const given = labels
-    .map((label, k): DeclaredLabel => ({ ...(typeof label === 'string' ? {} : label), name: names[k] }))
+    .map((label, k): DeclaredLabel => ({ ...inFull(label), name: names[k] }))
     .filter(({ name }, k) => names.indexOf(name) === k && !(types && name === OUTSIDE));
   return given.map((label) =>
     given.find(({ key }) => key === label.key) === label ? label : { ...label, key: undefined },
+  );
+}
+
+/** The patterns of the labels that it declares. In a segmentation, each finds words. */
+export function declaredPatterns(file: ProjectFile, task: Task): LabelPattern[] {
+  return declaredLabels(file, task).flatMap(({ name, pattern }) =>
+    pattern === undefined || (task === 'spans' && name === OUTSIDE)
+      ? []
+      : { label: task === 'segment' ? WORD : name, pattern },
   );
 }
 
@@ -175,11 +199,26 @@ export function withLabelsOf(unsaved: ProjectFile, saved: ProjectFile): ProjectF
   const pathsOf = ({ wordLists }: ProjectFile): string | undefined =>
     wordLists?.map((list) => (typeof list === 'string' ? list : list.path)).join('\n');
   const { wordLists } = pathsOf(unsaved) === pathsOf(saved) ? unsaved : saved;
-  return { ...saved, labels: unsaved.labels, wordLists };
+  const patternsOf = ({ labels = [] }: ProjectFile): string =>
+    labels.flatMap((each) => patternOf(each) ?? []).join('\n');
+  const withSavedPattern = (label: string | DeclaredLabel): DeclaredLabel => ({
+    ...inFull(label),
+    pattern: saved.labels?.map(inFull).find(({ name }) => name === nameOfLabel(label))?.pattern,
+  });
+  const labels = patternsOf(unsaved) === patternsOf(saved) ? unsaved.labels : unsaved.labels?.map(withSavedPattern);
+  return { ...saved, labels, wordLists };
 }
 
 function nameOfLabel(label: string | DeclaredLabel): string {
-  return typeof label === 'string' ? label : label.name;
+  return inFull(label).name;
+}
+
+function patternOf(label: string | DeclaredLabel): string | undefined {
+  return inFull(label).pattern;
+}
+
+function inFull(label: string | DeclaredLabel): DeclaredLabel {
+  return typeof label === 'string' ? { name: label } : label;
 }
 
 /** Names are tags if two share a type. One name such as E-MAIL makes no list of tags. */

@@ -5,6 +5,7 @@ import type { PlacedSentence, ReadOptions, Shape } from '../../corpus/format';
 import { CutCensus, changedAffixes, type WordCuts } from '../../corpus/running/word-cuts';
 import { OUTSIDE, type Task } from '../../corpus/task';
 import { whyNotColumns } from '../../exchange/table-header';
+import { Trust } from '../../tagger/decode/trust';
 import { addToTally, emptyTally, type Tally } from '../../tagger/model/tally';
 import type { Host } from '../host';
 import { Adviser } from '../learning/adviser';
@@ -13,7 +14,7 @@ import { isTrainable } from '../learning/refit';
 import { Palette } from './palette';
 import { declaredLabels, type LabelInfo } from './project-file';
 import { RefitJobs } from './refit-jobs';
-import type { Setup } from './setup';
+import { hasHeadStart, type Setup } from './setup';
 import { TrainingTexts } from './training-texts';
 
 /** A guest only gets suggestions. */
@@ -62,6 +63,7 @@ export class Project {
   isLoading: boolean = false;
   readonly palette: Palette;
   private readonly adviser: Adviser;
+  private readonly trust: Trust = new Trust();
   private shape?: Shape;
   /** The member whose labels set the shape. */
   private lead?: MemberFile;
@@ -86,7 +88,7 @@ export class Project {
       (previous) => this.jobs.create(this.shape!, this.lead?.content, this.learnedMembers, previous),
       () => onChange(this),
     );
-    this.adviser = new Adviser(this.learner, (label) => this.hasDropped(label));
+    this.adviser = new Adviser(this.learner, (label) => this.hasDropped(label), this.trust);
     this.palette = new Palette(labelOrders.read(key), (labels) => labelOrders.write(key, labels));
   }
 
@@ -112,10 +114,9 @@ export class Project {
     );
   }
 
-  /** Word lists and a starting model bring labels that no file has yet. */
+  /** Word lists, patterns and a starting model bring labels that no file has yet. */
   private get broughtLabels(): readonly string[] {
-    const { model, wordLists } = this.setup;
-    return model || wordLists ? (this.learner.tagger?.labels.labels ?? []) : [];
+    return hasHeadStart(this.setup) ? (this.learner.tagger?.labels.labels ?? []) : [];
   }
 
   /** Whether a label that was suggested has since left the project, as by a rename. */
@@ -129,8 +130,7 @@ export class Project {
     const { learner, setup } = this;
     const misfit = this.misfit(member);
     if (misfit || member.isBlind || learner.tagger) return misfit;
-    const hasHeadStart = setup.model !== undefined || setup.wordLists !== undefined;
-    const isDue = this.isLoading || this.tally.labels.size > 0 || (hasHeadStart && learner.isTraining);
+    const isDue = this.isLoading || this.tally.labels.size > 0 || (hasHeadStart(setup) && learner.isTraining);
     if (!isDue) return undefined;
     return `${learner.failure ? 'Training failed' : 'The model is not ready yet'}, so there is nothing to accept.`;
   }
@@ -264,6 +264,8 @@ export class Project {
     const { task } = this.shape!.spelling;
     for (const sentence of removed) addToTally(this.tally, sentence, task, -1);
     for (const sentence of added) addToTally(this.tally, sentence, task, 1);
+    for (const sentence of removed) this.trust.count(sentence, task, -1);
+    for (const sentence of added) this.trust.count(sentence, task, 1);
     this.hasCutWords ||= task === 'spans' && added.some((sentence) => sentence.pieces);
     for (const sentence of removed) this.cutCensus?.count(sentence, -1);
     for (const sentence of added) this.cutCensus?.count(sentence, 1);

@@ -2,8 +2,10 @@ import type { FileContent } from '../../corpus/file-content';
 import type { Shape } from '../../corpus/format';
 import type { Task } from '../../corpus/task';
 import { designFor, type Features, type ModelDesign } from '../../tagger/model/design';
+import type { LabelPattern } from '../../tagger/model/patterns';
 import { parseWordList } from '../../tagger/model/word-lists';
 import type { RefitJob } from '../learning/refit';
+import { declaredPatterns } from './project-file';
 import type { Setup } from './setup';
 import { TextWatch } from './text-watch';
 
@@ -49,7 +51,7 @@ export class RefitJobs {
       tokens,
       design: model
         ? this.withOwnLists(model.design)
-        : { ...designFor(shape, { template, wordLists: this.wordLists(shape.spelling.task) }), source, profile },
+        : { ...designFor(shape, { template, ...this.ownLists(shape.spelling.task) }), source, profile },
       previous: { vectors: previous?.features.vectors, clusters: previous?.features.clusters },
       base: model?.bytes,
       wordFiles,
@@ -69,12 +71,19 @@ export class RefitJobs {
     return profile !== this.outdated && Math.abs(tokens / profile.tokens - 1) < PROFILE_TOLERANCE ? profile : undefined;
   }
 
-  /** The project's lists come first, so they win where an entry is in both. */
+  /** The project's lists come first, so they win where an entry is in both. Its pattern for a label replaces the model's. */
   private withOwnLists(design: ModelDesign): ModelDesign {
-    const own = this.wordLists(design.spelling.task);
-    if (!own) return design;
-    const wordLists = [...own, ...(design.features.wordLists ?? [])];
-    return { ...design, features: { ...design.features, wordLists } };
+    const own = this.ownLists(design.spelling.task);
+    const features = { ...design.features };
+    if (own.wordLists) features.wordLists = [...own.wordLists, ...(features.wordLists ?? [])];
+    const isKept = ({ label }: LabelPattern): boolean => !own.patterns?.some((each) => each.label === label);
+    if (own.patterns) features.patterns = [...own.patterns, ...(features.patterns?.filter(isKept) ?? [])];
+    return { ...design, features };
+  }
+
+  private ownLists(task: Task): Pick<Features, 'wordLists' | 'patterns'> {
+    const patterns = declaredPatterns(this.setup.file, task);
+    return { wordLists: this.wordLists(task), patterns: patterns.length > 0 ? patterns : undefined };
   }
 
   private wordLists(task: Task): Features['wordLists'] {

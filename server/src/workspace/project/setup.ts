@@ -3,15 +3,18 @@ import { URI, Utils } from 'vscode-uri';
 import { InputError, inFile } from '../../corpus/input-error';
 import type { ModelDesign } from '../../tagger/model/design';
 import { readDesign } from '../../tagger/model/model-file';
+import type { LabelPattern } from '../../tagger/model/patterns';
 import type { Host } from '../host';
 import type { RefitJob } from '../learning/refit';
-import type { ProjectFile } from './project-file';
+import { declaredPatterns, type ProjectFile } from './project-file';
 
 /** A project file, with the files that it names read in. */
 export interface Setup {
   file: ProjectFile;
   template?: string;
   wordLists?: { name: string; label?: string; text: string }[];
+  /** The only part of the declared labels that the model depends on. */
+  patterns?: LabelPattern[];
   wordFiles?: RefitJob['wordFiles'];
   /** The model to start from. It fixes the task and the features. */
   model?: { bytes: Uint8Array; design: ModelDesign };
@@ -23,6 +26,11 @@ export interface ReadSetup {
   inputs: string[];
   /** Why some of those are left out. */
   errors: InputError[];
+}
+
+/** Whether there is anything to suggest before the first label. */
+export function hasHeadStart({ model, wordLists, patterns = [] }: Setup): boolean {
+  return model !== undefined || wordLists !== undefined || patterns.length > 0;
 }
 
 /** A file that cannot be read is left out, and the rest of the set-up stands. */
@@ -51,6 +59,7 @@ export function readSetup(host: Host, key: string, file: ProjectFile): ReadSetup
         read(path, (uri) => ({ name: posix.parse(path).name, label, text: host.readText(uri, file.encoding) })) ?? []
       );
     }),
+    patterns: declaredPatterns(file, 'tags'),
     wordFiles: (['vectors', 'clusters'] as const).flatMap(
       (kind) => read(file[kind], (uri) => ({ kind, uri, stamp: host.stamp(uri) })) ?? [],
     ),

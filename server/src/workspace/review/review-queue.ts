@@ -154,7 +154,9 @@ class ReviewQueue implements Follower {
       }
       index -= content.sentences.length;
     }
-    const ranked = yield* rankForReview(this.project.learner.tagger, [...pool.keys()], count);
+    const ranked = yield* rankForReview(this.project.learner.tagger, [...pool.keys()], count, (sentence) =>
+      pool.get(sentence)!.adviser.advised(sentence),
+    );
     this.entries = ranked.map((item) => {
       const member = pool.get(item.sentence)!;
       // The user may have started on the sentence in the meantime.
