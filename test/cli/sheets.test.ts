@@ -100,6 +100,10 @@ describe('a sentence with its labels in one row', () => {
     expect(await read('r.csv', text)).toEqual(BOTH);
   });
 
+  it('has a tag for each character of a text with no spaces', async () => {
+    expect(await read('r.csv', 'text,tags\n在南京,O B-LOC I-LOC\n')).toEqual(['在[南京](LOC)']);
+  });
+
   it('joins the rows of a document', async () => {
     const text = 'doc,text,tags\na,Ada left,B-PER O\na,Bob ran,B-PER O\nb,No,O\n';
     expect(await read('r.csv', text)).toEqual([`a: ${BOTH.join('\n')}`, 'b: No']);

@@ -50,8 +50,11 @@ export function readLabelledRows(
 const RESERVED = /^(tokens|words|tags|labels?|ner|\w+_tags|upos|token_offsets|spans|reviewed|task)$/;
 
 function taggedTokens(text: string, cell: string, fail: (reason: string) => never): JsonObject {
-  const tokens = itemsOf(text);
+  const words = itemsOf(text);
   const tags = tagsIn(cell);
+  // Chinese and Japanese are tagged by the character.
+  const isByCharacter = words.length === 1 && /\p{Lo}/u.test(text) && [...words[0]].length === tags.length;
+  const tokens = isByCharacter ? [...words[0]] : words;
   if (tags.length > 0 && tags.length !== tokens.length) fail(`has ${tags.length} tags for ${tokens.length} tokens`);
   return { tokens, ner_tags: tokens.map((_, k) => (/^-?\d+$/.test(tags[k]) ? Number(tags[k]) : (tags[k] ?? null))) };
 }
