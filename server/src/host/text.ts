@@ -1,12 +1,14 @@
 // Bytes to text, with errors that name the file and the line.
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { TextDecoder } from 'node:util';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { refuseConflicts } from '../corpus/conflicts';
 import { splitLines } from '../corpus/format';
 import { InputError, type Remedy } from '../corpus/input-error';
 import { LONGEST_LINE_MB, type ChunkOptions } from '../exchange/codec';
 import { reachable } from './confinement';
+
+type Decoder = InstanceType<typeof TextDecoder>;
 
 export const STDIN = '-';
 const NEWLINE = 10;
@@ -18,6 +20,8 @@ const FIRST_CHUNK_BYTES = 1 << 18;
 /** The bytes are not text in the encoding that they were read in. */
 export class EncodingError extends InputError {
   override readonly remedy: Remedy = 'encoding';
+  /** What they are instead, where they show it. */
+  actual?: string;
 }
 
 export function nameOf(path: string): string {
@@ -125,7 +129,7 @@ export function attempt<T>(path: string, work: () => T): T {
   }
 }
 
-function createDecoder(encoding: string): TextDecoder {
+function createDecoder(encoding: string): Decoder {
   try {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
   } catch {
@@ -133,9 +137,13 @@ function createDecoder(encoding: string): TextDecoder {
   }
 }
 
-function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean, path: string, firstLine: number): string {
+function decode(decoder: Decoder, bytes: Uint8Array, stream: boolean, path: string, firstLine: number): string {
   const fail = (text: string, at: number): InputError => {
-    const reason = `this is not valid ${decoder.encoding.toUpperCase()} text`;
+    const expected = decoder.encoding.toUpperCase();
+    const actual = firstLine === 0 ? wideEncodingOf(bytes) : undefined;
+    if (actual && actual !== expected)
+      return Object.assign(new EncodingError(`this is ${actual} text, not ${expected}`, nameOf(path), 0), { actual });
+    const reason = `this is not valid ${expected} text`;
     return new EncodingError(reason, nameOf(path), firstLine + splitLines(text.slice(0, Math.max(0, at))).length - 1);
   };
   let text: string;
@@ -151,4 +159,11 @@ function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean, path: 
   // A byte-order mark that was read the wrong way round.
   if (firstLine === 0 && text[0] === '\ufffe') throw fail(text, 0);
   return text;
+}
+
+/** For a message only. UTF-16 shows itself by its byte-order mark, or by the zero beside each Latin letter. */
+function wideEncodingOf(bytes: Uint8Array): string | undefined {
+  const start = Buffer.from(bytes.subarray(0, 8)).toString('latin1');
+  if (/^\xff\xfe(?!\0\0)|^([^\0]\0){4}/.test(start)) return 'UTF-16LE';
+  return /^\xfe\xff|^(\0[^\0]){4}/.test(start) ? 'UTF-16BE' : undefined;
 }
