@@ -1,7 +1,7 @@
 import { EMPTY, type Region } from '../crf/arena';
 import { MISSING, type AttributeTable } from './attribute-table';
 import { PIECE, hashed } from './hash';
-import { expand, type Macro, type Rule } from './rules';
+import { cellInRow, expand, type Macro, type Rule } from './rules';
 import { Vocabulary } from './vocabulary';
 
 /** The attributes of many sentences, end to end. See `Batch` for the layout. */
@@ -13,13 +13,19 @@ export interface Extracted {
   hasSteps?: boolean;
 }
 
+type Column = Pick<Macro, 'column' | 'row'>;
+
+function isSameColumn(a: Column, b: Column): boolean {
+  return a.column === b.column && a.row === b.row;
+}
+
 /** Rules are applied to this many tokens at a time: enough for tight loops, and few enough to stay in the cache. */
 const BLOCK_TOKENS = 128;
 
 /** Applies rules to sentences and numbers the attributes, with integer arithmetic alone. See kernels/extract.ts. */
 export class Extractor {
-  /** The input columns that are used, and a vocabulary for each. */
-  private readonly columns: number[];
+  /** The input columns that are used, and a vocabulary for each. A fixed row is a column that repeats one cell. */
+  private readonly columns: Column[] = [];
   private readonly vocabularies: Vocabulary[];
   private readonly reach: number;
   // Addresses in the table's machine: the compiled rules, and the kernel's scratch and results for one block.
@@ -36,9 +42,9 @@ export class Extractor {
   ) {
     const macros = rules.flatMap((rule) => rule.macros);
     this.reach = macros.reduce((most, macro) => Math.max(most, Math.abs(macro.offset)), 0);
-    this.columns = [...new Set(macros.map((macro) => macro.column))];
+    for (const macro of macros) if (this.indexOf(macro) < 0) this.columns.push(macro);
     this.vocabularies = this.columns.map((column) => {
-      const views = new Set(macros.filter((macro) => macro.column === column).map((macro) => macro.view));
+      const views = new Set(macros.filter((macro) => isSameColumn(macro, column)).map((macro) => macro.view));
       return new Vocabulary(table.machine, [...views], this.cachedRules(column).length, this.reach);
     });
     this.rulesAt = this.store(rules.flatMap((rule) => this.compile(rule)));
@@ -81,17 +87,21 @@ export class Extractor {
     });
   }
 
+  private indexOf(macro: Macro): number {
+    return this.columns.findIndex((column) => isSameColumn(column, macro));
+  }
+
   /** The rules that read one cell of this column and no other, whose attributes a word's record can keep. */
-  private cachedRules(column: number): Rule[] {
-    return this.rules.filter(({ macros }) => macros.length === 1 && macros[0].column === column);
+  private cachedRules(column: Column): Rule[] {
+    return this.rules.filter(({ macros }) => macros.length === 1 && isSameColumn(macros[0], column));
   }
 
   /** Stores the rule's steps, and returns its fields. */
   private compile(rule: Rule): number[] {
     const { texts, macros } = rule;
     const { columns, vocabularies } = this;
-    const shiftOf = ({ column, offset }: Macro): number => 4 * (offset * columns.length + columns.indexOf(column));
-    const viewsOf = ({ column }: Macro): Vocabulary['views'] => vocabularies[columns.indexOf(column)].views;
+    const shiftOf = (macro: Macro): number => 4 * (macro.offset * columns.length + this.indexOf(macro));
+    const viewsOf = (macro: Macro): Vocabulary['views'] => vocabularies[this.indexOf(macro)].views;
     const steps = macros.flatMap((macro, index) => [
       ...hashed(texts[index + 1]),
       shiftOf(macro),
@@ -101,7 +111,7 @@ export class Extractor {
     const [macro] = macros;
     const cache =
       macros.length === 1
-        ? [shiftOf(macro), 4 * (PIECE * viewsOf(macro).length + this.cachedRules(macro.column).indexOf(rule))]
+        ? [shiftOf(macro), 4 * (PIECE * viewsOf(macro).length + this.cachedRules(macro).indexOf(rule))]
         : [0, 0];
     return [...hashed(texts[0]), stepsAt, stepsAt + 4 * steps.length, ...cache];
   }
@@ -126,8 +136,10 @@ export class Extractor {
       for (let k = 0; k < tokens.length; k++) heap[place++] = 4 * (firstRow + columns.length * row++);
       row += 2 * reach;
     }
-    columns.forEach((column, index) => {
-      const cells = sentences.map((sentence) => sentence[column]);
+    columns.forEach(({ column, row: fixed }, index) => {
+      const cells = sentences.map(({ [column]: own }) =>
+        fixed === undefined ? own : own.map(() => cellInRow(own, fixed)),
+      );
       this.vocabularies[index].lookUp(cells, tokenCount, firstRow + index, columns.length);
     });
   }

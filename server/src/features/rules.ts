@@ -4,6 +4,8 @@ export type CellView = (cell: string) => string | undefined;
 /** A cell relative to the current token, seen through a view. */
 export interface Macro {
   offset: number;
+  /** A fixed row of the sentence, in place of the offset: 1 is its first, and -1 its last. */
+  row?: number;
   column: number;
   view: CellView;
 }
@@ -21,15 +23,25 @@ export function edgeText(distance: number): string {
   return distance < 0 ? `_B${distance}` : `_B+${distance}`;
 }
 
+/** The cell in a fixed row. */
+export function cellInRow(cells: string[], row: number): string {
+  const at = row < 0 ? cells.length + row : row - 1;
+  return cells[at] ?? edgeText(at < 0 ? at : at - cells.length + 1);
+}
+
 /** The attribute as a string, for people to read. */
 export function expand({ texts, macros }: Rule, columns: string[][], position: number): string | undefined {
   let text = texts[0];
-  for (const [index, { offset, column, view }] of macros.entries()) {
-    const cells = columns[column];
-    const at = position + offset;
-    const piece = at < 0 ? edgeText(at) : at >= cells.length ? edgeText(at - cells.length + 1) : view(cells[at]);
+  for (const [index, macro] of macros.entries()) {
+    const piece = pieceOf(macro, columns[macro.column], position);
     if (piece === undefined) return undefined;
     text += piece + texts[index + 1];
   }
   return text;
+}
+
+function pieceOf({ offset, row, view }: Macro, cells: string[], position: number): string | undefined {
+  if (row !== undefined) return view(cellInRow(cells, row));
+  const at = position + offset;
+  return at < 0 ? edgeText(at) : at >= cells.length ? edgeText(at - cells.length + 1) : view(cells[at]);
 }

@@ -15,7 +15,16 @@ export interface Template {
 const FURTHEST_ROW = 100;
 const MOST_LINES = 2000;
 const MOST_MACROS = 20;
-const MACRO = /%([xtmXTM])\[ *([+-]?\d{1,9}) *, *(\d{1,9}) *(?:, *"((?:[^"\\]|\\.){0,400})" *)?\]/;
+const MACRO = /%([xtmXTM])\[ *(@?[+-]?\d{1,9}) *, *(\d{1,9}) *(?:, *"((?:[^"\\]|\\.){0,400})" *)?\]/;
+const MACRO_OR_COMMENT = new RegExp(`${MACRO.source}|(?<=[ \\t])#.*|(?<=\\])#(?!%).*`, 'g');
+
+/**
+ * Drops Wapiti's comments at the ends of lines. A `#` in a pattern is text, and so is one that CRF++ would have in a
+ * name or between macros. A model keeps the text that its features were made from, so this is done before it is stored.
+ */
+export function withoutComments(text: string): string {
+  return text.replace(MACRO_OR_COMMENT, (match) => (match[0] === '%' ? match : ''));
+}
 
 /** `columnCount` is the number of input columns; the label is not one of them. */
 export function parseTemplate(text: string, columnCount: number): Template {
@@ -51,13 +60,14 @@ function parseRule(source: string, columnCount: number, views: Map<string, CellV
   if (texts.length > MOST_MACROS + 1) return `a line has at most ${MOST_MACROS} macros`;
   const macros: Macro[] = [];
   for (let at = 1; at < parts.length; at += 5) {
-    const [kind, offset, column, pattern] = [
+    const [kind, place, column, pattern] = [
       parts[at],
-      Number(parts[at + 1]),
+      parts[at + 1],
       Number(parts[at + 2]),
       parts[at + 3] as string | undefined,
     ];
-    if (Math.abs(offset) > FURTHEST_ROW) return `a macro reaches at most ${FURTHEST_ROW} rows`;
+    const [offset, row] = place[0] === '@' ? [0, Number(place.slice(1))] : [Number(place)];
+    if (Math.abs(row ?? offset) > FURTHEST_ROW) return `a macro reaches at most ${FURTHEST_ROW} rows`;
     if (column >= columnCount)
       return `column ${column} is not an input: the data has columns 0 to ${columnCount - 1} before its label`;
     if ((pattern === undefined) !== /x/i.test(kind))
@@ -65,7 +75,7 @@ function parseRule(source: string, columnCount: number, views: Map<string, CellV
     const key = kind + (pattern ?? '');
     const view = views.get(key) ?? views.set(key, viewOf(kind, pattern)).get(key)!;
     if (typeof view === 'string') return view;
-    macros.push({ offset, column, view });
+    macros.push({ offset, row, column, view });
   }
   return { texts, macros };
 }
