@@ -116,7 +116,7 @@ describe('a document', () => {
     const { path, text } = await convertText(lines(...three), 'jsonl', 'tags');
     expect(text).toMatch(/^%% document: r1\n%% data: \{.*\n✓ \[Ada1/);
     expect(await readDocuments(path, 'tags')).toMatchObject(three.map(({ id, desk }) => ({ id, fields: { desk } })));
-    const table = three.map(({ id }) => `-DOCSTART-id=${id}\tO\n\nAda\tB-PER\n\n`).join('');
+    const table = three.map(({ id }) => `# newdoc id = ${id}\nAda\tB-PER\n\n`).join('');
     expect((await checkPaths('conll', table)).map(({ id }) => id)).toEqual(['r1', 'r2', 'r3']);
   });
 

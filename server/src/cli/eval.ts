@@ -61,6 +61,7 @@ async function scoreModel(tagger: Tagger, input: Input, { task }: EvalArguments)
 
 /** Gold and guess are the last two columns. Tags are compared as they are written, as conlleval does. */
 async function scoreColumns(input: Input, { strict, scheme }: EvalArguments): Promise<Report> {
+  input.options.endsInLabel = true;
   const { format, lines, sentences } = await input.readWhole();
   if (sentences.length > 0 && (input.formatName !== 'conll' || format.inputCount < 2)) {
     throw new InputError(

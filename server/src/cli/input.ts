@@ -17,6 +17,7 @@ import { spellingFor } from '../exchange/token-rows';
 import { fileSource } from '../host/source';
 import type { ModelDesign } from '../tagger/model/design';
 import { OPTION_ADVICE } from './advice';
+import { columnsFor } from './model-columns';
 import { say } from './terminal';
 
 export interface InputOptions {
@@ -83,8 +84,7 @@ export class Input {
     this.name = source.name;
     this.options = {
       ...given,
-      labelColumn:
-        given.labelColumn ?? trained?.labelColumn ?? (formatName === 'conll' ? model?.inputCount : undefined),
+      ...columnsFor(formatName, given, model),
       featureColumns: given.featureColumns ?? trained?.featureColumns,
       task: given.task ?? model?.spelling.task,
       tokenizer: given.tokenizer ?? model?.source?.tokenizer,

@@ -5,7 +5,7 @@ import { createDetector } from '../corpus/detectors';
 import { splitLines } from '../corpus/format';
 import { InputError, inFile } from '../corpus/input-error';
 import { Notes, type ReadContext } from '../exchange/codec';
-import { checkSentences } from '../exchange/line-chunks';
+import { checkSentences, withSoundLineEnds } from '../exchange/line-chunks';
 import { loadModel } from '../host/files';
 import { fileSource } from '../host/source';
 import type { Tagger } from '../tagger/model/tagger';
@@ -111,7 +111,8 @@ function workerFor(
 /** Every piece but the first starts with a blank line. */
 async function* piecesOf(path: string, encoding: string | undefined): AsyncGenerator<Piece> {
   let [rest, firstLine] = ['', 0];
-  for await (const chunk of fileSource(path, encoding).chunks()) {
+  const source = fileSource(path, encoding);
+  for await (const chunk of withSoundLineEnds(source.chunks(), source.name)) {
     const text = rest + chunk;
     const cut =
       text.length > LONGEST_PIECE

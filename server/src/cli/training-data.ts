@@ -89,7 +89,9 @@ export async function readTrainingSet(inputs: Input[]): Promise<{ sentences: Sen
     const { spelling, inputCount, labelColumn } = format;
     const source = {
       format: input.formatName,
+      tokenColumn: input.options.tokenColumn,
       labelColumn,
+      inputCount,
       featureColumns: input.options.featureColumns,
       tokenizer: input.options.tokenizer,
     };

@@ -1,5 +1,4 @@
 // The lines that open a document in each working format, and the sentences under them.
-import { unescape } from 'node:querystring';
 import { isSafeNumber, LosslessNumber, parse } from 'lossless-json';
 import { isDocumentMark } from './columns/columns';
 import type { Lines, PlacedSentence } from './format';
@@ -41,16 +40,13 @@ export function documentsIn(format: string, lines: Lines, sentences: readonly Pl
 
 export function headerOf(format: string, line: string): Header | undefined {
   if (format === 'tags') return tagsHeaderOf(line);
-  if (format === 'conll') return isDocumentMark(line) ? { id: idInMark(line), isRun: false } : undefined;
-  const match = format === 'conllu' ? NEW_DOCUMENT.exec(line) : null;
+  if (format === 'conll' && isDocumentMark(line)) return { isRun: false };
+  const match = format === 'conll' || format === 'conllu' ? NEW_DOCUMENT.exec(line) : null;
   return match ? { id: match[1]?.trim() || undefined, isRun: false } : undefined;
 }
 
-/** The id is part of the first cell, so the row keeps the width and the label that other readers expect. */
-export function columnHeader(id: string | undefined, inputCount: number): string {
-  const suffix = id === undefined ? '' : `id=${id.replace(/[%\s\p{Cc}]/gu, encodeURIComponent)}`;
-  return `-DOCSTART-${suffix}${'\tO'.repeat(inputCount)}`;
-}
+/** CoNLL-2003's own spelling, which is the only one that spaCy takes for a mark. */
+export const COLUMN_HEADER = '-DOCSTART- -X- O O';
 
 export function conlluHeader(id: string | undefined): string {
   return id === undefined ? '# newdoc' : `# newdoc id = ${id.replace(/[\r\n]+/g, ' ')}`;
@@ -91,9 +87,4 @@ function parseOrNothing(json: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function idInMark(line: string): string | undefined {
-  const id = /^\ufeff?-DOCSTART-id=([^ \t]+)/i.exec(line)?.[1];
-  return id === undefined ? undefined : unescape(id);
 }

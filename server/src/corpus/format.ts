@@ -42,6 +42,12 @@ export interface ReadOptions {
   /** Both count from 0. */
   tokenColumn?: number;
   labelColumn?: number;
+  /** A model's. Unless the label's column is named, it follows this many columns that start with the token. */
+  inputCount?: number;
+  /** The last column is the label even where it repeats the kinds of the one before, as a tagger's answer does. */
+  endsInLabel?: boolean;
+  /** What may simply be untouched counts as reviewed. */
+  assumeReviewed?: boolean;
   /** CoNLL-U columns, from 0, to use as features besides FORM. */
   featureColumns?: number[];
   task?: Task;

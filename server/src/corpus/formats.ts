@@ -8,7 +8,7 @@ export interface FormatInfo {
   /** The editor's language, for a format that is opened as it is. */
   language?: string;
   isFolder?: boolean;
-  /** It holds texts as they arrive, so nothing is exported to it. */
+  /** Nothing is exported to it. */
   isInputOnly?: boolean;
 }
 
@@ -17,7 +17,7 @@ const JSON_LINES = ['.jsonl', '.ndjson'];
 
 // prettier-ignore
 const TABLE = {
-  conll: { title: 'Columns', description: 'CoNLL: one token a line', extensions: ['.conll', '.iob', '.iob2', '.bio', '.bmes'], language: 'conll' },
+  conll: { title: 'Columns', description: 'CoNLL: one token a line', extensions: ['.conll', '.iob', '.iob2', '.bio', '.bmes', '.conllup'], language: 'conll' },
   conllu: { title: 'CoNLL-U', description: 'Universal Dependencies', extensions: ['.conllu'], language: 'conllu' },
   tags: { title: 'Marginalia Tags', description: '[Bob](PER) drank coffee.', extensions: ['.tags'], language: 'marginalia-tags' },
   text: { title: 'Plain text', description: 'No labels; each line break ends a sentence', extensions: ['.txt'], language: 'marginalia-text' },

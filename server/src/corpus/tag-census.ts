@@ -1,4 +1,12 @@
-import { continues, parseSuffixedTag, parseTag, type Scheme, type Spelling, type TagParser } from './schemes';
+import {
+  continues,
+  parseAnyTag,
+  parseSuffixedTag,
+  parseTag,
+  type Scheme,
+  type Spelling,
+  type TagParser,
+} from './schemes';
 import { OUTSIDE } from './task';
 
 export const UNLABELLED = '_';
@@ -6,6 +14,12 @@ export const UNLABELLED = '_';
 /** The label that a cell marks as a guess, if it does. */
 export function guessIn(cell: string): string | undefined {
   return cell.length > 1 && cell[0] === '?' ? cell.slice(1) : undefined;
+}
+
+/** Whether the cell can only be a label: a span tag, a guess at one, or a blank. */
+export function isSpanCell(cell: string): boolean {
+  const tag = tagIn(cell);
+  return tag === UNLABELLED || tag === OUTSIDE || (/[-_]/.test(tag) && !!parseAnyTag(tag)?.type);
 }
 
 export function cellOf(tag: string | undefined, guess: string | undefined): string {
@@ -67,6 +81,24 @@ export class TagCensus {
   /** Whether any cell says more than `O`. */
   hasLabels(): boolean {
     return this.total((cell) => cell !== UNLABELLED && cell !== 'O') > 0;
+  }
+
+  /** Whether any cell is other than blank. */
+  hasTags(): boolean {
+    return this.total((cell) => cell !== UNLABELLED) > 0;
+  }
+
+  hasOutside(): boolean {
+    return this.counts.has(OUTSIDE) || this.counts.has(`?${OUTSIDE}`);
+  }
+
+  opensWithB(): boolean {
+    return this.total((cell) => parseTag(cell)?.prefix === 'B') > 0;
+  }
+
+  /** The types that its span tags name. */
+  types(): string[] {
+    return [...this.counts.keys()].flatMap((cell) => parseAnyTag(tagIn(cell))?.type || []);
   }
 
   hasLowerCaseLabels(): boolean {

@@ -1,9 +1,10 @@
 import { ColumnFormat } from '../corpus/columns/columns';
+import { ConlluFormat } from '../corpus/columns/conllu';
 import { Clarity, clarityOf, createDetector, shapeByName, type LineFormatName } from '../corpus/detectors';
-import type { Detector, Format, PlacedSentence, Shape } from '../corpus/format';
+import { splitLines, type Detector, type Format, type PlacedSentence, type Shape } from '../corpus/format';
 import { InputError } from '../corpus/input-error';
 import { namedOf } from '../corpus/sentence';
-import { linesOf, type ReadContext, type Source } from './codec';
+import { UNTOUCHED, linesOf, type ReadContext, type Source } from './codec';
 import { Limits } from './limits';
 
 /** A run of whole sentences. Their line numbers count within `lines`. */
@@ -46,7 +47,7 @@ export async function* readChunks(
     [firstLine, boundary] = [firstLine + count, 0];
     return checkSentences(chunk, source, context);
   };
-  for await (const { lines } of linesOf(source)) {
+  for await (const { lines } of linesOf({ chunks: () => withSoundLineEnds(source.chunks(), source.name) })) {
     const last = lines.findLastIndex((line) => detector.isBoundary(line));
     if (last >= 0) boundary = waiting.length + last;
     if (lines.length > 50_000) waiting = waiting.concat(lines);
@@ -57,6 +58,20 @@ export async function* readChunks(
     if (boundary > 0 && (format || waiting.length >= sampleLines)) yield take(boundary, false);
   }
   yield take(waiting.length, true);
+}
+
+/** Editors show CR CR LF as two line breaks, which would make each row a sentence. */
+export async function* withSoundLineEnds(chunks: AsyncIterable<string>, name: string): AsyncGenerator<string> {
+  let isFirst = true;
+  for await (const chunk of chunks) {
+    const at = isFirst ? chunk.indexOf('\r\r\n') : -1;
+    if (at >= 0) {
+      const reason = 'the line ends are CR CR LF, as when a file is converted twice; change them to LF or CRLF';
+      throw new InputError(reason, name, splitLines(chunk.slice(0, at)).length - 1);
+    }
+    isFirst = false;
+    yield chunk;
+  }
 }
 
 /** The shape that column files fall back on when they are read together, as those of a project do. */
@@ -97,8 +112,8 @@ async function survey(
 }
 
 /** Whether the rest of the file can be spared a first pass. Rows of `O` show neither a task nor a scheme. */
-function isSettled(detector: Detector, sample: string[], { labelColumn, task }: ReadContext): boolean {
-  if (labelColumn !== undefined && task) return true;
+function isSettled(detector: Detector, sample: string[], { labelColumn, inputCount, task }: ReadContext): boolean {
+  if ((labelColumn ?? inputCount) !== undefined && task) return true;
   if (clarityOf(detector) < Clarity.Clear) return false;
   const format = detector.format();
   const hasSpan = (end: number): boolean =>
@@ -116,7 +131,9 @@ function checkFormat(format: Format, lines: string[], { name }: Source, { task, 
 }
 
 export function checkSentences(chunk: Chunk, { name }: Pick<Source, 'name'>, { notes }: ReadContext): Chunk {
+  const omitsOutside = chunk.format instanceof ConlluFormat && chunk.format.misc.omitsOutside;
   for (const sentence of chunk.sentences) {
+    if (omitsOutside && !sentence.reviewed) notes.add(UNTOUCHED, `${name}:${chunk.firstLine + sentence.line + 1}`);
     for (const { line: offset, severity, message } of sentence.problems) {
       const line = chunk.firstLine + sentence.line + offset;
       if (severity === 'error') throw new InputError(message, name, line);

@@ -1,5 +1,4 @@
-import { parseAnyTag } from '../schemes';
-import { UNLABELLED, guessIn } from '../tag-census';
+import { isSpanCell } from '../tag-census';
 
 const SPACE = 32;
 const TAB = 9;
@@ -42,10 +41,8 @@ export class Cells {
 
   /** A row of a tab-separated file. One typed with a space before its label is still understood. */
   splitTabbedRow(text: string, from: number): this {
-    if (!text.includes('\t') && this.splitAtSpaces(text, from).count > 1) {
-      const last = this.at(this.count - 1);
-      if (last === UNLABELLED || last === 'O' || parseAnyTag(guessIn(last) ?? last)?.type) return this;
-    }
+    if (!text.includes('\t') && this.splitAtSpaces(text, from).count > 1 && isSpanCell(this.at(this.count - 1)))
+      return this;
     return this.splitAtTabs(text, from);
   }
 
@@ -65,6 +62,11 @@ export class Cells {
 
   at(index: number): string {
     return this.text.slice(this.bounds[index * 2], this.bounds[index * 2 + 1]);
+  }
+
+  /** A label has no white space around it, such as the no-break space that comes with pasted text. */
+  labelAt(index: number): string {
+    return this.at(index).trim();
   }
 
   private reset(text: string): void {

@@ -2,8 +2,9 @@
 import { textStart, type Edit, type Lines, type TokenPlace } from '../format';
 import type { Cause } from '../input-error';
 import { parseAnyTag, type Spelling } from '../schemes';
-import { UNLABELLED, cellOf, guessIn } from '../tag-census';
+import { UNLABELLED, cellOf, guessIn, isSpanCell } from '../tag-census';
 import { Cells } from './cells';
+import { isWord } from './numbering';
 import { TableFormat, isBlank, type Rows } from './table';
 
 export interface ColumnLayout {
@@ -11,6 +12,10 @@ export interface ColumnLayout {
   /** The cells in a row that has its label. */
   width: number;
   labelColumn: number;
+  /** The token's column and those of its features, where they are not simply all before the label. */
+  inputs?: number[];
+  /** The first column counts the rows, so any row that starts with `#` is a comment. */
+  isNumbered?: boolean;
   spelling: Spelling;
   lowerCaseLabels: boolean;
   /** The labels are span tags and the feature before them is not, so a short row that ends in a tag lacks a feature. */
@@ -18,12 +23,10 @@ export interface ColumnLayout {
 }
 
 const HEADER =
-  /^\ufeff?(word|token|form|text)s?([ \t]+\w+)*?[ \t]+(tag|label|pos|upos|ner|ner_tag|chunk|iob|bio)s?[ \t]*$/i;
+  /^\ufeff?((id|index|no)[ \t]+)?(word|token|form|text)s?([ \t]+\w+)*?[ \t]+(tag|label|pos|upos|ner|ner_tag|chunk|iob|bio)s?[ \t]*$/i;
 
 export function isDocumentMark(line: string): boolean {
-  return (
-    line.length >= 10 && (line[0] === '-' || line[0] === '\ufeff') && /^\ufeff?-DOCSTART-([ \t]|id=|$)/i.test(line)
-  );
+  return line.length >= 10 && (line[0] === '-' || line[0] === '\ufeff') && /^\ufeff?-DOCSTART-([ \t]|$)/i.test(line);
 }
 
 export function isColumnBoundary(line: string): boolean {
@@ -33,7 +36,15 @@ export function isColumnBoundary(line: string): boolean {
 /** Whether the line names the columns, or starts as a comment does. `#` is also a token, so that is not yet proof. */
 export function mayBeRemark(lines: Lines, line: number): boolean {
   const text = lines[line];
-  return (line === 0 && HEADER.test(text)) || (text.startsWith('# ', textStart(lines, line)) && !/\t\S/.test(text));
+  if (line === 0 && HEADER.test(text)) return true;
+  if (!text.startsWith('# ', textStart(lines, line))) return false;
+  return !/\t\S/.test(text) || (!/^\ufeff?# +\t/.test(text) && !isSpanCell(text.trimEnd().split('\t').at(-1)!));
+}
+
+/** The token's column, and those between it and the label. */
+export function inputsFrom(tokenColumn: number, labelColumn: number): number[] {
+  if (tokenColumn === labelColumn) return [tokenColumn + 1];
+  return Array.from({ length: Math.max(1, labelColumn - tokenColumn) }, (_, index) => tokenColumn + index);
 }
 
 export class ColumnFormat extends TableFormat {
@@ -43,6 +54,7 @@ export class ColumnFormat extends TableFormat {
   readonly signature: string;
   readonly separator: string;
   addLabelColumn?: (lines: Lines) => Edit[];
+  private readonly inputs: number[];
   private readonly cells: Cells = new Cells();
 
   constructor(
@@ -54,7 +66,8 @@ export class ColumnFormat extends TableFormat {
     super();
     this.spelling = layout.spelling;
     this.labelColumn = layout.labelColumn;
-    this.inputCount = Math.max(1, layout.labelColumn);
+    this.inputs = layout.inputs ?? inputsFrom(0, layout.labelColumn);
+    this.inputCount = this.inputs.length;
     this.signature = JSON.stringify(layout);
     this.separator = layout.tabbed ? '\t' : ' ';
     if (lastMayBeFeature) this.addLabelColumn = (lines) => this.appendBlankCells(lines);
@@ -92,9 +105,11 @@ export class ColumnFormat extends TableFormat {
   }
 
   protected isToken(lines: Lines, line: number, isFirst: boolean): boolean {
+    if (this.layout.isNumbered) return isWord(lines, line) && !(line === 0 && HEADER.test(lines[0]));
     if (!isFirst || !mayBeRemark(lines, line)) return true;
     const { tabbed, width, labelColumn, lowerCaseLabels } = this.layout;
     if (HEADER.test(lines[line])) return false;
+    if (/\t\S/.test(lines[line])) return this.isTabbedToken(lines, line);
     const cells = this.cells.splitAtSpaces(lines[line], textStart(lines, line));
     if (cells.count === 1) return true;
     if (cells.count !== width && (tabbed || cells.count !== width - 1)) return false;
@@ -109,15 +124,18 @@ export class ColumnFormat extends TableFormat {
     const { width, labelColumn } = this.layout;
     const cells = this.split(lines, line);
     const isFull = cells.count === width;
-    const first = isFull && labelColumn === 0 ? 1 : 0;
     for (let column = 0; column < columns.length; column++) {
-      columns[column].push(first + column < cells.count ? cells.at(first + column) : '');
+      const index = this.cellOfInput(column, isFull);
+      columns[column].push(index < cells.count ? cells.at(index) : '');
     }
-    const cell = isFull ? cells.at(labelColumn) : '';
+    const cell = isFull ? cells.labelAt(labelColumn) : '';
     const guess = guessIn(cell);
     if (guess !== undefined) guesses[tags.length] = guess;
     tags.push(cell === '' || cell === UNLABELLED || guess !== undefined ? undefined : cell);
     if (isFull || cells.count === width - 1) return this.checkRow(isFull, cell);
+    const label = cells.count > width && !this.layout.tabbed && labelColumn === width - 1 ? cells.at(labelColumn) : '';
+    if (parseAnyTag(label)?.type && !isSpanCell(cells.at(cells.count - 1)))
+      return spacedLabel(lines[line].slice(cells.start(labelColumn)).trim());
     return `expected ${width} columns, or ${width - 1} without the label, but found ${cells.count}`;
   }
 
@@ -125,7 +143,7 @@ export class ColumnFormat extends TableFormat {
     const { width, labelColumn } = this.layout;
     const cells = this.split(lines, line);
     const isFull = cells.count === width;
-    const token = isFull && labelColumn === 0 ? 1 : 0;
+    const token = Math.min(this.cellOfInput(0, isFull), cells.count - 1);
     const gap = labelColumn === 0 ? cells.start(0) : cells.end(Math.min(labelColumn, cells.count) - 1);
     const cell = isFull
       ? { line, start: cells.start(labelColumn), end: cells.end(labelColumn) }
@@ -141,9 +159,24 @@ export class ColumnFormat extends TableFormat {
     return [{ ...cell, text: this.labelColumn === 0 ? text + this.separator : this.separator + text }];
   }
 
+  /** In a row that lacks its label, what follows the label has moved up. */
+  private cellOfInput(input: number, isFull: boolean): number {
+    const column = this.inputs[input];
+    return isFull || column < this.labelColumn ? column : column - 1;
+  }
+
+  /** For a line with tabs that starts as a comment does, and does not end in a span tag. A token may hold spaces. */
+  private isTabbedToken(lines: Lines, line: number): boolean {
+    const { tabbed, width, labelColumn } = this.layout;
+    const cells = this.split(lines, line);
+    if (!tabbed || lines[line].includes('=')) return false;
+    if (cells.count !== width) return width > 2 && cells.count === width - 1;
+    return this.spelling.task !== 'spans' || this.spelling.scheme === 'IO' || !!parseAnyTag(cells.at(labelColumn));
+  }
+
   /** A row can have the right width by accident. */
   private checkRow(isFull: boolean, label: string): string | undefined {
-    if (isFull) return label.includes(' ') ? `the label "${label}" holds a space` : undefined;
+    if (isFull) return label.includes(' ') ? spacedLabel(label) : undefined;
     const { cells } = this;
     const last = cells.at(cells.count - 1);
     const endsWithLabel = this.layout.plainLastFeature && (last === 'O' || parseAnyTag(last)?.type);
@@ -163,4 +196,8 @@ export class ColumnFormat extends TableFormat {
       .flatMap((sentence) => this.locate(lines, sentence))
       .map(({ line, cell }) => ({ line, start: cell!.end, end: cell!.end, text: this.separator + UNLABELLED }));
   }
+}
+
+function spacedLabel(label: string): string {
+  return `the label "${label}" holds a space; write it as ${label.replace(/\s+/g, '_')}`;
 }

@@ -11,15 +11,17 @@ import {
 } from '../format';
 import { usualSpelling, type Spelling } from '../schemes';
 import { TagCensus, UNLABELLED } from '../tag-census';
+import { OUTSIDE } from '../task';
 import { Cells } from './cells';
+import { isColumnBoundary } from './columns';
 import { ConlluWords } from './conllu-words';
-import { TableFormat, isBlank, type Rows } from './table';
+import { GUESS, MISC, MiscCensus, USUAL_KEY, entriesOf, entryOf, keyOf, valueIn } from './misc';
+import { isWord } from './numbering';
+import { TableFormat, type Rows } from './table';
 
 const FORM = 1;
 export const UPOS = 3;
-const MISC = 9;
-const WIDTH = 10;
-const GUESS = 'Guess=';
+export const WIDTH = 10;
 const PLAIN_TAGS = usualSpelling('tags');
 
 // prettier-ignore
@@ -28,18 +30,13 @@ export const UNIVERSAL_TAGS = [
   'VERB', 'X',
 ];
 
-/** A guess as an entry of MISC. */
-export function guessEntry(guess: string): string {
-  return GUESS + guess.replaceAll('|', '\\p');
-}
-
-/** Comments, multiword tokens (`1-2`) and empty nodes (`1.1`) take no label. */
-function isWord(lines: Lines, line: number): boolean {
-  const text = lines[line];
-  const start = textStart(lines, line);
-  let at = start;
-  while (text[at] >= '0' && text[at] <= '9') at++;
-  return at > start ? text[at] !== '-' && text[at] !== '.' : text[at] !== '#';
+/** Where the labels are entries of MISC. */
+export interface MiscLabels {
+  key: string;
+  /** No entry says `O`, so a word that has none may be outside every entity, or untouched. */
+  omitsOutside?: boolean;
+  /** The user has said that such a word is outside. */
+  impliesOutside?: boolean;
 }
 
 function splitRow(cells: Cells, lines: Lines, line: number): Cells {
@@ -59,16 +56,17 @@ export class ConlluFormat extends TableFormat {
     readonly spelling: Spelling,
     readonly labelColumn: number,
     featureColumns: number[],
+    readonly misc: MiscLabels = { key: USUAL_KEY },
   ) {
     super();
     this.inputs = [FORM, ...featureColumns.filter((column) => column !== labelColumn && column !== FORM)];
     this.inputCount = this.inputs.length;
     if (labelColumn === UPOS && spelling.task === 'tags') this.standardLabels = UNIVERSAL_TAGS;
-    this.signature = JSON.stringify([spelling, labelColumn, this.inputs]);
+    this.signature = JSON.stringify([spelling, labelColumn, this.inputs, misc.key, misc.impliesOutside]);
   }
 
   protected isBoundary(line: string): boolean {
-    return isBlank(line);
+    return isColumnBoundary(line);
   }
 
   protected isToken(lines: Lines, line: number): boolean {
@@ -80,21 +78,15 @@ export class ConlluFormat extends TableFormat {
     const isWhole = cells.count === WIDTH;
     for (let index = 0; index < columns.length; index++)
       columns[index].push(isWhole ? cells.at(this.inputs[index]) : '');
-    const cell = isWhole && this.labelColumn < WIDTH ? cells.at(this.labelColumn) : '';
-    const isLabelled = cell !== '' && cell !== UNLABELLED;
-    if (isWhole && !isLabelled && lines[line].includes(GUESS)) {
-      const entry = cells
-        .at(MISC)
-        .split('|')
-        .find((each) => each.startsWith(GUESS));
-      guesses[tags.length] = entry?.slice(GUESS.length).replaceAll('\\p', '|') || undefined;
-    }
-    tags.push(isLabelled ? cell : undefined);
+    const tag = isWhole ? this.tagIn(cells) : undefined;
+    const guess = isWhole && !tag && lines[line].includes(GUESS) ? valueIn(cells.at(MISC), GUESS) : undefined;
+    if (guess) guesses[tags.length] = guess;
+    tags.push(tag ?? (this.misc.impliesOutside && !guess ? OUTSIDE : undefined));
     if (!isWhole) return `a CoNLL-U row has ${WIDTH} tab-separated columns, but this one has ${cells.count}`;
     const first = lines[line][cells.start(0)];
     if (!(first >= '0' && first <= '9')) return `a CoNLL-U row starts with a number, not "${cells.at(0)}"`;
-    const isUsable = this.labelColumn > FORM && this.labelColumn < MISC;
-    return isUsable ? undefined : `the label column of a CoNLL-U file is one of 3 to 9, not ${this.labelColumn + 1}`;
+    const isUsable = this.labelColumn > FORM && this.labelColumn <= MISC;
+    return isUsable ? undefined : `the label column of a CoNLL-U file is one of 3 to 10, not ${this.labelColumn + 1}`;
   }
 
   protected placeRow(lines: Lines, line: number): TokenPlace {
@@ -103,13 +95,21 @@ export class ConlluFormat extends TableFormat {
   }
 
   protected writeRow(lines: Lines, line: number, tag: string | undefined, guess: string | undefined): Edit[] {
-    const misc = splitRow(this.cells, lines, line).at(MISC).split('|');
-    const kept = misc.filter((entry) => entry !== UNLABELLED && entry !== '' && !entry.startsWith(GUESS));
-    if (guess !== undefined) kept.push(guessEntry(guess));
-    return [
-      { ...this.placeCell(line, this.labelColumn), text: tag ?? UNLABELLED },
-      { ...this.placeCell(line, MISC), text: kept.join('|') || UNLABELLED },
-    ];
+    const key = this.labelColumn === MISC ? this.misc.key : undefined;
+    const entries = entriesOf(splitRow(this.cells, lines, line).at(MISC)).filter((entry) => keyOf(entry) !== GUESS);
+    if (key !== undefined) {
+      const at = entries.findIndex((entry) => keyOf(entry) === key);
+      entries.splice(at < 0 ? entries.length : at, 1, ...(tag === undefined ? [] : [entryOf(key, tag)]));
+    }
+    if (guess !== undefined) entries.push(entryOf(GUESS, guess));
+    const misc = { ...this.placeCell(line, MISC), text: entries.join('|') || UNLABELLED };
+    return key === undefined ? [{ ...this.placeCell(line, this.labelColumn), text: tag ?? UNLABELLED }, misc] : [misc];
+  }
+
+  private tagIn(cells: Cells): string | undefined {
+    if (this.labelColumn > MISC) return undefined;
+    const tag = this.labelColumn === MISC ? valueIn(cells.at(MISC), this.misc.key) : cells.labelAt(this.labelColumn);
+    return tag === '' || tag === UNLABELLED ? undefined : tag;
   }
 
   private placeCell(line: number, column: number): TokenPlace {
@@ -121,40 +121,61 @@ export class ConlluFormat extends TableFormat {
 export class ConlluDetector implements Detector {
   private readonly labelColumn: number;
   private readonly labels: TagCensus = new TagCensus();
+  /** Kept where the labels may be in MISC. */
+  private readonly misc?: MiscCensus;
   private readonly cells: Cells = new Cells();
 
   constructor(private readonly options: ReadOptions) {
     this.labelColumn = options.labelColumn ?? UPOS;
+    if (options.labelColumn === MISC || (options.labelColumn === undefined && options.task === 'spans'))
+      this.misc = new MiscCensus();
   }
 
   isBoundary(line: string): boolean {
-    return isBlank(line);
+    return isColumnBoundary(line);
   }
 
   count(lines: Lines, from: number, to: number, change: 1 | -1): void {
     if (this.holdsPlainTags() || this.options.task === 'segment') return;
-    let previous: string | undefined;
+    let previous: { cell: string; misc: string } | undefined;
     for (let line = from; line < to; line++) {
-      if (isBlank(lines[line])) previous = undefined;
+      if (isColumnBoundary(lines[line])) previous = undefined;
       else if (isWord(lines, line) && splitRow(this.cells, lines, line).count > this.labelColumn) {
-        const cell = this.cells.at(this.labelColumn) || UNLABELLED;
-        this.labels.count(cell, previous, change);
-        previous = cell;
+        const cell = this.cells.labelAt(this.labelColumn) || UNLABELLED;
+        const misc = this.misc && this.cells.count === WIDTH ? this.cells.at(MISC) : '';
+        if (this.labelColumn !== MISC) this.labels.count(cell, previous?.cell, change);
+        this.misc?.count(misc, previous?.misc, change);
+        previous = { cell, misc };
       }
     }
   }
 
   hasLabels(): boolean {
-    return this.holdsPlainTags() || this.options.task === 'segment' || this.labels.hasLabels();
+    return (
+      this.holdsPlainTags() || this.options.task === 'segment' || (this.entities()?.labels ?? this.labels).hasLabels()
+    );
   }
 
   format(fallback?: Shape): Format {
     const { options } = this;
     if (options.task === 'segment') return new ConlluWords(new ConlluFormat(PLAIN_TAGS, UPOS, []));
+    const entities = this.entities();
+    if (entities) {
+      const { key, labels } = entities;
+      const spelling = labels.spelling({ task: options.task ?? 'spans', scheme: options.scheme }, fallback?.spelling);
+      const omitsOutside = labels.hasLabels() && !labels.hasOutside();
+      const misc = { key, omitsOutside, impliesOutside: omitsOutside && options.assumeReviewed };
+      return new ConlluFormat(spelling, MISC, options.featureColumns ?? [], misc);
+    }
     const spelling = this.holdsPlainTags()
       ? PLAIN_TAGS
       : this.labels.spelling(options, fallback?.spelling ?? (this.labels.hasLabels() ? undefined : PLAIN_TAGS));
     return new ConlluFormat(spelling, this.labelColumn, options.featureColumns ?? []);
+  }
+
+  /** Spans are in MISC, unless the file has put their tags in the place of UPOS. */
+  private entities(): ReturnType<MiscCensus['entities']> | undefined {
+    return this.labels.types().length > 0 || this.labels.hasOutside() ? undefined : this.misc?.entities();
   }
 
   /** UPOS does by definition. Only another column can turn out to hold spans. */

@@ -1,8 +1,9 @@
 // Column files and CoNLL-U. A sentence that came from one keeps its own lines, and only its label cells are rewritten.
-import { ColumnFormat, mayBeRemark, type ColumnLayout } from '../../corpus/columns/columns';
-import { ConlluFormat, UNIVERSAL_TAGS, UPOS, guessEntry } from '../../corpus/columns/conllu';
+import { ColumnFormat, inputsFrom, mayBeRemark, type ColumnLayout } from '../../corpus/columns/columns';
+import { ConlluFormat, UNIVERSAL_TAGS, UPOS, type MiscLabels } from '../../corpus/columns/conllu';
+import { GUESS, MISC, USUAL_KEY, entryOf } from '../../corpus/columns/misc';
 import { TableFormat, isBlank as isBlankLine } from '../../corpus/columns/table';
-import { columnHeader, conlluHeader, headerOf } from '../../corpus/documents';
+import { COLUMN_HEADER, conlluHeader, headerOf } from '../../corpus/documents';
 import { applyEdits, type ReadOptions } from '../../corpus/format';
 import type { Spelling } from '../../corpus/schemes';
 import { UNLABELLED, guessIn } from '../../corpus/tag-census';
@@ -17,7 +18,7 @@ import { asCell, formerOriginIn, isSameSpelling, originIn, passageOfTokens, rowO
 type Name = 'conll' | 'conllu';
 
 interface TableOrigin {
-  layout: Pick<ColumnLayout, 'spelling' | 'labelColumn'> & Partial<ColumnLayout>;
+  layout: Pick<ColumnLayout, 'spelling' | 'labelColumn'> & Partial<ColumnLayout> & { misc?: MiscLabels };
   /** The lines before the first sentence, such as `-DOCSTART-`. */
   lead?: string[];
 }
@@ -41,13 +42,15 @@ export const conllu: Codec = {
   writer: (context) => new TableWriter('conllu', context),
 };
 
-async function* read(name: Name, source: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
+async function* read(given: Name, source: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
   let document: CorpusDocument | undefined;
   let hasDocuments = false;
   const finished: CorpusDocument[] = [];
-  for await (const { format, lines, firstLine, sentences } of readChunks(source, name, context)) {
+  for await (const { format, lines, firstLine, sentences } of readChunks(source, given, context)) {
+    const name = format instanceof ConlluFormat ? 'conllu' : given;
+    const misc = format instanceof ConlluFormat && format.labelColumn === MISC ? format.misc : undefined;
     const { spelling, labelColumn = 0 } = format;
-    const layout = format instanceof ColumnFormat ? format.layout : { spelling, labelColumn };
+    const layout = format instanceof ColumnFormat ? format.layout : { spelling, labelColumn, misc };
     const headerIn = (some: string[]): string | undefined => some.findLast((line) => headerOf(name, line));
     hasDocuments ||= headerIn(lines) !== undefined;
     const open = (lead: string[], header: string | undefined = headerIn(lead)): CorpusDocument => {
@@ -70,7 +73,7 @@ async function* read(name: Name, source: Source, context: ReadContext): AsyncGen
     for (const sentence of sentences) {
       const lead = leadOf(done, sentence.line);
       const own = lines.slice(sentence.line, (done = sentence.line + sentence.lineCount));
-      const header = name === 'conllu' ? headerIn(own) : undefined;
+      const header = headerIn(own);
       const isNew = lead.length > 0 || header !== undefined;
       const [tokens, ...features] = sentence.columns;
       const origin = format instanceof TableFormat ? { format: name, data: own } : undefined;
@@ -161,6 +164,7 @@ class TableWriter implements Writer {
     const spelling = this.spelling ?? own;
     this.readOptions.labelColumn ??=
       (common ?? origin?.layout)?.labelColumn ?? (name === 'conllu' ? this.labelColumnFor(document) : undefined);
+    this.readOptions.tokenColumn ??= name === 'conll' ? (origin?.layout.inputs?.[0] ?? 0) : undefined;
     const marksDocument =
       !origin &&
       !document.isRun &&
@@ -168,14 +172,13 @@ class TableWriter implements Writer {
       name === 'conll' &&
       passages.length > (given || this.hasMarks ? 0 : 1);
     this.hasMarks ||= marksDocument;
-    // Other readers know the mark by its first cell, so it has no room for an id.
-    const lead = origin?.lead ?? (marksDocument ? [columnHeader(undefined, common?.labelColumn ?? inputCount)] : []);
+    const lead = origin?.lead ?? (marksDocument ? [COLUMN_HEADER] : []);
     const blocks = lead.map((line) => [line]);
     for (const passage of passages) {
       const lines = origin && this.ownLines(passage, document, origin, spelling);
       if (lines) blocks.push(lines);
       else if (name === 'conll') blocks.push(this.columnLines(passage, document, spelling, common ?? origin?.layout));
-      else blocks.push(this.conlluLines(passage, document, spelling));
+      else blocks.push(this.conlluLines(passage, document, spelling, origin?.layout.misc?.key));
     }
     // A source's own header goes with its first sentence, if that is left out.
     const needsHeader =
@@ -204,9 +207,9 @@ class TableWriter implements Writer {
     inputCount: number,
     origin: TableOrigin | undefined,
   ): RowLayout | undefined {
-    const { labelColumn = inputCount, tabbed = true, width = 0 } = origin?.layout ?? {};
+    const { labelColumn = inputCount, tabbed = true, width = 0, inputs: [token] = [0] } = origin?.layout ?? {};
     if (passages.length > 0) {
-      this.shape.add('rows', `${labelColumn} ${Math.max(width, labelColumn + 1)} ${tabbed}`);
+      this.shape.add('rows', `${labelColumn} ${Math.max(width, labelColumn + 1)} ${tabbed} ${token}`);
       this.shape.add('inputs', String(inputCount));
     }
     if (this.shape.all('rows').size < 2) return undefined;
@@ -229,7 +232,7 @@ class TableWriter implements Writer {
     const format =
       this.name === 'conll'
         ? new ColumnFormat({ ...(layout as ColumnLayout), spelling }, true, false)
-        : new ConlluFormat(spelling, layout.labelColumn, []);
+        : new ConlluFormat(spelling, layout.labelColumn, [], layout.misc);
     // A blank line goes first, since the first line of a file may be a header.
     const lines = ['', ...given];
     const [old] = format.parse(lines, 0, lines.length, true);
@@ -249,11 +252,13 @@ class TableWriter implements Writer {
   private columnLines(passage: Passage, document: CorpusDocument, spelling: Spelling, layout?: RowLayout): string[] {
     const { columns, cells } = rowOf(passage, document, spelling, this.context);
     const { width = columns.length + 1, labelColumn = columns.length, tabbed = true } = layout ?? {};
+    const inputs = layout?.inputs ?? inputsFrom(0, labelColumn);
+    const sources = Array.from({ length: width }, (_, column) => inputs.indexOf(column));
     const separator = tabbed ? '\t' : ' ';
     return cells.map((cell, k) => {
       let row = '';
       for (let column = 0; column < width; column++) {
-        const input = columns[column > labelColumn ? column - 1 : column]?.[k] ?? UNLABELLED;
+        const input = columns[sources[column]]?.[k] ?? (column === 0 && layout?.isNumbered ? `${k + 1}` : UNLABELLED);
         const text = column === labelColumn ? cell : asCell(input, tabbed, this.context) || (tabbed ? '' : EMPTY_TOKEN);
         row += column === 0 ? text : separator + text;
       }
@@ -261,7 +266,12 @@ class TableWriter implements Writer {
     });
   }
 
-  private conlluLines(passage: Passage, document: CorpusDocument, spelling: Spelling): string[] {
+  private conlluLines(
+    passage: Passage,
+    document: CorpusDocument,
+    spelling: Spelling,
+    key: string = USUAL_KEY,
+  ): string[] {
     let {
       columns: [forms],
       cells,
@@ -276,12 +286,15 @@ class TableWriter implements Writer {
       [forms, cells] = [bounds.map(({ start, end }) => passage.text.slice(start, end)), bounds.map(() => UNLABELLED)];
     }
     const labelColumn = this.readOptions.labelColumn!;
-    const [before, after] = [labelColumn - 2, 8 - labelColumn].map((count) => '\t_'.repeat(Math.max(0, count)));
+    const isInMisc = labelColumn === MISC;
+    const column = isInMisc ? UPOS : labelColumn;
+    const [before, after] = [column - 2, 8 - column].map((count) => '\t_'.repeat(Math.max(0, count)));
     const rows = forms.map((form, k) => {
       const guess = guessIn(cells[k]);
       const space = bounds[k + 1]?.start === bounds[k].end ? 'SpaceAfter=No' : '';
-      const misc = guess ? `${guessEntry(guess)}${space && '|'}${space}` : space || UNLABELLED;
-      return `${k + 1}\t${asCell(form, true, this.context) || EMPTY_TOKEN}${before}\t${guess ? UNLABELLED : cells[k]}${after}\t${misc}`;
+      const entry = guess ? entryOf(GUESS, guess) : isInMisc && cells[k] !== UNLABELLED ? entryOf(key, cells[k]) : '';
+      const misc = entry && space ? `${entry}|${space}` : entry || space || UNLABELLED;
+      return `${k + 1}\t${asCell(form, true, this.context) || EMPTY_TOKEN}${before}\t${entry ? UNLABELLED : cells[k]}${after}\t${misc}`;
     });
     const former = originIn<string[]>(passage, 'conllu') ?? formerOriginIn<string[]>(passage, 'conllu') ?? [];
     const comments = former.filter((line) => /^#(?!\s*text\s*=)/.test(line));

@@ -1,5 +1,6 @@
 // Joins and splits the sentences of column files and CoNLL-U.
 import { isDeepStrictEqual } from 'node:util';
+import { ConlluFormat } from '../../corpus/columns/conllu';
 import { isBlank } from '../../corpus/columns/table';
 import type { FileContent } from '../../corpus/file-content';
 import { applyEdits, hasError, textStart, type PlacedSentence } from '../../corpus/format';
@@ -21,7 +22,7 @@ interface Block {
 export function joinRows(content: FileContent, first: PlacedSentence, second: PlacedSentence): LinesEdit {
   const [head, tail] = [blockOf(content, first), blockOf(content, second)];
   const between = content.lines.slice(first.line + first.lineCount, second.line).filter((line) => !isBlank(line));
-  const isConllu = content.formatName === 'conllu';
+  const isConllu = holdsConllu(content);
   const space = !isConllu || isSpaceAfter(head.rows) ? ' ' : '';
   const rest = tail.comments.find((line) => TEXT.test(line))?.replace(TEXT, '');
   const comments = [
@@ -44,7 +45,7 @@ export function joinRows(content: FileContent, first: PlacedSentence, second: Pl
 
 export function splitRows(content: FileContent, sentence: PlacedSentence, token: number): LinesEdit {
   const { comments, rows } = blockOf(content, sentence);
-  const isConllu = content.formatName === 'conllu';
+  const isConllu = holdsConllu(content);
   const row = content.locate(sentence)[token].line - sentence.line - comments.length;
   const cut = isConllu ? rowOpening(rows, row) : row;
   const halves = [rows.slice(0, cut), rows.slice(cut)].map((half) => (isConllu ? renumbered([half]) : half));
@@ -68,13 +69,16 @@ export function splitRows(content: FileContent, sentence: PlacedSentence, token:
   ]);
 }
 
+function holdsConllu({ formatName, format }: FileContent): boolean {
+  return formatName === 'conllu' || format instanceof ConlluFormat;
+}
+
 function blockOf(content: FileContent, sentence: PlacedSentence): Block {
   const lines = content.lines.slice(sentence.line, sentence.line + sentence.lineCount);
   lines[0] = lines[0].slice(textStart(content.lines, sentence.line));
-  const first =
-    content.formatName === 'conllu'
-      ? lines.findIndex((line) => !line.startsWith('#'))
-      : content.locate(sentence)[0].line - sentence.line;
+  const first = holdsConllu(content)
+    ? lines.findIndex((line) => !line.startsWith('#'))
+    : content.locate(sentence)[0].line - sentence.line;
   return { comments: lines.slice(0, first), rows: lines.slice(first) };
 }
 

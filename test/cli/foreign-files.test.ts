@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import { marginalia, succeed } from '../support/cli';
+
+const cwd = mkdtempSync(join(tmpdir(), 'foreign-'));
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+const write = (name, content) => writeFileSync(join(cwd, name), content);
+const run = (command, input = undefined) => succeed(command.split(' '), { cwd, input });
+function convert(name, content, ...flags) {
+  write(name, content);
+  const { stdout, stderr } = marginalia(['convert', name, '--to', 'jsonl', ...flags], { cwd });
+  const { text, spans = [] } = JSON.parse(stdout || '{}');
+  return {
+    text,
+    spans: spans.map(({ start, end, label }) => `${[...text].slice(start, end).join('')}=${label}`),
+    stderr,
+  };
+}
+
+describe('encodings', () => {
+  const row = (hex) => Buffer.concat([Buffer.from(hex, 'hex'), Buffer.from('\tB-X\n')]);
+
+  it.each([
+    ['windows-1252', '92809c', '’€œ'],
+    ['euc-kr', '8c63', '똠'],
+    ['big5', 'f9d68840', '碁㇀'],
+  ])('decodes %s', (encoding, hex, text) =>
+    expect(convert('a.conll', row(hex), '--encoding', encoding).text).toBe(text),
+  );
+
+  it('names the line of invalid bytes', () => {
+    const { stderr } = convert('a.conll', Buffer.concat([row('41'), row('8c')]), '--encoding', 'euc-kr');
+    expect(stderr).toContain('a.conll:2: this is not valid EUC-KR');
+  });
+
+  it.each(['\ufeff', ''])('says that a file is UTF-16', (mark) => {
+    const bytes = Buffer.from(`${mark}Ada\tB-X\n`, 'utf16le');
+    expect(convert('a.conll', bytes).stderr).toContain('this is UTF-16LE text');
+    expect(convert('a.conll', bytes.swap16()).stderr).toContain('this is UTF-16BE text');
+    expect(convert('a.conll', bytes, '--encoding', 'utf-16be').text).toBe('Ada');
+  });
+
+  it('refuses doubled line ends', () =>
+    expect(convert('a.conll', 'a\tB-X\r\r\nb\tI-X\r\r\n').stderr).toContain('CR CR LF'));
+});
+
+describe('numbered rows', () => {
+  it('train a model that tags files with and without numbers', () => {
+    write('n.tsv', '#\tsource\n1\tAda\tB-PER\tO\n2\tleft\tO\tO\n\n1\tsee\tO\tO\n2\tAda\tB-PER\tO\n\n'.repeat(5));
+    run('train n.tsv -o n.crf');
+    expect(run('tag -m n.crf -', '1\tleft\n2\tAda\n')).toBe('1\tleft\tO\n2\tAda\tB-PER\n');
+    expect(run('tag -m n.crf -', 'left\nAda\n')).toBe('left\tO\nAda\tB-PER\n');
+    write('tagged.conll', '1\tAda\tB-PER\tB-PER\n2\tBo\tB-PER\tO\n3\tCy\tB-PER\tO\n');
+    expect(run('eval tagged.conll')).toMatch(/100\.0.*33\.3/);
+  });
+
+  it('come back as they were by way of .tags', () => {
+    const text = '# newdoc id = a\n1\tAda\tB-PER\t-\tann\n2\tleft\tO\t-\t-\n\n';
+    write('u.iob2', text);
+    run('convert u.iob2 --to tags -o u.tags');
+    expect(run('convert u.tags --to conll')).toBe(text);
+  });
+});
+
+it('marks documents as spaCy expects', () => {
+  write('d.tags', '%% document: a\n✓ [Ada](PER) left.\n✓ Bo ran.\n');
+  expect(run('convert d.tags --to conll')).toMatch(/^-DOCSTART- -X- O O\n\nAda\tB-PER\n/);
+});
