@@ -6,6 +6,7 @@ import type { SideBar } from '../views/side-bar';
 import { exportCorpus } from './export';
 import { importCorpus } from './import';
 import { Outcome } from './outcome';
+import { addGuesses } from './prelabel';
 
 export function registerExchangeCommands(server: Server, sideBar: SideBar, memory: Memento): Disposable {
   const outcome = new Outcome();
@@ -13,6 +14,8 @@ export function registerExchangeCommands(server: Server, sideBar: SideBar, memor
   return Disposable.from(
     outcome,
     register('marginalia.import', (target) => importCorpus(server, target).then(report)),
+    register('marginalia.importGuesses', (target) => importCorpus(server, target, { asGuesses: true }).then(report)),
+    register('marginalia.prelabel', (target) => addGuesses(server, sideBar, target).then(report)),
     register('marginalia.export', (target) => exportCorpus(server, sideBar, memory, target).then(report)),
   );
 }

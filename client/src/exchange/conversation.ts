@@ -6,7 +6,7 @@ import type { Job } from '../connection/server';
 import { say } from '../views/text';
 import { pickId, pickText } from './field-picker';
 
-const ACTIVITIES = { import: 'Importing', export: 'Exporting', start: 'Starting' };
+const ACTIVITIES = { import: 'Importing', export: 'Exporting', start: 'Starting', prelabelling: 'Adding guesses' };
 
 const ENCODINGS = Object.entries({
   gb18030: 'Simplified Chinese (GBK)',

@@ -6,6 +6,7 @@ import {
   IMPORT,
   INPUT_FORMATS,
   type ConversionResult,
+  type FormatName,
   type ImportParams,
 } from '../../../server/src/protocol';
 import type { Server } from '../connection/server';
@@ -13,7 +14,15 @@ import { converse } from './conversation';
 import { isFolder, pickSource, saveDocuments } from './files';
 import { formatItems } from './formats';
 
-export async function importCorpus(server: Server, given: unknown): Promise<ConversionResult | undefined> {
+type Reading = Pick<ImportParams, 'asGuesses'>;
+
+const AS_GUESSES = { label: '$(sparkle) Its labels are guesses…', description: 'From another model, to be reviewed' };
+
+export async function importCorpus(
+  server: Server,
+  given: unknown,
+  reading: Reading = {},
+): Promise<ConversionResult | undefined> {
   const chosen = given instanceof Uri ? given : await pickSource('Import', 'of .txt, .md or brat files');
   const source = chosen?.scheme === 'untitled' ? await workspace.save(chosen) : chosen;
   if (!source) return undefined;
@@ -21,18 +30,31 @@ export async function importCorpus(server: Server, given: unknown): Promise<Conv
   const uri = source.toString();
   const title = `Import ${posix.basename(source.path)}`;
   const detected = await server.request(DETECT_FORMAT, { uri });
-  const options = { title, placeHolder: 'Which format is it in?', matchOnDescription: true };
   // The files in a folder show its format.
-  const from = (await isFolder(source))
-    ? detected
-    : (await window.showQuickPick(formatItems(detected, INPUT_FORMATS), options))?.format;
-  if (!from) return undefined;
+  const how = (await isFolder(source)) ? { ...reading, from: detected } : await pickFormat(title, detected, reading);
+  if (!how) return undefined;
 
-  const result = await converse<ImportParams>('import', title, { uri, from, askFields: true }, (params, job) =>
+  const result = await converse<ImportParams>('import', title, { uri, ...how, askFields: true }, (params, job) =>
     server.requestWithProgress(IMPORT, params, job),
   );
   if (result) await commands.executeCommand('vscode.open', Uri.parse(result.files[0]), { preview: false });
   return result;
+}
+
+/** Guesses are an item among the formats, so that people who import their own labels are asked nothing more. */
+async function pickFormat(
+  title: string,
+  detected: FormatName,
+  reading: Reading,
+): Promise<(Reading & { from: FormatName }) | undefined> {
+  const [likely, ...others] = formatItems(detected, INPUT_FORMATS);
+  const items = [likely, ...(reading.asGuesses ? [] : [AS_GUESSES]), ...others];
+  const placeHolder = reading.asGuesses ? 'Which format are the guesses in?' : 'Which format is it in?';
+  const item = await window.showQuickPick(items, { title, placeHolder, matchOnDescription: true });
+  if (!item) return undefined;
+  return 'format' in item
+    ? { ...reading, from: item.format as FormatName }
+    : pickFormat(title, detected, { asGuesses: true });
 }
 
 /** The source itself, or a file of a brat pair or of a folder. */

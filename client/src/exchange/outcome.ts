@@ -10,10 +10,11 @@ export class Outcome implements Disposable {
 
   async show({ files, summary, notes }: ConversionResult): Promise<void> {
     const uris = files.map((uri) => Uri.parse(uri));
-    const message = `${uris.map((uri) => workspace.asRelativePath(uri)).join(', ')}: ${summary}`;
+    const names = uris.map((uri) => workspace.asRelativePath(uri)).join(', ');
+    const message = names === '' ? summary : `${names}: ${summary}`;
     // Without a button, only the first line of a notification shows.
     const choice = await (notes.length === 0
-      ? window.showInformationMessage(breakLinks(message), REVEAL)
+      ? window.showInformationMessage(breakLinks(message), ...(names === '' ? [] : [REVEAL]))
       : window.showWarningMessage(breakLinks(`${message} The notes list what needs your attention.`), SHOW_NOTES));
     if (choice === REVEAL) await commands.executeCommand('revealInExplorer', uris[0]);
     if (choice !== SHOW_NOTES) return;

@@ -191,6 +191,13 @@ corpusCommand('convert', 'write corpora in another format')
   .option('--list-all', 'list everything that was left out, not just examples')
   .action(async (files, options) => (await import('./convert')).runConvert(files, options));
 
+corpusCommand('prelabel', "add another model's guesses to a working file, matched by document id; labels stay")
+  .argument('<work.tags>')
+  .argument('<predictions>')
+  .addOption(minConfidenceOption())
+  .option('--source <name>', "whose guesses these are (default: the predictions' file name)")
+  .action(async (work, predictions, options) => (await import('./prelabel')).runPrelabel(work, predictions, options));
+
 program
   .command('lsp')
   .description('run the language server')

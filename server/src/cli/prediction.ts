@@ -1,10 +1,11 @@
 // Puts a model's guesses into a document, for `tag` to write.
-import { Gap, isLabel, isOpen } from '../corpus/gap';
+import { Gap, isOpen } from '../corpus/gap';
 import { changeGaps } from '../corpus/gaps';
 import type { GapMark, Tokenized } from '../corpus/running/marked-text';
 import { asWritten } from '../corpus/schemes';
 import { byStart, lengthOf, namedOf, wholeOf, withOutside, type Span } from '../corpus/sentence';
 import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Mark, type Passage } from '../exchange/document';
+import { hasLabels } from '../exchange/guesses';
 import { scoreLabels } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
 import { tagAll, type Tagged } from './tag-chunk';
@@ -39,10 +40,6 @@ export function predict(
   });
   const isPredicted = marking !== 'none' && (open.length > 0 || !passages.some(hasLabels));
   return { ...document, passages, isPredicted };
-}
-
-export function hasLabels({ reviewed, marks, gaps }: Passage): boolean {
-  return reviewed || marks.some(({ isGuess }) => !isGuess) || gaps.some(({ gap }) => isLabel(gap));
 }
 
 function withoutGuesses(passage: Passage): Passage {

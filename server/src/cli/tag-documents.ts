@@ -4,10 +4,11 @@ import { InputError, inFile } from '../corpus/input-error';
 import type { Task } from '../corpus/task';
 import { counted } from '../corpus/wording';
 import { CODECS } from '../exchange/codecs';
+import { hasLabels } from '../exchange/guesses';
 import { convert } from '../host/conversion';
 import type { Tagger } from '../tagger/model/tagger';
 import type { Input } from './input';
-import { hasLabels, predict, type Marking } from './prediction';
+import { predict, type Marking } from './prediction';
 import type { TagArguments } from './tag-chunk';
 import { print, say } from './terminal';
 

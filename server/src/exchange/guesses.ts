@@ -100,9 +100,10 @@ function addOpinions({ passages, task }: CorpusDocument, source: string): void {
 
 async function* readAsGuesses(codec: Codec, file: Source, context: ReadContext): AsyncGenerator<CorpusDocument> {
   const forgetUntouched = context.notes.checkpoint(UNTOUCHED);
+  let named: Mark | undefined;
   for await (const document of codec.read(file, { ...context, assumeReviewed: false })) {
     forgetUntouched();
-    const named = document.passages.flatMap(({ marks }) => marks).find(({ source }) => source !== undefined);
+    named = document.passages.flatMap(({ marks }) => marks).find(({ source }) => source !== undefined) ?? named;
     const source = sourceOf(named, file, context);
     yield { ...document, passages: document.passages.map((passage) => asGuessed(passage, document, source)) };
   }

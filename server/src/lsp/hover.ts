@@ -2,7 +2,10 @@ import type { Hover, HoverParams } from 'vscode-languageserver';
 import type { PlacedSentence } from '../corpus/format';
 import { Gap, isLabel } from '../corpus/gap';
 import { spanAt } from '../corpus/labelling';
-import type { Span } from '../corpus/sentence';
+import { guessKey } from '../corpus/running/opinions';
+import { TagsFormat } from '../corpus/running/tags';
+import { contains, onTokens, type Span } from '../corpus/sentence';
+import type { Task } from '../corpus/task';
 import { APPLY_LABEL } from '../protocol/commands';
 import type { Explanation } from '../tagger/decode/reading';
 import { anchorOf, rangeOfPlace, tokenAt, type LabelIntent, type MemberFile } from '../workspace';
@@ -22,7 +25,14 @@ export function hover(server: ServerContext, { textDocument, position }: HoverPa
   if (!selection) return null;
   const { sentence, start: token } = selection;
   const explanation = member.adviser.explain(sentence, token);
-  if (!explanation) return null;
+  const place = member.content.locate(sentence)[token];
+  const range = rangeOfPlace(place.cell ? { ...place, start: 0, end: member.content.lines[place.line].length } : place);
+  const answer = (parts: string[]): Hover => ({
+    contents: { kind: 'markdown', value: parts.filter((part) => part !== '').join('\n\n') },
+    range,
+  });
+  const fromElsewhere = otherGuesses(member, sentence, token);
+  if (!explanation) return fromElsewhere === '' ? null : answer([fromElsewhere]);
   const link = (text: string, span: Span): string => {
     if (!server.options.commandLinks || member.role === 'guest') return escapeMarkdown(text);
     return `[${escapeMarkdown(text)}](${commandUri({ ...anchorOf(member.uri!, member.content, { ...span, sentence }), label: span.label })})`;
@@ -36,21 +46,38 @@ export function hover(server: ServerContext, { textDocument, position }: HoverPa
           otherEdges(sentence, explanation, link),
           evidence(explanation),
         ];
-  const place = member.content.locate(sentence)[token];
-  const range = rangeOfPlace(place.cell ? { ...place, start: 0, end: member.content.lines[place.line].length } : place);
-  return { contents: { kind: 'markdown', value: parts.filter((part) => part !== '').join('\n\n') }, range };
+  return answer([fromElsewhere, ...parts]);
+}
+
+/** What each other model said of the token, the newest first. A score is shown as given, since it may be no probability. */
+function otherGuesses({ content: { format, lines } }: MemberFile, sentence: PlacedSentence, token: number): string {
+  if (!sentence.opinion || !(format instanceof TagsFormat)) return '';
+  const read = format.readLine(lines, sentence.line)!;
+  const { bounds } = format.tokenize(read);
+  const said = read.marked.opinions!.toReversed().flatMap((opinion) => {
+    const guess = onTokens(opinion, bounds).spans.find((span) => contains(span, token));
+    if (!guess) return [];
+    const score = guess.score === undefined ? '' : `, with a score of ${Number(guess.score.toPrecision(3))}`;
+    return `From ${escapeMarkdown(shorten(opinion.source))}: ${describeSpan(sentence, guess, format.task)}${score}.`;
+  });
+  return said.join('  \n');
+}
+
+function describeSpan(sentence: PlacedSentence, span: Span, task: Task): string {
+  return `**${escapeMarkdown(nameOf(span, task))}** for ${escapeMarkdown(quote(sentence, span))}`;
 }
 
 type Link = (text: string, span: Span) => string;
 
 function heading(member: MemberFile, sentence: PlacedSentence, token: number, { best }: Explanation): string {
   const { task } = member.content.format.spelling;
-  const describe = (span: Span): string =>
-    `**${escapeMarkdown(nameOf(span, task))}** for ${escapeMarkdown(quote(sentence, span))}`;
+  const describe = (span: Span): string => describeSpan(sentence, span, task);
   const opinion = `${describe(best)}, with ${percent(best.confidence)} confidence.`;
   const [known, guess] = [spanAt(sentence.spans, token), spanAt(sentence.guesses, token)];
   if (known) return `Labelled ${describe(known)}.  \n${modelSays(member, 'this label')} ${opinion}`;
-  return `${guess ? `Guessed ${describe(guess)}.  \n` : ''}The model suggests ${opinion}`;
+  // Another model's guess has been named already, with its source.
+  const isOwn = guess && !sentence.opinion?.spans.some((span) => guessKey(span) === guessKey(guess));
+  return `${isOwn ? `Guessed ${describe(guess)}.  \n` : ''}The model suggests ${opinion}`;
 }
 
 /** A model repeats what it was trained on, so its agreement with a label must not pass for a second opinion. */

@@ -47,15 +47,18 @@ export async function importCorpus(
   const reading: ReadContext = {
     notes: createNotes(),
     assumeReviewed,
+    asGuesses: params.asGuesses,
+    minConfidence: params.minConfidence,
     labelColumn: column && column - 1,
     textFields,
     idField,
   };
   const reader = untilQuestion(CODECS[from].read(file, reading), reading, signal);
   try {
-    const { task, documents } = await findTask(reader);
-    // A tag for every token is easiest to work on in columns, and CoNLL-U is edited as it is.
-    const to = task !== 'tags' ? 'tags' : from === 'conllu' ? 'conllu' : 'conll';
+    const { task, hasOpinions, documents } = await findTask(reader);
+    // A tag for every token is easiest to work on in columns, and CoNLL-U is edited as it is. Only .tags
+    // keeps another model's opinions.
+    const to = task !== 'tags' || hasOpinions ? 'tags' : from === 'conllu' ? 'conllu' : 'conll';
     const destination = await Destination.find(workspace, Utils.dirname(source), task);
     const parts = host.isFolder(uri) ? await host.list(uri, ['**']) : [uri];
     if (!again) await destination.confirmNew(parts);
@@ -101,7 +104,7 @@ async function* untilQuestion(
 /** Reads as far as the first text. `documents` starts again from the top. */
 async function findTask(
   reader: AsyncGenerator<CorpusDocument>,
-): Promise<{ task: Task; documents: AsyncIterable<CorpusDocument> }> {
+): Promise<{ task: Task; hasOpinions: boolean; documents: AsyncIterable<CorpusDocument> }> {
   const head: CorpusDocument[] = [];
   async function* documents(): AsyncGenerator<CorpusDocument> {
     yield* head;
@@ -109,7 +112,9 @@ async function findTask(
   }
   for (let next = await reader.next(); !next.done; next = await reader.next()) {
     head.push(next.value);
-    if (!next.value.passages.every(isBlank)) return { task: next.value.task, documents: documents() };
+    const { task, passages } = next.value;
+    if (!passages.every(isBlank))
+      return { task, hasOpinions: passages.some(({ opinions }) => opinions), documents: documents() };
   }
   throw new InputError('There is nothing in this file to import.');
 }

@@ -21,6 +21,7 @@ import {
   MISTAKES,
   OCCURRENCES,
   OVERVIEW,
+  PRELABEL,
   QUEUE,
   REPORT,
   START,
@@ -58,6 +59,7 @@ import { formatOf, importCorpus } from './import';
 import { inlayHints } from './inlay-hints';
 import { mistakeActions } from './mistakes';
 import { outline } from './outline';
+import { addGuesses } from './prelabel';
 import { progressFor } from './progress';
 import { orQuestion } from './questions';
 import type { ServerContext } from './server-context';
@@ -117,6 +119,11 @@ export function answerRequests(server: ServerContext, diagnostics: Diagnostics):
   answer(DETECT_FORMAT, ({ uri }) => formatOf(uri));
   answer(IMPORT, (params, progress) =>
     progress('Importing', (signal) => orQuestion(importCorpus(server, params, signal), params)).catch(rethrowForEditor),
+  );
+  answer(PRELABEL, (params, progress) =>
+    progress('Adding guesses', (signal) => orQuestion(addGuesses(server, params, signal), params)).catch(
+      rethrowForEditor,
+    ),
   );
   answer(EXPORT, (params, progress) =>
     progress('Exporting', (signal) => exportCorpus(server, params, signal)).catch(rethrowForEditor),

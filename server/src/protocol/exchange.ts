@@ -1,6 +1,6 @@
 // The parameters and answers of import and export.
 import type { FormatName } from '../corpus/formats';
-import type { FieldChoice, FieldParams, ListedRole, Unanswered } from '../workspace';
+import type { FieldChoice, FieldParams, ListedRole, PrelabelTarget, Unanswered } from '../workspace';
 
 export interface ImportParams extends FieldParams {
   uri: string;
@@ -8,10 +8,21 @@ export interface ImportParams extends FieldParams {
   encoding?: string;
   /** Whether records with no spans count as reviewed. It is asked for if there are any. */
   assumeReviewed?: boolean;
+  /** Whether its labels are another model's guesses. A span with a score is one anyway. */
+  asGuesses?: boolean;
+  /** Guesses with a lower score are left out. */
+  minConfidence?: number;
   /** Whether the project learns from it or tests on it. It is asked for if the source is named like test data. */
   role?: ListedRole;
   /** Whether to go on though the source has been imported before. It is asked for if so. */
   again?: boolean;
+}
+
+export interface PrelabelParams extends PrelabelTarget, FieldParams, Pick<ImportParams, 'encoding' | 'minConfidence'> {
+  /** The URI of the file or folder that holds the guesses. */
+  predictions: string;
+  /** By default it is detected. */
+  from?: FormatName;
 }
 
 /** Nothing was written. Send the request again with the parameter that it needs. */

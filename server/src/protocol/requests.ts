@@ -2,7 +2,14 @@
 import { NotificationType, RequestType, type WorkDoneProgressParams } from 'vscode-languageserver-protocol';
 import type { FormatName } from '../corpus/formats';
 import type * as core from '../workspace';
-import type { ConversionResult, ExportParams, ExportQuestion, ImportParams, Question } from './exchange';
+import type {
+  ConversionResult,
+  ExportParams,
+  ExportQuestion,
+  ImportParams,
+  PrelabelParams,
+  Question,
+} from './exchange';
 
 export interface Subject {
   uri: string;
@@ -45,6 +52,8 @@ export const LATTICE = request<core.LatticeParams, core.SentenceLattice | null>(
 export const DETECT_FORMAT = request<Subject, FormatName>('detectFormat');
 /** Makes a working file from a source on disk, and adds it to the project there. It never writes over a file. */
 export const IMPORT = longRequest<ImportParams, ConversionResult | Question>('import');
+/** Adds another model's guesses to .tags files, by document id, in one workspace edit. */
+export const PRELABEL = longRequest<PrelabelParams, ConversionResult | Question>('prelabel');
 /** Open files are exported as the editor has them, saved or not. */
 export const EXPORT = longRequest<ExportParams, ConversionResult | ExportQuestion>('export');
 

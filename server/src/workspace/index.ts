@@ -24,7 +24,7 @@ export { runRefit, type RefitJob, type RefitListener } from './learning/refit';
 
 export { act, type ActParams, type ActResult } from './editing/annotating';
 export type { EditPlan } from './editing/bulk-edits';
-export { prepareClearing, prepareGuesses } from './editing/guesses';
+export { prepareClearing, prepareGuesses, preparePrelabelling, type PrelabelTarget } from './editing/guesses';
 export { acceptEdits, labelEdits, type AcceptIntent, type LabelIntent } from './editing/intents';
 export type { Action, TextSelection } from './editing/navigation';
 export {
@@ -33,9 +33,11 @@ export {
   type OccurrencesIntent,
   type OccurrencesResult,
 } from './editing/occurrences';
+export { prelabel } from './editing/prelabelling';
 export { mergeTarget, prepareRename, type RenameIntent } from './editing/renaming';
 export { flagNewWords, uncheckEdits } from './editing/review-guard';
 export { anchorOf, rangeOf, rangeOfPlace, tokenAt, tokensIn, type Anchor, type Selection } from './editing/selection';
+export type { LinesEdit } from './editing/selection';
 export { joinEdits, splitEdits } from './editing/sentence-breaks';
 export type { Shown } from './editing/shown';
 export {

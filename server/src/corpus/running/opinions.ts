@@ -2,7 +2,7 @@
 //
 //   %% guesses: {"digest":"…","sources":[{"name":"llm.jsonl","spans":[[0,3,"PER",0.92]]}]}
 import type { Lines } from '../format';
-import type { TextExtent } from '../sentence';
+import type { Extent, TextExtent } from '../sentence';
 import { describesLineAbove, digestOf } from './source-tokens';
 
 export interface TextGuess extends TextExtent {
@@ -87,7 +87,7 @@ export function joinOpinions(head: readonly TextOpinion[], tail: readonly TextOp
 }
 
 /** Guesses with the same key are the same guess. */
-export function guessKey({ start, end, label }: TextGuess): string {
+export function guessKey({ start, end, label }: Extent & { label: string }): string {
   return `${start} ${end} ${label}`;
 }
 

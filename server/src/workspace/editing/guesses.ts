@@ -1,20 +1,24 @@
-// Pre-annotate and Clear Guesses.
+// Pre-annotate, Add Guesses and Clear Guesses.
 import type { PlacedSentence } from '../../corpus/format';
 import { Gap, isOpen } from '../../corpus/gap';
 import { changeGaps } from '../../corpus/gaps';
 import { InputError } from '../../corpus/input-error';
+import { TagsFormat } from '../../corpus/running/tags';
 import { byStart, wholeOf } from '../../corpus/sentence';
-import { OUTSIDE } from '../../corpus/task';
+import { OUTSIDE, type Task } from '../../corpus/task';
+import type { Predictions } from '../../exchange/predictions';
 import type { Progress } from '../progress';
 import { Project, type MemberFile } from '../project/project';
 import { WHY_BLIND } from '../project/status';
 import { Workspace } from '../project/workspace';
 import { inSlices } from '../slices';
 import { planEdits, type EditPlan, type Rewrite } from './bulk-edits';
+import { opinionRemovals, withOpinionEdits } from './opinion-edits';
+import { prelabel, type Prelabelled } from './prelabelling';
 
 export async function prepareClearing(workspace: Workspace, uri: string): Promise<() => EditPlan> {
   const members = servedAt(workspace, await workspace.requireProject(uri), uri);
-  return () => removeGuesses(members);
+  return () => withOpinionEdits(removeGuesses(members), members, opinionRemovals);
 }
 
 function removeGuesses(members: MemberFile[]): EditPlan {
@@ -42,6 +46,36 @@ export async function prepareGuesses(
     rewrites.set(sentence, guessesFor(member, sentence, confidence));
   await progress('Pre-annotating', (signal, onProgress) => inSlices(work, signal, onProgress, decode));
   return () => planEdits(members, (sentence) => rewrites.get(sentence));
+}
+
+export interface PrelabelTarget {
+  /** A file, or a folder that stands for the project's files in it. */
+  uri: string;
+  /** With `project`, it stands for all of its project's files. */
+  scope?: 'project';
+}
+
+/** Test files get none, since guesses would sway the labels that judge the model. */
+export async function preparePrelabelling(
+  workspace: Workspace,
+  { uri, scope }: PrelabelTarget,
+): Promise<{ task: Task; plan: (predictions: Predictions) => EditPlan & Omit<Prelabelled, 'edits'> }> {
+  const project = await workspace.requireProject(uri);
+  const served = scope
+    ? [...project.members.values()].filter((member) => member.role !== 'guest' && !project.misfit(member))
+    : servedAt(workspace, project, uri);
+  const members = served.filter(({ isBlind, content }) => !isBlind && content.format instanceof TagsFormat);
+  if (served.length > 0 && served.every(({ isBlind }) => isBlind)) throw new InputError(WHY_BLIND);
+  if (members.length === 0) throw new InputError('Guesses are added to .tags files, and there is none here.');
+  const plan = (predictions: Predictions): EditPlan & Omit<Prelabelled, 'edits'> => {
+    const files = members.map(({ content: { format, lines } }) => ({ format: format as TagsFormat, lines }));
+    const { edits, summary, notes } = prelabel(files, predictions);
+    const changed = members.flatMap((member, k) => (edits[k].length > 0 ? [[member, edits[k]] as const] : []));
+    const others = served.length - members.length;
+    if (others > 0) notes.push(`Files left alone, since they are test files or not .tags: ${others}`);
+    return { edits: new Map(changed), count: changed.length, summary, notes };
+  };
+  return { task: members[0].content.format.spelling.task, plan };
 }
 
 function servedAt(workspace: Workspace, project: Project, uri: string): MemberFile[] {

@@ -8,6 +8,7 @@ import { Project, nameOfFile, type MemberFile } from '../project/project';
 import { renameInProjectFile } from '../project/project-file';
 import { Workspace } from '../project/workspace';
 import { planEdits, type EditPlan } from './bulk-edits';
+import { opinionRenamings, withOpinionEdits } from './opinion-edits';
 
 export interface RenameIntent {
   uri: string;
@@ -48,7 +49,7 @@ export async function mergeTarget(
 /** Renames labels and guesses in every file, test files too. */
 function renameLabel(members: MemberFile[], from: string, to: string): EditPlan {
   const rename = (spans: Span[]): Span[] => spans.map((span) => (span.label === from ? { ...span, label: to } : span));
-  return planEdits(members, (sentence, member) => {
+  const plan = planEdits(members, (sentence, member) => {
     const count = [...sentence.spans, ...sentence.guesses].filter((span) => span.label === from).length;
     if (count > 0 && hasError(sentence)) {
       throw new InputError(`The sentence at line ${sentence.line + 1} of ${nameOfFile(member)} needs fixing first.`);
@@ -56,6 +57,7 @@ function renameLabel(members: MemberFile[], from: string, to: string): EditPlan 
     if (count === 0 || member.content.format.spelling.task === 'segment') return undefined;
     return { next: { ...sentence, spans: rename(sentence.spans), guesses: rename(sentence.guesses) }, count };
   });
+  return withOpinionEdits(plan, members, (content) => opinionRenamings(content, from, to));
 }
 
 /** A label that only test files or guesses hold is not among the project's labels, but can be merged into. */
