@@ -41,6 +41,7 @@ describe('spaCy', () => {
   test.each([
     ['ents', { text, ents: [ada], sents: [{ start: 0, end: 13 }], spans: {} }],
     ['ents beside tagged tokens', { text, ents: [ada], tokens: [{ start: 4, end: 8, tag: 'VBD' }] }],
+    ['offsets as strings', { text, ents: [{ start: '0', end: '3', label: 'PER' }] }],
     ['a span group', { text, ents: [], spans: { sc: [ada] } }],
     ['pairs', [pair]],
     ['indented pairs', JSON.stringify([pair], null, 2)],
@@ -280,6 +281,7 @@ describe("other models' output", () => {
     { spans: [{ text: 'Ada', label: 'PER' }] },
     { entities: [{ entity: 'Ada', type: 'PER' }] },
     { entities: [['Ada', 'PER']] },
+    { output: [{ text: 'Ada', label: 'PER', start: 2, end: 6 }] },
     { entities: { PER: ['Ada'], LOC: [] } },
     { PER: ['Ada'], LOC: [] },
     { response: 'Here:\n```json\n{"entities": [{"name": "ADA", "type": "PER"}]}\n```' },

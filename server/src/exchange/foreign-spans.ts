@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import type { ReadContext } from './codec';
 import { isObject, isPipelineEntity, shown, type JsonObject, type JsonRecord } from './json';
-import { Offsets } from './offsets';
+import { Offsets, isQuoted } from './offsets';
 import { pipelineSpans } from './pipeline-spans';
 import { placeQuotes } from './quoted-spans';
 import { ANSWER_KEY, LABEL_KEYS, areTags, looseSpan, type LooseSpan } from './span-shapes';
@@ -22,15 +22,25 @@ export function withOwnSpans(place: JsonRecord, file: string, { notes, textField
   if (typeof text !== 'string' || isOwn(record)) return place;
   const found = spansIn(record, text);
   if (!found) return isObject(record.spans) ? { ...place, record: without(record, [], ['spans']) } : place;
-  const given = found.spans.filter(({ start }) => start !== undefined);
+  const offsets = new Offsets(text, 'code-points');
+  // A language model quotes well and counts badly.
+  const isPlaced = ({ start, end, quote }: LooseSpan): boolean => {
+    if (start === undefined || !found.isGuess || quote === undefined) return start !== undefined;
+    const place = offsets.read({ start: Number(start), end: Number(end) });
+    return isQuoted(text.slice(place.start, place.end), quote);
+  };
+  const given = found.spans.filter(isPlaced);
   if (given.length > 0 && textFields && textFields.length > 1)
     fail('the record has spans, so its text must be one field');
-  const quoted = found.spans.filter(({ start }) => start === undefined);
-  const { placed, missing } = placeQuotes(text, quoted);
+  const quoted = found.spans.filter((span) => !isPlaced(span));
+  const { placed, missing } = placeQuotes(
+    text,
+    quoted,
+    given.map(({ start, end }) => offsets.read({ start: Number(start), end: Number(end) })),
+  );
   for (const { label, quote } of missing)
     notes.add(NOT_FOUND, `${file}:${line + 1}: ${shown(label)} ${JSON.stringify(quote!.slice(0, 60))}`);
   const source = basename(file);
-  const offsets = new Offsets(text, 'code-points');
   const spans = [
     ...given.map((span) => spelled(span, found.isGuess || quoted.length > 0 ? source : undefined)),
     ...placed.map((span) => spelled({ ...offsets.write(span), quote: undefined }, source)),

@@ -17,14 +17,19 @@ export function isInsideWord(text: string, at: number): boolean {
  * Longer strings choose first. A string with one label takes every free place where it stands. One with several labels
  * gives them to its places in order. Offsets are in UTF-16 units.
  */
-export function placeQuotes(text: string, quoted: LooseSpan[]): { placed: PlacedSpan[]; missing: LooseSpan[] } {
+export function placeQuotes(
+  text: string,
+  quoted: LooseSpan[],
+  occupied: Extent[],
+): { placed: PlacedSpan[]; missing: LooseSpan[] } {
   const byQuote = new Map<string, LooseSpan[]>();
   for (const span of quoted) {
     const quote = span.quote!.trim();
     if (!byQuote.has(quote)) byQuote.set(quote, []);
     byQuote.get(quote)!.push(span);
   }
-  const taken = new Uint8Array(text.length);
+  const taken = new Uint8Array(quoted.length > 0 ? text.length : 0);
+  for (const { start, end } of occupied) taken.fill(1, start, end);
   const placed: PlacedSpan[] = [];
   const missing: LooseSpan[] = [];
   for (const [quote, mentions] of [...byQuote].sort(([a], [b]) => b.length - a.length)) {

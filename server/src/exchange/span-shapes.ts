@@ -47,13 +47,17 @@ export function looseSpan(item: unknown): LooseSpan | undefined {
   if (!labelKey) return undefined;
   const [startKey, endKey, quoteKey] = [keyIn(START), keyIn(END), keyIn(QUOTE, labelKey)];
   const quote = quoteKey && typeof item[quoteKey] === 'string' ? item[quoteKey] : undefined;
-  const hasOffsets = startKey && endKey && typeof item[startKey] === 'number';
+  const hasOffsets = startKey && endKey && typeof asNumber(item[startKey]) === 'number';
   if (!hasOffsets && quote === undefined) return undefined;
   const label = [item[labelKey]].flat()[0];
   const used = [labelKey, startKey, endKey, quote !== undefined && quoteKey];
   const rest = Object.fromEntries(Object.entries(item).filter(([key]) => !used.includes(key)));
   const span = { label, quote, score: scoreOf(item), rest };
-  return hasOffsets ? { ...span, start: item[startKey], end: item[endKey] } : span;
+  return hasOffsets ? { ...span, start: asNumber(item[startKey]), end: asNumber(item[endKey]) } : span;
+}
+
+function asNumber(offset: unknown): unknown {
+  return typeof offset === 'string' && /^\d+$/.test(offset) ? Number(offset) : offset;
 }
 
 /** [start, end, label], which a score may follow, or [quote, label], or [quote, start, end, label]. */
