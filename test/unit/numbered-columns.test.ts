@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { columnsFor } from '../../server/src/cli/model-columns';
 import { FileContent } from '../../server/src/corpus/file-content';
 import { applyEdits } from '../../server/src/corpus/format';
 import { without } from '../../server/src/corpus/sentence';
@@ -116,3 +117,12 @@ it.each([
     'a b c d Acme; c=X; the label "B-Firm Name" holds a space; write it as B-Firm_Name',
   ],
 ])('reads %j', (text, expected) => expect(shown(read(text))).toBe(expected));
+
+it('gives a model that learned from row numbers its numbers still', () => {
+  const tokens = (source) => {
+    const options = columnsFor('conll', {}, { inputCount: 2, source: { format: 'conll', labelColumn: 2, ...source } });
+    return read(table('1 Ada N', '2 left V'), options).sentences[0].columns[0];
+  };
+  expect(tokens({})).toEqual(['1', '2']);
+  expect(tokens({ inputCount: 2 })).toEqual(['Ada', 'left']);
+});
