@@ -81,6 +81,11 @@ test("the source's name for a label is learned", async () => {
   await checkAccepted(file, ['overruled Quill:person', 'suggestion Quill:PER'], '✓ We met [Quill](PER).');
 });
 
+test('a label on part of a guess answers all of it', async () => {
+  const file = await open(said('We met Dear [Quill](PER) there.', { 'Dear Quill': 'PER' }) + REVIEWED);
+  expect(await file.suggested(FIRST)).toEqual([]);
+});
+
 test('text with no guesses gets the answers of a project that never had any', async () => {
   const text = `Ivy left Oslo on Friday.\n${REVIEWED}`;
   const { suggestions } = await (await open(text)).suggestions(FIRST);

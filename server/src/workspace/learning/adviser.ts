@@ -153,7 +153,14 @@ export class Adviser {
     const { opinion, columns, reviewed } = sentence;
     if (!tagger || !opinion || reviewed || tagger.labels.task === 'segment') return sentence;
     const { sentences, inheritedSentences = 0 } = tagger.tally;
-    const leanings = this.trust.leanings(opinion, columns[0], tagger.labels, sentences + inheritedSentences);
+    // A label answers the whole of a guess that it touches, or the guess's other tokens would come back as a span.
+    const spans = opinion.spans.filter((guess) => !sentence.spans.some((known) => overlaps(known, guess)));
+    const leanings = this.trust.leanings(
+      { ...opinion, spans },
+      columns[0],
+      tagger.labels,
+      sentences + inheritedSentences,
+    );
     return { ...sentence, leanings };
   }
 
