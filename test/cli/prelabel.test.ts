@@ -55,6 +55,11 @@ describe('prelabel', () => {
     expect(bare(again.text)).toBe('%% document: 1\nAda met [Bob](PER?) in [Rome](LOC?) [today](DATE?)\n');
   });
 
+  it('counts a nested guess that it leaves out', () => {
+    const nested = lines(record(1, 'Bank of Peru', ['Bank of Peru', 'ORG'], ['Peru', 'LOC']));
+    expect(prelabel('%% document: 1\nBank of Peru\n', nested).stderr).toContain('spans: 1\n  1: LOC "Peru"');
+  });
+
   it('never lets a ✓ count by taking a guess away', () => {
     const once = prelabel('%% document: 1\nAda ran\n', lines(record(1, 'Ada ran', ['Ada', 'PER']))).text;
     const { text } = prelabel(once.replace('[Ada]', '✓ [Ada]'), lines(record(1, 'Ada ran')));
@@ -62,11 +67,11 @@ describe('prelabel', () => {
   });
 
   it.each([
-    ['%% document: 1\nHi, Ada!\n', 'Hi O\n, O\n\nAda B-PER\n! O\n', 'Hi, [Ada](PER?)!'],
-    ['%% task: tags\n%% document: 1\n[Hi](X) Ada\n', 'Hi INTJ\nAda PROPN\n', '[Hi](X) [Ada](PROPN?)'],
-    ['%% task: segment\n%% document: 1\n南京+市长江\n', '南 B\n京 E\n市 S\n长 B\n江 E\n', '南京+市|?长江'],
-  ])('takes columns as guesses for %j', (work, rows, line) => {
-    const { text } = prelabel(work, `-DOCSTART-id=1 O\n\n${rows}`, 'p.conll');
+    ['%% document: 1\nHi, Ada!\n', 'Hi , Ada !', 'O O B-PER O', 'Hi, [Ada](PER?)!'],
+    ['%% task: tags\n%% document: 1\n[Hi](X) Ada\n', 'Hi Ada', 'INTJ PROPN', '[Hi](X) [Ada](PROPN?)'],
+    ['%% task: segment\n%% document: 1\n南京+市长江\n', '南 京 市 长 江', 'B E S B E', '南京+市|?长江'],
+  ])('takes tokens and tags as guesses for %j', (work, tokens, tags, line) => {
+    const { text } = prelabel(work, lines({ id: 1, tokens: tokens.split(' '), tags: tags.split(' ') }));
     expect(bare(text).trimEnd().split('\n').at(-1)).toBe(line);
   });
 

@@ -32,7 +32,8 @@ export async function readPredictions(
   const byId: Predictions['byId'] = new Map();
   let source = context.guessSource;
   let length = 0;
-  for await (const { id, task, passages, isContinued } of CODECS[from].read(file, { ...context, asGuesses: true })) {
+  for await (const document of CODECS[from].read(file, { ...context, asGuesses: true })) {
+    const { id, task, passages, origin, isContinued } = document;
     signal?.throwIfAborted();
     const count = passages.filter((passage) => !isBlank(passage)).length;
     if (count > 0 && task !== context.task)
@@ -41,6 +42,8 @@ export async function readPredictions(
       context.notes.add('Predicted sentences with no document id', undefined, count);
       continue;
     }
+    for (const { kind, detail } of origin?.extras ?? [])
+      context.notes.add(`Left out, since a chain of labels cannot hold them: ${kind}`, `${id}: ${detail}`);
     const namesakes = byId.get(id) ?? [];
     byId.set(id, namesakes);
     if (!isContinued || namesakes.length === 0) {
