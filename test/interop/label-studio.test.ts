@@ -66,9 +66,12 @@ describe('Label Studio', () => {
     expect(workIn(await takeBack(await handOver(source, name)))).toEqual(workIn(source));
   });
 
-  it('gives them back in JSON-MIN', async () => {
-    const source = disk.write('short.tags', REVIEWED);
-    expect(workIn(await takeBack(await handOver(source, 'short'), 'JSON_MIN'))).toEqual(workIn(source));
+  // In this format Label Studio writes its own number over the id.
+  it('gives back the labels in JSON-MIN', async () => {
+    const source = disk.write('short.tags', REVIEWED + UNFINISHED);
+    const back = await takeBack(await handOver(source, 'short'), 'JSON_MIN');
+    const withoutIds = (path) => workIn(path).map((line) => line.replace(/^(%% document:).*/, '$1'));
+    expect(withoutIds(back)).toEqual(withoutIds(source));
   });
 
   it('finds every label in the configuration', async () => {
