@@ -21,6 +21,12 @@ it.each([TABLE, QUOTED])('is not learned from, and its columns are not the proje
   expect(JSON.stringify(await other.suggestions())).not.toContain('PER');
 });
 
+it('labels a column file in place although its first line names the columns', async () => {
+  client = await Client.start();
+  const file = client.open('a.conll', 'word\tpos\ttag\nOslo\tN\tB-LOC\nis\tV\tO\n\nOslo\tN\t_\n');
+  expect(await file.suggested()).toEqual(['Oslo:LOC']);
+});
+
 it.each([TABLE, QUOTED])('is imported: %j', async (text) => {
   client = await Client.start({ 'a.txt': text });
   const ask = (method, params = {}) =>

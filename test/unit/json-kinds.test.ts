@@ -255,6 +255,7 @@ describe("other models' output", () => {
     ].map((content) => [content]),
   )('a score makes a guess: %j', async (content) => {
     await check(content, GUESSED, { assumeReviewed: true });
+    await check(content, text, { minConfidence: 0.6 });
   });
 
   test('an accepted task keeps its labels', () =>

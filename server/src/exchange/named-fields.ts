@@ -1,32 +1,17 @@
 // Lets the JSON formats with a `text` and an `id` have those under other names.
-import { Notes, type Codec, type ReadContext, type Source } from './codec';
+import { withAdaptedRecords } from './adapted-records';
+import type { Codec, ReadContext, Source } from './codec';
 import { jsonRecords, type JsonObject, type JsonRecord } from './json';
+import { LABEL_KEYS } from './span-shapes';
 import { FieldReader } from './text-fields';
 
-const SPAN_KEYS = ['spans', 'label', 'labels', 'entities', 'annotations'];
-
 export function withNamedFields(codec: Codec): Codec {
-  return {
-    ...codec,
-    read: (source, context) => codec.read({ ...source, records: repeatable(source, context) }, context),
-  };
-}
-
-/** Only the first pass over the records leaves notes. */
-function repeatable(source: Source, context: ReadContext): AsyncIterable<JsonRecord[]> {
-  let { notes } = context;
-  return {
-    [Symbol.asyncIterator]() {
-      const pass = renamed(source, { ...context, notes });
-      notes = new Notes();
-      return pass;
-    },
-  };
+  return withAdaptedRecords(codec, renamed);
 }
 
 /** Whether it is a record of an annotation tool, as that tool writes it. */
 export function isAnnotated(record: JsonObject): boolean {
-  return typeof (record.text ?? record.data) === 'string' && SPAN_KEYS.some((key) => Array.isArray(record[key]));
+  return typeof (record.text ?? record.data) === 'string' && LABEL_KEYS.some((key) => Array.isArray(record[key]));
 }
 
 async function* renamed(source: Source, context: ReadContext): AsyncGenerator<JsonRecord[]> {
@@ -52,7 +37,7 @@ function hasOtherId(record: JsonObject): boolean {
 }
 
 function rename(place: JsonRecord, reader: FieldReader, { textFields = ['text'] }: ReadContext): JsonRecord[] {
-  const hasSpans = SPAN_KEYS.map((key) => place.record[key]).some((list) => Array.isArray(list) && list.length > 0);
+  const hasSpans = LABEL_KEYS.map((key) => place.record[key]).some((list) => Array.isArray(list) && list.length > 0);
   if (hasSpans && textFields.length > 1) place.fail('the record has spans, so its text must be one field');
   const read = reader.read(place);
   if (read) return [{ ...place, record: { id: read.id, text: read.text, ...read.others } }];

@@ -99,7 +99,7 @@ export function readStandoff<Raw>(
       );
   const marks = spans
     .filter((span) => !span.extra)
-    .map(({ start, end, label, isGuess }) => ({ start, end, label, isGuess }))
+    .map(({ start, end, label, isGuess, confidence, source }) => ({ start, end, label, isGuess, confidence, source }))
     .sort(byStart);
   const extras = [
     ...spans.filter((span) => span.extra).map((span) => ({ kind: span.extra!, detail: describe(span, text) })),
@@ -241,11 +241,11 @@ export function failInMetadata(reason: string): never {
 
 /** Every copy has one shape. A spread that adds a key takes many times as long. */
 function copyOf<Raw, Quote extends string | undefined>(
-  { start, end, isGuess, confidence, raw, extra, lostTo }: TextSpan<Raw>,
+  { start, end, isGuess, confidence, source, raw, extra, lostTo }: TextSpan<Raw>,
   label: string,
   quote: Quote,
 ): TextSpan<Raw> & { quote: Quote } {
-  return { start, end, label, isGuess, confidence, quote, raw, extra, lostTo };
+  return { start, end, label, isGuess, confidence, source, quote, raw, extra, lostTo };
 }
 
 function readAlike(text: string, first: Counting, second: Counting): boolean {

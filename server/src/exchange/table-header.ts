@@ -1,4 +1,5 @@
 // Tells a spreadsheet from a column file by its first lines. It needs no CSV parser, which takes time to load.
+import { mayBeRemark } from '../corpus/columns/columns';
 import { PROJECT_FILE } from '../corpus/project-files';
 
 export const DELIMITERS = ['\t', ';', ',', '|'];
@@ -37,7 +38,17 @@ export function isText(cell: string): boolean {
 
 export function hasHeader(lines: readonly string[]): boolean {
   const top = lines.slice(0, MOST_TITLE_LINES).filter((line) => line.trim() !== '' && !line.startsWith('# '));
+  if (isColumnFileHeader(top)) return false;
   return top.some((line, row) => MAY_NAME_TEXT.test(line) && DELIMITERS.some((each) => isHeaderAt(top, row, each)));
+}
+
+/** A column file may name its columns too: the token, any features, and the label. It is edited in place all the same. */
+function isColumnFileHeader(lines: string[]): boolean {
+  if (lines.length === 0 || !mayBeRemark(lines, 0)) return false;
+  const names = lines[0].split(/[ \t]+/);
+  const numbersRows = columnsNamed('sentence', names).length + columnsNamed('document', names).length > 0;
+  const holdsSentences = lines.slice(1).some((line) => /\t.*\S[ ,]+\S/.test(line) && /\S[ ,]+\S.*\t/.test(line));
+  return columnsNamed('token', names)[0] === 0 && !numbersRows && !holdsSentences;
 }
 
 function isHeaderAt(lines: string[], row: number, delimiter: string): boolean {

@@ -27,10 +27,6 @@ export function relabelled(region: JsonObject, label: string): JsonObject {
   return { taxonomy: labelsOfRegion(region)[0] === label ? paths : [[label], ...paths.slice(1)] };
 }
 
-/** Whether a field of a JSON-MIN task, or a parsed cell of a CSV export, holds regions. */
-export function areRegions(field: unknown): field is JsonObject[] {
-  return Array.isArray(field) && field.length > 0 && field.every(isRegion);
-}
 
 /** Offsets are in code points. A region that was drawn and never given a label is no span. */
 export function spansOfRegions(regions: JsonObject[], fail: JsonRecord['fail']): SourceSpan<JsonObject>[] {
