@@ -69,3 +69,38 @@ it('marks documents as spaCy expects', () => {
   write('d.tags', '%% document: a\n✓ [Ada](PER) left.\n✓ Bo ran.\n');
   expect(run('convert d.tags --to conll')).toMatch(/^-DOCSTART- -X- O O\n\nAda\tB-PER\n/);
 });
+
+describe('WebAnno', () => {
+  const file = [
+    '#FORMAT=WebAnno TSV 3.3',
+    '#T_SP=de.tudarmstadt.ukp.dkpro.core.api.lexmorph.type.pos.POS|PosValue',
+    '#T_SP=de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity|identifier|value',
+    '#T_RL=webanno.custom.Link|label|BT_de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity',
+    '',
+    '#Sentence.id=s1',
+    '#Text=😀 FC',
+    '#Text=Ulm',
+    '1-1\t0-2\t😀\tSYM\t_\t_\t_\t_\t',
+    '1-2\t3-5\tFC\tNE\t*[1]\tORG[1]\t_\t_\t',
+    '1-3\t6-9\tUlm\tNE\t*[1]|*[2]\tORG[1]|LOC[2]\tin\t1-2[1_2]\t',
+    '',
+    '#Text=ex-Bonn_',
+    '2-1\t11-18\tex-Bonn\tNN\t_\t_\t_\t_\t',
+    '2-1.1\t14-18\tBonn\t_\t*\tLOC\\_part\t_\t_\t',
+    '2-2\t18-19\t\\_\tSYM\t_\t_\t_\t_\t',
+  ].join('\n');
+
+  it('gives the text and its entities, and counts the rest', () => {
+    const { text, spans, stderr } = convert('w.tsv', file);
+    expect([text, spans]).toEqual(['😀 FC\nUlm\n\nex-Bonn_', ['FC\nUlm=ORG', 'Bonn=LOC_part']]);
+    for (const kind of [/nested.*: 1/, /relations.*: 1/, /layer POS.*: 5/]) expect(stderr).toMatch(kind);
+    run('convert w.tsv --to tags -o w.tags');
+    expect(JSON.parse(run('convert w.tags --to jsonl'))).toMatchObject({ id: 'w', text });
+  });
+
+  it('gives the layer that is named', () =>
+    expect(convert('w.tsv', file, '--label-column', '4').spans).toContain('ex-Bonn=NN'));
+
+  it('refuses offsets that do not fit', () =>
+    expect(convert('w.tsv', file.replace('3-5', '2-4')).stderr).toContain('w.tsv:10: the token is "FC"'));
+});

@@ -28,6 +28,7 @@ const MARKINGS: Record<FormatName, Marking> = {
   brat: 'none',
   text: 'none',
   segmented: 'none',
+  webanno: 'none',
   prose: 'none',
   rows: 'none',
 };

@@ -31,6 +31,7 @@ const TABLE = {
   'label-studio': { title: 'Label Studio', description: 'JSON', extensions: ['.json'] },
   hf: { title: 'Hugging Face', description: 'JSON Lines with tokens and ner_tags', extensions: JSON_LINES },
   spacy: { title: 'spaCy', description: 'JSON for "spacy convert"', extensions: ['.json'] },
+  webanno: { title: 'WebAnno TSV 3', description: 'As INCEpTION exports it', extensions: ['.tsv'], isInputOnly: true },
   prose: { title: 'Prose', description: 'A .txt or .md file is one document', extensions: ['.txt', ...MARKDOWN], isInputOnly: true },
   rows: { title: 'Table of texts', description: 'CSV or TSV with one text a row', extensions: ['.csv', '.tsv'], isInputOnly: true },
 } satisfies Record<string, FormatInfo>;

@@ -13,6 +13,7 @@ import { segmented, text } from './formats/running';
 import { spacy } from './formats/spacy';
 import { conll, conllu } from './formats/tables';
 import { tags } from './formats/tags';
+import { webanno } from './formats/webanno';
 import { wordTag } from './formats/word-tag';
 import { withGuesses } from './guesses';
 import { withLimits } from './limits';
@@ -33,6 +34,7 @@ const UNLIMITED: Record<FormatName, Codec> = {
   'label-studio': labelStudio,
   hf,
   spacy,
+  webanno,
   prose,
   rows,
 };

@@ -4,6 +4,7 @@ import { hasExtension, isMarkdown, type FormatName } from '../corpus/formats';
 import { sentenceEnds, sentenceEndsByLine } from '../corpus/running/sentence-ends';
 import { parseAnyTag } from '../corpus/schemes';
 import { headOf, textSource, type Source } from './codec';
+import { isWebAnno } from './formats/webanno';
 import { detectJson } from './json-detection';
 import { hasHeader, hasSpreadsheetQuotes, isText } from './table-header';
 import type { Hints } from './table-kind';
@@ -32,6 +33,7 @@ export async function detectFormat(source: Source, hints: Hints = {}): Promise<F
   const files = await source.files();
   if ((files ?? [source]).some(({ name }) => hasExtension(name, 'brat'))) return 'brat';
   if (files || isMarkdown(source.name)) return 'prose';
+  if (source.isRepeatable() && isWebAnno(await headOf(source))) return 'webanno';
   if (hasExtension(source.name, 'csv')) return tableFormat(source, hints);
   const format = (await detectJson(source)) ?? formatOfPath(source.name);
   if (format !== 'conll') return format;
