@@ -1,11 +1,14 @@
 // Fills dist/ with the bundles, the library's types, the project file's schema and the licence notices.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import ts from 'typescript';
 import { toJSONSchema } from 'zod';
 import { projectFileSchema } from '../server/src/workspace/project/project-file';
 import { buildKernels } from './kernels';
 import { noticesFor } from './notices';
+
+/** The decoder's tables for Chinese, Japanese and Korean. It loads them when first needed, so no bundle holds them. */
+const ENCODING_TABLES = 'multi-byte.encodings.json';
 
 /** Returns the files that went in. */
 function bundlePrograms(): string[] {
@@ -26,7 +29,7 @@ function bundlePrograms(): string[] {
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
-    external: ['vscode', './markdown-parser.js', './pattern-engine.js'],
+    external: ['vscode', `./${ENCODING_TABLES}`, './markdown-parser.js', './pattern-engine.js'],
     alias: { re2js: './pattern-engine.js' },
     supported: { 'dynamic-import': false },
     // Some dependencies call createRequire(import.meta.url), which a CommonJS bundle lacks.
@@ -65,6 +68,7 @@ function schema(): string {
 async function build(): Promise<void> {
   await buildKernels();
   const inputs = [...bundlePrograms(), ...bundlePages()];
+  copyFileSync(`node_modules/@exodus/bytes/fallback/${ENCODING_TABLES}`, `dist/${ENCODING_TABLES}`);
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(inputs));
   writeFileSync('dist/library.d.ts', libraryTypes());
   writeFileSync('dist/marginalia.schema.json', schema());

@@ -64,6 +64,7 @@ describe.each(Object.keys(SOURCES))('npm install of %s', (source) => {
       'library.js',
       'marginalia.schema.json',
       'markdown-parser.js',
+      'multi-byte.encodings.json',
       'server.js',
       'tag-thread.js',
       'teammate.js',
