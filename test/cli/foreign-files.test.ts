@@ -104,3 +104,13 @@ describe('WebAnno', () => {
   it('refuses offsets that do not fit', () =>
     expect(convert('w.tsv', file.replace('3-5', '2-4')).stderr).toContain('w.tsv:10: the token is "FC"'));
 });
+
+it('trains on a template with comments as on one without', () => {
+  write('t.conll', 'Ada\tB-PER\nleft\tO\n');
+  const [commented, plain] = ['U:%x[@1,0]/%x[0,0] # 5% better than %x[0,7]\nB', 'U:%x[@1,0]/%x[0,0]\nB'].map((text) => {
+    write('template', text);
+    run('train t.conll --template template -o t.crf');
+    return run('tag -m t.crf t.conll --marginals');
+  });
+  expect(commented).toBe(plain);
+});

@@ -3,6 +3,7 @@ import type { WordCuts } from '../../corpus/running/word-cuts';
 import { lengthOf, type Sentence } from '../../corpus/sentence';
 import { OUTSIDE } from '../../corpus/task';
 import { NO_PROFILE, type TextProfile } from '../../features/text-profile';
+import { withoutComments } from '../../features/template';
 import type { WordPaths } from '../../features/word-paths';
 import type { LabelPattern } from './patterns';
 import { MARGIN_TRAINING, PLAIN_TRAINING, type TrainingSettings } from './training-settings';
@@ -48,7 +49,8 @@ export function designFor({ spelling, inputCount }: Shape, features: Features = 
     return { spelling, inputCount, features: { ...features, defaults: true }, training: MARGIN_TRAINING };
   // Where features have values of their own, a small weight can matter as much as a large one.
   const prunes = !features.fromData && !features.functions;
-  return { spelling, inputCount, features, training: { ...PLAIN_TRAINING, prunes } };
+  const template = features.template && withoutComments(features.template);
+  return { spelling, inputCount, features: { ...features, template }, training: { ...PLAIN_TRAINING, prunes } };
 }
 
 const SAMPLE_SENTENCES = 500;

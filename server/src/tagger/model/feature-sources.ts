@@ -3,7 +3,7 @@ import { InputError } from '../../corpus/input-error';
 import type { SentenceText } from '../../corpus/sentence';
 import { defaultRules } from '../../features/defaults';
 import type { Rule } from '../../features/rules';
-import { parseTemplate, type Template } from '../../features/template';
+import { parseTemplate, withoutComments, type Template } from '../../features/template';
 import { NO_PROFILE, profileRules } from '../../features/text-profile';
 import { pathRules } from '../../features/word-paths';
 import type { ModelDesign } from './design';
@@ -45,7 +45,7 @@ export function matchFeaturesOf({ features, cuts, spelling: { task } }: ModelDes
 }
 
 export function templateProblems(text: string, inputCount: number): Template['problems'] {
-  return parseTemplate(text, inputCount).problems;
+  return parseTemplate(withoutComments(text), inputCount).problems;
 }
 
 function defaultSource(design: ModelDesign): FeatureSource {
