@@ -2,7 +2,6 @@
 import { URI, Utils } from 'vscode-uri';
 import type { FormatName } from '../corpus/formats';
 import { InputError } from '../corpus/input-error';
-import type { Task } from '../corpus/task';
 import { counted } from '../corpus/wording';
 import { UNTOUCHED, type ReadContext } from '../exchange/codec';
 import { CODECS } from '../exchange/codecs';
@@ -43,22 +42,22 @@ export async function importCorpus(
   const file = fileSource(source.fsPath, encoding, (path) => opened.add(path));
   const from = await resolveFormat(file, params.from, params);
   await confirmFields(file, from, params);
-  const column = from === 'conll' || from === 'conllu' ? root?.setup.file.labelColumn : undefined;
+  const { tokenColumn, labelColumn } = ((from === 'conll' || from === 'conllu') && root?.setup.file) || {};
   const reading: ReadContext = {
     notes: createNotes(),
     assumeReviewed,
     asGuesses: params.asGuesses,
     minConfidence: params.minConfidence,
-    labelColumn: column && column - 1,
+    tokenColumn: tokenColumn && tokenColumn - 1,
+    labelColumn: labelColumn && labelColumn - 1,
     textFields,
     idField,
   };
   const reader = untilQuestion(CODECS[from].read(file, reading), reading, signal);
   try {
-    const { task, hasOpinions, documents } = await findTask(reader);
-    // A tag for every token is easiest to work on in columns, and CoNLL-U is edited as it is. Only .tags
-    // keeps another model's opinions.
-    const to = task !== 'tags' || hasOpinions ? 'tags' : from === 'conllu' ? 'conllu' : 'conll';
+    const { first, documents } = await findFirstText(reader);
+    const { task } = first;
+    const to = workingFormatFor(first);
     const destination = await Destination.find(workspace, Utils.dirname(source), task);
     const parts = host.isFolder(uri) ? await host.list(uri, ['**']) : [uri];
     if (!again) await destination.confirmNew(parts);
@@ -82,6 +81,13 @@ export async function importCorpus(
   }
 }
 
+/** A tag for every token is easiest to work on in columns, but ids and other models' opinions have no place there. */
+function workingFormatFor({ task, id, origin, passages }: CorpusDocument): FormatName {
+  if (task !== 'tags' || passages.some(({ opinions }) => opinions)) return 'tags';
+  if (origin?.format === 'conll' || origin?.format === 'conllu') return origin.format;
+  return id === undefined ? 'conll' : 'tags';
+}
+
 /** Once there is an untouched record to ask about, the rest is only counted. */
 async function* untilQuestion(
   documents: AsyncIterable<CorpusDocument>,
@@ -102,9 +108,9 @@ async function* untilQuestion(
 }
 
 /** Reads as far as the first text. `documents` starts again from the top. */
-async function findTask(
+async function findFirstText(
   reader: AsyncGenerator<CorpusDocument>,
-): Promise<{ task: Task; hasOpinions: boolean; documents: AsyncIterable<CorpusDocument> }> {
+): Promise<{ first: CorpusDocument; documents: AsyncIterable<CorpusDocument> }> {
   const head: CorpusDocument[] = [];
   async function* documents(): AsyncGenerator<CorpusDocument> {
     yield* head;
@@ -112,9 +118,7 @@ async function findTask(
   }
   for (let next = await reader.next(); !next.done; next = await reader.next()) {
     head.push(next.value);
-    const { task, passages } = next.value;
-    if (!passages.every(isBlank))
-      return { task, hasOpinions: passages.some(({ opinions }) => opinions), documents: documents() };
+    if (!next.value.passages.every(isBlank)) return { first: next.value, documents: documents() };
   }
   throw new InputError('There is nothing in this file to import.');
 }

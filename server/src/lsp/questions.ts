@@ -14,6 +14,7 @@ export async function orQuestion<Result>(
     if (error instanceof Unanswered) return { needs: error.needs, question: error.message, fields: error.fields };
     if (!(error instanceof EncodingError)) throw error;
     const name = error.file ? basename(error.file) : 'This';
-    return { needs: 'encoding', question: `${name} is not ${encoding} text. Which encoding is it in?` };
+    const fact = error.actual ? `is ${error.actual} text, not ${encoding}` : `is not ${encoding} text`;
+    return { needs: 'encoding', question: `${name} ${fact}. Which encoding is it in?` };
   }
 }

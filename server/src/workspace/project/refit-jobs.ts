@@ -41,6 +41,7 @@ export class RefitJobs {
       format: lead.formatName,
       tokenColumn: lead.options.tokenColumn,
       labelColumn: lead.format.labelColumn,
+      inputCount: lead.format.inputCount,
       featureColumns: lead.options.featureColumns,
       tokenizer: lead.options.tokenizer,
     };
