@@ -65,6 +65,7 @@ describe.each(Object.keys(SOURCES))('npm install of %s', (source) => {
       'marginalia.schema.json',
       'markdown-parser.js',
       'multi-byte.encodings.json',
+      'pattern-engine.js',
       'server.js',
       'tag-thread.js',
       'teammate.js',

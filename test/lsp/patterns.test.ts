@@ -32,6 +32,11 @@ test('patterns suggest with no label, across tokens but never inside one', async
   expect(file.line(0)).toContain('[NCT01234567](TRIAL) they gave [50 mg](DOSE)');
 });
 
+test('running text is matched with its own spacing', async () => {
+  const file = await open({ RANGE: '\\d+ ?- \\d+' }, 'From 1- 2 and 3 - 4, but not 5 -6.\n');
+  expect(await file.suggested()).toEqual(['1- 2:RANGE', '3 - 4:RANGE']);
+});
+
 test('a pattern suggests after many labels, until they speak against it', async () => {
   const people = Array.from({ length: 200 }, (_, k) => `✓ [Ann](PER) saw thing${k} there.\n`).join('');
   const file = await open({ CODE: 'X\\d+' }, `Ann saw X99 there.\n${people}`);

@@ -201,7 +201,7 @@ export function contextOf(
 /** The editor never sees the columns that a .tags file carries, so they are no features here either. */
 function sentencesOf(document: CorpusDocument, withFeatures: boolean): PlacedSentence[] {
   return document.passages.flatMap((passage) => {
-    const { columns, spans, guesses, reviewed, gaps, pieces, opinion } = sentenceOf(passage, document);
+    const { columns, spans, guesses, reviewed, gaps, pieces, written, opinion } = sentenceOf(passage, document);
     if (isBlank(passage) || columns[0].length === 0) return [];
     return {
       columns: withFeatures ? columns : columns.slice(0, 1),
@@ -210,6 +210,7 @@ function sentencesOf(document: CorpusDocument, withFeatures: boolean): PlacedSen
       reviewed,
       gaps,
       pieces,
+      written,
       ...(opinion && { opinion }),
       line: passage.line,
       lineCount: 1,

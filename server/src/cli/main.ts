@@ -161,6 +161,7 @@ corpusCommand('tag', 'label a file with a model')
   .option('--threads <n>', 'threads for columns and CoNLL-U (default: 1)', threadCount)
   .option('--keep-labels', 'keep the labels in the input and decode around them')
   .addOption(new Option('--ignore-labels', 'guess even where the input has labels').conflicts('keepLabels'))
+  .addOption(minConfidenceOption().conflicts(['marginals', 'nbest', 'threads']))
   .option('--mark-guesses', 'mark guesses in plain columns too, so that they are never mistaken for labels')
   .action(async (files, options) => (await import('./tag')).runTag(files, options));
 

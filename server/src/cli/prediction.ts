@@ -8,6 +8,7 @@ import { isBlank, labelsAt, sentenceOf, type CorpusDocument, type Mark, type Pas
 import { hasLabels } from '../exchange/guesses';
 import { scoreLabels } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
+import type { ConfidenceFilter } from './confidence-filter';
 import { tagAll, type Tagged } from './tag-chunk';
 
 /** What is written as a guess: nothing, each token's tag (`O` too), each span, or the markup of a .tags file. */
@@ -16,7 +17,7 @@ export type Marking = 'none' | 'tokens' | 'spans' | 'scored spans' | 'inline';
 export function predict(
   document: CorpusDocument,
   tagger: Tagger,
-  { keepLabels, marking }: { keepLabels: boolean; marking: Marking },
+  { keepLabels, marking, filter }: { keepLabels: boolean; marking: Marking; filter?: ConfidenceFilter },
 ): CorpusDocument {
   const passages = document.passages.map(keepLabels ? withoutGuesses : withoutLabels);
   const open = passages
@@ -24,7 +25,7 @@ export function predict(
     .map((passage) => ({ passage, sentence: sentenceOf(passage, document) }))
     .filter(({ sentence }) => lengthOf(sentence) > 0);
   const sentences = open.map(({ sentence }) => sentence);
-  tagAll(tagger, sentences, { keepLabels }).forEach((tagged, index) => {
+  tagAll(tagger, sentences, { keepLabels, filter }).forEach((tagged, index) => {
     const { passage, sentence } = open[index];
     const guesses = guessesOf(tagged, tagger);
     if (marking === 'none') {

@@ -10,6 +10,7 @@ import { OUTSIDE } from '../corpus/task';
 import type { Chunk } from '../exchange/line-chunks';
 import { constrainedReadings, readings, tagConstrainedWithMarginals, tagWithMarginals } from '../tagger/decode/reading';
 import type { Tagger } from '../tagger/model/tagger';
+import type { ConfidenceFilter } from './confidence-filter';
 import type { InputOptions } from './input';
 
 export interface TagArguments extends InputOptions {
@@ -21,6 +22,9 @@ export interface TagArguments extends InputOptions {
   keepLabels?: boolean;
   ignoreLabels?: boolean;
   markGuesses?: boolean;
+  minConfidence?: number;
+  /** Made from `minConfidence`. */
+  filter?: ConfidenceFilter;
 }
 
 /** One sentence's result. */
@@ -78,12 +82,16 @@ function refuseLabelsAsFeatures({ labels, design }: Tagger, { format, sentences,
 export function tagAll(
   tagger: Tagger,
   sentences: Sentence[],
-  { marginals, keepLabels = false }: Partial<TagArguments>,
+  { marginals, keepLabels = false, filter }: Partial<TagArguments>,
 ): Tagged[] {
   const results = marginals
     ? sentences.map((sentence) => (keepLabels ? tagConstrainedWithMarginals : tagWithMarginals)(tagger, sentence))
     : (keepLabels ? tagger.tagConstrained(sentences) : tagger.tag(sentences)).map((spans) => ({ spans }));
-  return results.map((result, index) => withKnown(sentences[index], result, keepLabels));
+  return results.map((result, index) => {
+    const tagged = withKnown(sentences[index], result, keepLabels);
+    if (filter) tagged.spans = filter.keep(sentences[index], tagged.spans, tagged.known);
+    return tagged;
+  });
 }
 
 /** Known labels come from the input, not the path, since the model may not have them all. */

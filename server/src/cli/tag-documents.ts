@@ -65,7 +65,9 @@ export async function tagDocuments(path: string, input: Input, tagger: Tagger, o
         throw new InputError(`this file is for the task "${document.task}", not "${task}"`, input.name);
       const isAnswered = sparesLabels && CODECS[to].isAnswered?.(document);
       if (keepLabels) spared += document.passages.filter((passage) => isAnswered || hasLabels(passage)).length;
-      return isAnswered ? document : inFile(input.name, () => predict(document, tagger, { keepLabels, marking }));
+      return isAnswered
+        ? document
+        : inFile(input.name, () => predict(document, tagger, { keepLabels, marking, filter: options.filter }));
     },
   });
   if (spared > 0 && !options.keepLabels)

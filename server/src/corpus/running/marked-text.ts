@@ -81,6 +81,8 @@ export function tokenizeMarked(
   const reviewed = isChecked && !marks.some((mark) => mark.isGuess) && !gapMarks.some(({ gap }) => gap === Gap.Guess);
   const newest = marked.opinions?.at(-1);
   const opinion = newest && onTokens(newest, bounds);
+  // Where tokens were given, the text may only be those tokens with spaces between them.
+  const written = typeof tokens === 'string' ? text : undefined;
 
   if (task === 'segment') {
     const gaps = new Array<Gap>(bounds.length + 1).fill(Gap.Space);
@@ -90,7 +92,17 @@ export function tokenizeMarked(
       for (; next < gapMarks.length && gapMarks[next].at <= bounds[k].start; next++)
         if (!isSpace && gapMarks[next].at === bounds[k].start) gaps[k] = gapMarks[next].gap;
     }
-    return { columns, spans: wordsOf(gaps, reviewed), guesses: [], reviewed, gaps, opinion, bounds, markExtents };
+    return {
+      columns,
+      spans: wordsOf(gaps, reviewed),
+      guesses: [],
+      reviewed,
+      gaps,
+      written,
+      opinion,
+      bounds,
+      markExtents,
+    };
   }
   const spans: Span[] = [];
   const guesses: Span[] = [];
@@ -106,13 +118,14 @@ export function tokenizeMarked(
       guesses,
       reviewed: reviewed && spans.length === bounds.length,
       pieces,
+      written,
       opinion,
       bounds,
       markExtents,
     };
   const all = reviewed ? withOutside(spans, { start: 0, end: bounds.length }) : spans;
 
-  return { columns, spans: all, guesses, reviewed, pieces, opinion, bounds, markExtents };
+  return { columns, spans: all, guesses, reviewed, pieces, written, opinion, bounds, markExtents };
 }
 
 /** The text with spaces in the place of what is skipped. */

@@ -49,7 +49,7 @@ export abstract class RunningFormat implements Format {
     for (let line = from; line < to; line++) {
       const read = this.readLine(lines, line);
       if (!read) continue;
-      const { columns, spans, guesses, reviewed, gaps, pieces, opinion } = this.tokenize(read);
+      const { columns, spans, guesses, reviewed, gaps, pieces, written, opinion } = this.tokenize(read);
       let problems = read.problem ? [{ ...read.problem, line: 0 }] : NO_PROBLEMS;
       if (read.marked.text.length > LONGEST_SENTENCE || columns[0].length > MOST_TOKENS_IN_A_SENTENCE) {
         const message = `this line is past the limit of ${LONGEST_SENTENCE} characters or ${MOST_TOKENS_IN_A_SENTENCE} tokens; put one sentence on each line`;
@@ -64,6 +64,7 @@ export abstract class RunningFormat implements Format {
         reviewed: reviewed && !isBroken,
         gaps,
         pieces,
+        written,
         ...(opinion && { opinion }),
         line,
         lineCount: 1,
