@@ -30,9 +30,21 @@ describe('ids and fields', () => {
     if (to !== 'csv' && to !== 'conllu') expect(records((await convertFile(path, to, 'jsonl')).text)[0].id).toBe(7);
   });
 
+  it('gives doccano the same keys in every record, and no null among numbers', async () => {
+    const content = lines(
+      { text: 'No.', spans: [], reviewed: true },
+      { text: 'Ada', spans: [span(0, 3)], ward: 'B', bed: 4 },
+    );
+    await exportAll([['jsonl', content]], 'doccano', 'columns.jsonl', { includeUnreviewed: true });
+    expect(records(contentOf('columns.jsonl'))).toEqual([
+      { text: 'No.', label: [], reviewed: true, ward: null, bed: '' },
+      { text: 'Ada', label: [[0, 3, 'X']], reviewed: null, ward: 'B', bed: 4 },
+    ]);
+  });
+
   it('never lets a field pass for labels', async () => {
     const { text } = await convertText(lines({ text: 'Ada', spans: [span(0, 3)], label: 'good' }), 'jsonl', 'doccano');
-    expect(records(text)).toEqual([{ source_label: 'good', text: 'Ada', label: [[0, 3, 'X']] }]);
+    expect(records(text)).toEqual([{ source_label: 'good', text: 'Ada', label: [[0, 3, 'X']], reviewed: null }]);
   });
 
   it('names brat files by id, in subfolders and never outside the output', async () => {

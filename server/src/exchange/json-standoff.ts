@@ -29,7 +29,7 @@ interface JsonStandoff<Raw> extends Standoff, Decoder<Raw> {
   /** By default the text is the record's `text`. */
   withText?(record: JsonObject, text: string): JsonObject;
   /** The record as it leaves, without what only this program needed. */
-  finish?(record: JsonObject): JsonObject;
+  finish?(record: JsonObject, document: CorpusDocument, shape: SharedShape): JsonObject;
   /** By default the id is the record's `id`. */
   withId?(record: JsonObject, id: unknown): JsonObject;
   /** The record of a document from another format, without its text. By default it is the id and the fields. */
@@ -105,7 +105,7 @@ function writerOf<Raw>(format: JsonStandoff<Raw>, context: WriteContext): Writer
     const record = withText(format, base, content.text);
     const written = content.isSame ? record : format.encode(record, content, shape);
     noteExtras(format, document, content.unit, () => format.decode(written, failInMetadata), notes);
-    return format.finish?.(written) ?? written;
+    return format.finish?.(written, document, shape) ?? written;
   };
   return { readOptions, write: (document) => sink.add(unitsOf(document).map(recordOf)), end: sink.end };
 }

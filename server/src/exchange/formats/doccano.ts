@@ -4,6 +4,7 @@
 import { listAt, objectsAt, shown, type JsonObject } from '../json';
 import { jsonCodec, scored, spanOf, textAt } from '../json-standoff';
 import { hasScore, unreadKey } from '../span-shapes';
+import { withAllColumns } from './doccano-columns';
 
 function keyOf(record: JsonObject): string {
   return ['entities', 'annotations', 'labels'].find((key) => key in record) ?? 'label';
@@ -17,6 +18,7 @@ export const doccano = jsonCodec<unknown>({
   name: 'doccano',
   unit: 'utf-16',
   marksPartial: true,
+  finish: withAllColumns,
   decode(record, fail) {
     const items = listAt(record, keyOf(record), fail);
     const firstUser = (items[0] as JsonObject | undefined)?.user;
