@@ -93,3 +93,11 @@ test('text with no guesses gets the answers of a project that never had any', as
   expect(suggestions).not.toEqual([]);
   expect((await (await open(text.replace(/^%%.*\n/gm, ''))).suggestions(FIRST)).suggestions).toEqual(suggestions);
 });
+
+test('a young model is not made certain by a source that nobody has checked', async () => {
+  const file = await open(`${NEXT}✓ [Ann](PER) left [Rome](LOC) today.\n✓ [Bob](PER) saw [Oslo](LOC).\n`);
+  const { suggestions } = await file.suggestions(FIRST);
+  const guessed = suggestions.filter(({ label }) => label !== 'O');
+  expect(guessed.map(({ label }) => label)).toEqual(['PER', 'LOC']);
+  for (const { confidence } of guessed) expect(confidence).toBeLessThan(0.99);
+});

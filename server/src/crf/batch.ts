@@ -22,6 +22,8 @@ export interface Batch {
   constraints: Int32Array;
   /** Rows that are added to a token's label scores. A row of 0 and IMPOSSIBLE is a set of allowed labels. */
   penalties: number[][];
+  /** A lattice scales the model's scores by this, and leaves the penalties as they are. */
+  modelShare?: number;
 }
 
 export function penaltyRow(index: number): number {

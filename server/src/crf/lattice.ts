@@ -34,7 +34,7 @@ export class Lattice {
   ) {
     crf.load(batch);
     this.length = batch.constraints.length;
-    crf.kernels.setSharpness(crf.sharpness);
+    crf.kernels.setSharpness(crf.sharpness * (batch.modelShare ?? 1));
     crf.kernels.scoreSentence(0);
     this.pathScore = crf.kernels.viterbi(true, crf.pathsAt);
     if (this.pathScore === -Infinity) throw new NoPath();

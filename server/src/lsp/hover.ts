@@ -77,7 +77,8 @@ function heading(member: MemberFile, sentence: PlacedSentence, token: number, { 
   if (known) return `Labelled ${describe(known)}.  \n${modelSays(member, 'this label')} ${opinion}`;
   // Another model's guess has been named already, with its source.
   const isOwn = guess && !sentence.opinion?.spans.some((span) => guessKey(span) === guessKey(guess));
-  return `${isOwn ? `Guessed ${describe(guess)}.  \n` : ''}The model suggests ${opinion}`;
+  const speaker = member.adviser.weighsOpinion(sentence) ? "Counting the other model's answer, the model" : 'The model';
+  return `${isOwn ? `Guessed ${describe(guess)}.  \n` : ''}${speaker} suggests ${opinion}`;
 }
 
 /** A model repeats what it was trained on, so its agreement with a label must not pass for a second opinion. */

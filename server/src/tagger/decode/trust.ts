@@ -16,7 +16,7 @@ const SCORE_SMOOTHING = 10;
 /** One mistake shows at every token of a span, so each carries only a share of the evidence. */
 const [EDGE_SHARE, INSIDE_SHARE] = [0.7, 0.3];
 const WEIGHT = 1.2;
-/** A model of few sentences is surer than it should be. Guesses count double beside one of this many. */
+/** A model of few sentences is surer than it should be. Beside guesses, one of this many counts half. */
 const YOUNG_MODEL = 20;
 /** A label that the project lacks is taken on trust until this many guesses of it have been reviewed. */
 const LEAST_REVIEWED = 3;
@@ -50,11 +50,11 @@ export class Trust {
     return labels.statesOf(guess) !== undefined || this.get(labelKey(opinion, guess)) >= LEAST_REVIEWED;
   }
 
-  /** What the opinion adds to the score of each token and state, beside a model of so many sentences. */
-  leanings(opinion: Opinion, tokens: string[], labels: LabelSet, sentenceCount: number): number[][] {
+  /** What the opinion adds to the score of each token and state. */
+  leanings(opinion: Opinion, tokens: string[], labels: LabelSet): number[][] {
     const said = cellsOf(opinion.spans, tokens.length, labels.task);
     const states = Array.from({ length: labels.stateCount }, (_, state) => labels.nameOf(state));
-    const weight = WEIGHT * (1 + YOUNG_MODEL / (1 + sentenceCount));
+
     const odds = new Array<number>(tokens.length).fill(0);
     for (const { start, end, score } of opinion.spans) odds.fill(this.oddsOf(opinion, score), start, end);
     return tokens.map((token, k) => {
@@ -63,7 +63,7 @@ export class Trust {
         (state) => Math.log(this.likelihood(said[k], state, contexts)) + (state === said[k] ? odds[k] : 0),
       );
       const most = Math.max(...logs);
-      return logs.map((log, state) => weight * shareOf(said[k], states[state], labels.task) * (log - most));
+      return logs.map((log, state) => WEIGHT * shareOf(said[k], states[state], labels.task) * (log - most));
     });
   }
 
@@ -100,6 +100,11 @@ export class Trust {
     if (count > 0) this.counts.set(key, count);
     else this.counts.delete(key);
   }
+}
+
+/** What the scores of a model of so many sentences count for beside guesses. */
+export function modelShare(sentenceCount: number): number {
+  return 1 / (1 + YOUNG_MODEL / (1 + sentenceCount));
 }
 
 /** Each token's state, named as `LabelSet` names it. */

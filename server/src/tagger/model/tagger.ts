@@ -32,6 +32,8 @@ export interface TaggerState extends Weights {
 /** A sentence to decode with evidence from outside the model: a score to add for each token and state. */
 export interface Leaning extends Sentence {
   leanings?: number[][];
+  /** What the model's own scores count for beside them. Such a sentence is a batch by itself. */
+  modelShare?: number;
 }
 
 export interface TopFeatures {
@@ -149,7 +151,7 @@ export class Tagger {
         penalties.push(row);
       }),
     );
-    return { ...extracted, constraints, penalties };
+    return { ...extracted, constraints, penalties, modelShare: sentences[0]?.modelShare };
   }
 
   /** The columns that the rules read: the sentence's own, then those derived from them. */

@@ -11,7 +11,7 @@ import {
   type Explanation,
   type ScoredSpan,
 } from '../../tagger/decode/reading';
-import { Trust } from '../../tagger/decode/trust';
+import { modelShare, Trust } from '../../tagger/decode/trust';
 import type { Leaning } from '../../tagger/model/tagger';
 import type { Learner } from './learner';
 
@@ -147,21 +147,22 @@ export class Adviser {
       : undefined;
   }
 
-  /** The sentence with what its source's guesses count for. Once it is reviewed they are part of that count. */
+  /** Whether another source's guesses are part of the answer. Once it is reviewed they are part of `Trust`'s counts. */
+  weighsOpinion({ opinion, reviewed }: Sentence): boolean {
+    const { tagger } = this.learner;
+    return !!tagger && !!opinion && !reviewed && tagger.labels.task !== 'segment';
+  }
+
+  /** The sentence with what its source's guesses count for. */
   advised(sentence: PlacedSentence): Leaning {
     const { tagger } = this.learner;
-    const { opinion, columns, reviewed } = sentence;
-    if (!tagger || !opinion || reviewed || tagger.labels.task === 'segment') return sentence;
+    const { opinion, columns } = sentence;
+    if (!tagger || !opinion || !this.weighsOpinion(sentence)) return sentence;
     const { sentences, inheritedSentences = 0 } = tagger.tally;
     // A label answers the whole of a guess that it touches, or the guess's other tokens would come back as a span.
     const spans = opinion.spans.filter((guess) => !sentence.spans.some((known) => overlaps(known, guess)));
-    const leanings = this.trust.leanings(
-      { ...opinion, spans },
-      columns[0],
-      tagger.labels,
-      sentences + inheritedSentences,
-    );
-    return { ...sentence, leanings };
+    const leanings = this.trust.leanings({ ...opinion, spans }, columns[0], tagger.labels);
+    return { ...sentence, leanings, modelShare: modelShare(sentences + inheritedSentences) };
   }
 
   /** The answer, in which the guesses that the model cannot judge yet have their way. */
