@@ -36,17 +36,18 @@ test('imports from the Explorer, folds the metadata, and exports unsaved work', 
   await workbench.answer('Which encoding is it in?', 'Latin-1');
   await workbench.answer('2 records have no spans');
   await workbench.showing('trip.tags');
-  await eventually(shown).toEqual(['%% task: spans', '✓ [Zoë](PER) left [Lima](LOC).', 'Omar slept.', 'It rained.']);
+  const sentences = ['✓ [Zoë](PER) left [Lima](LOC).', 'Omar slept.', 'It rained.'];
+  await eventually(shown).toEqual(sentences.flatMap((sentence, index) => [`%% document: ${index + 1}`, sentence]));
 
   await workbench.goTo(5);
   await workbench.press('Alt+a');
   await workbench.annotating();
   await workbench.press('/');
   await workbench.picker.locator('.monaco-list-row', { hasText: 'PER' }).first().click();
-  await eventually(async () => (await shown())[2]).toContain('[Omar](PER)');
+  await eventually(async () => (await shown())[3]).toContain('[Omar](PER)');
   await workbench.press('Enter');
-  await eventually(async () => (await shown())[2]).toContain('✓ [Omar](PER)');
-  expect(await shown()).toHaveLength(4);
+  await eventually(async () => (await shown())[3]).toContain('✓ [Omar](PER)');
+  expect(await shown()).toHaveLength(6);
 
   await workbench.palette('Marginalia: Export…');
   await workbench.answer('Which format do you want', 'Prodigy');

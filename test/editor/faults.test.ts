@@ -109,6 +109,12 @@ test('renames no label while a file has unsaved changes that the server cannot s
   };
   await workbench.openFile('more.txt', 'Lima B-LOC\n');
   await eventually(() => textOf(1)).toBe('Lima B-LOC');
+  // A listed file is given to the server, until the user takes it away.
+  const language = workbench.page.locator('[id="status.editor.mode"]');
+  await eventually(() => language.textContent()).toContain('CoNLL');
+  await workbench.palette('Change Language Mode');
+  await workbench.answer('Select Language Mode', 'plaintext');
+  await eventually(() => language.textContent()).toContain('Plain Text');
   await workbench.type('To O\n');
   await workbench.openFile('a.tags');
   const before = workbench.onDisk('a.tags');

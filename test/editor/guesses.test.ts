@@ -1,6 +1,6 @@
 // Another model's guesses, from the packaged extension.
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { opinionLines } from '../../server/src/corpus/running/opinions';
 import { EXAMPLE, Workbench } from './workbench';
 
@@ -10,6 +10,7 @@ const shown = async () => (await workbench.rows()).map(({ text }) => text).filte
 
 beforeAll(async () => void (workbench = await Workbench.open(EXAMPLE, 'news.conll')));
 afterAll(() => workbench?.close());
+afterEach(({ task }) => task.result?.state === 'fail' && workbench.screenshot('failed-guesses'));
 
 test('adds guesses to work in progress, folds their data, shows their source, and undoes them', async () => {
   const work = ['%% document: 1', '✓ [Omar](PER) left [Oslo](LOC).', '%% document: 2', 'Ada saw Lima.', 'It rained.'];
@@ -19,10 +20,11 @@ test('adds guesses to work in progress, folds their data, shows their source, an
   workbench.write('out/llm.tags', `%% document: 2\n[Ada](PER?) saw Lima.\n${data}\nIt rained.\n`);
   await workbench.openFile('trip/work.tags', `${work.join('\n')}\n`);
   await workbench.palette('Marginalia: Add Guesses from a File…');
-  await workbench.picker.getByText('Add guesses from another').waitFor();
-  await workbench.picker.locator('input[type="text"]').fill(join(workbench.folder, 'out/llm.tags'));
-  await workbench.picker.locator('.monaco-list-row', { hasText: 'llm.tags' }).waitFor();
-  await workbench.press('Enter');
+  // The dialog replaces what was typed before it has listed its folder.
+  const row = (name: string) => workbench.picker.locator('.monaco-list-row', { hasText: name });
+  await row('work.tags').waitFor();
+  await workbench.picker.locator('input[type="text"]').fill(join(workbench.folder, 'out/'));
+  await row('llm.tags').click();
   await workbench.notifications.filter({ hasText: 'Matched 1 document. Added 1 guess.' }).waitFor();
   const hover = await workbench.hover(4);
   await eventually(() => hover.innerText()).toContain('From llm: PER for “Ada”, with a score of 0.93.');

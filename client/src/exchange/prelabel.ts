@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { Uri, commands, window, type FoldingRange } from 'vscode';
 import { PRELABEL, type ConversionResult, type PrelabelParams } from '../../../server/src/protocol';
-import { requireCorpusEditor } from '../connection/documents';
+
 import type { Server } from '../connection/server';
 import type { SideBar } from '../views/side-bar';
 import { converse } from './conversation';
@@ -14,7 +14,7 @@ export async function addGuesses(
   sideBar: SideBar,
   target: unknown,
 ): Promise<ConversionResult | undefined> {
-  const subject = target instanceof Uri ? target : (sideBar.subject ?? requireCorpusEditor()?.document.uri);
+  const subject = target instanceof Uri ? target : await sideBar.requireSubject();
   if (!subject) return undefined;
   const [source] = (await window.showOpenDialog({ title: 'Add guesses from another model’s output' })) ?? [];
   if (!source) return undefined;

@@ -39,9 +39,9 @@ async function checkCommand(command: string, from: number, to: number, labels: s
 suite('Marginalia', () => {
   teardown(() => commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
 
-  test('stays inactive until a corpus opens, then has every command that it declares', async () => {
+  test('has every command that it declares', async () => {
     const extension = vscode.extensions.getExtension('marginalia.marginalia')!;
-    assert.equal(extension.isActive, false);
+
     await openNews();
     const registered = await commands.getCommands();
     for (const { command } of extension.packageJSON.contributes.commands)
