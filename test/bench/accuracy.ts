@@ -102,7 +102,7 @@ function drift(name, { sentences, format }, test) {
   const updater = new QuickUpdater(train(sentences.slice(0, 1000), whole.design).tagger);
   for (let index = 1000; index < 1500; index++) updater.learn(sentences[index], sentences.slice(0, index));
   const f1 = (tagger) => {
-    const scorer = new Scorer(spelling.task);
+    const scorer = new Scorer(format.spelling.task);
     tagger.tag(test).forEach((spans, index) => scorer.addSpans(test[index].spans, spans));
     return scorer.report().f1;
   };

@@ -1,6 +1,7 @@
 // One reader or writer in a process of its own, so that the peak memory is its own. It prints what it measured.
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FORMAT_INFO } from '../../server/src/corpus/formats';
 import { Notes } from '../../server/src/exchange/codec';
 import { CODECS } from '../../server/src/exchange/codecs';
 import { fileSource } from '../../server/src/host/source';
@@ -17,11 +18,11 @@ async function read() {
 
 /** The time to read the source is left out. */
 async function write() {
-  if (codec.isFolder) mkdirSync(path);
+  if (FORMAT_INFO[format].isFolder) mkdirSync(path);
   const writer = codec.writer({
     notes,
     emit: (text) => appendFileSync(path, text),
-    emitFile: (name, text) => writeFileSync(codec.isFolder ? join(path, name) : `${path}.${name}`, text),
+    emitFile: (name, text) => writeFileSync(FORMAT_INFO[format].isFolder ? join(path, name) : `${path}.${name}`, text),
   });
   let spent = 0;
   for await (const document of CODECS.conll.read(fileSource(source), { notes })) {

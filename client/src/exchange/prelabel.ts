@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { Uri, commands, window, type FoldingRange } from 'vscode';
 import { PRELABEL, type ConversionResult, type PrelabelParams } from '../../../server/src/protocol';
-
 import type { Server } from '../connection/server';
 import type { SideBar } from '../views/side-bar';
 import { converse } from './conversation';
